@@ -1,0 +1,15 @@
+const MiB = 2 ** 20;
+
+/** Lanescope's own limits on what a user brings. An adapter's limits apply as well. */
+export const LIMITS = {
+  sourceBytes: 4 * MiB,
+  sourceFiles: 256,
+  setupBytes: 16 * MiB,
+  setupNesting: 64,
+  bufferBytes: 1024 * MiB,
+  planBytes: 4096 * MiB,
+  /** Members of a buffer's type, counting each use of a struct anew and each array once. */
+  typeMembers: 65_536,
+  /** Dispatches in one run, repeats included. */
+  dispatches: 100_000,
+} as const;

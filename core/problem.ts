@@ -1,0 +1,64 @@
+import { z } from './schema';
+
+/** A span of a user's file. Lines and columns count from 1; columns and offsets are UTF-16 code units. */
+export const placeSchema = z.object({
+  file: z.string(),
+  offset: z.number(),
+  length: z.number(),
+  line: z.number(),
+  column: z.number(),
+});
+export type Place = z.infer<typeof placeSchema>;
+
+export type SetupPath = (string | number)[];
+
+export const problemSchema = z.object({
+  severity: z.enum(['error', 'warning', 'info']),
+  message: z.string(),
+  /** Set where a program or the window acts on the problem, such as `runaway-loop`. */
+  kind: z.string().optional(),
+  place: placeSchema.optional(),
+  /** The value at fault, when the cause lies in the setup. */
+  setupPath: z.array(z.union([z.string(), z.number()])).optional(),
+  /** The output that it is about. */
+  cell: z.object({ buffer: z.string(), scalar: z.number() }).optional(),
+});
+export type Problem = z.infer<typeof problemSchema>;
+
+/** A fault in what the user brought or in their machine. Any other exception is a bug in Lanescope. */
+export class ProblemError extends Error {
+  constructor(readonly problems: Problem[]) {
+    super(problems.map(describeProblem).join('\n'));
+  }
+}
+
+/** The kernel may be fine, but this adapter lacks what it needs. */
+export class UnsupportedError extends ProblemError {}
+
+export function refuse(message: string, details: Omit<Problem, 'severity' | 'message'> = {}): never {
+  throw new ProblemError([{ severity: 'error', message, ...details }]);
+}
+
+export function unsupported(message: string, place?: Place): never {
+  throw new UnsupportedError([{ severity: 'warning', kind: 'unsupported', message, place }]);
+}
+
+export function describePlace({ file, line, column }: Place): string {
+  return `${file}:${line}:${column}`;
+}
+
+export function describeProblem({ place, message }: Problem): string {
+  return place ? `${describePlace(place)}: ${message}` : message;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function problemsOf(error: unknown): Problem[] {
+  return error instanceof ProblemError ? error.problems : [{ severity: 'error', message: messageOf(error) }];
+}
+
+export function isError(problem: Problem): boolean {
+  return problem.severity === 'error';
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+// The window's Content-Security-Policy forbids the code that zod would otherwise generate.
+z.config({ jitless: true });
+
+export { z };
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+export const bytesSchema = z.custom<Bytes>((value) => value instanceof Uint8Array, 'Expected bytes');
+
+export const tripleSchema = z.tuple([z.number(), z.number(), z.number()]);
+export type Triple = z.infer<typeof tripleSchema>;
+
+export function volume([x, y, z]: Triple): number {
+  return x * y * z;
+}

@@ -1,0 +1,38 @@
+import { z } from './schema';
+
+/** From the most pressing to the least. */
+export const VERDICTS = ['error', 'fail', 'allowed', 'pass', 'unchecked', 'skip'] as const;
+export const verdictSchema = z.enum(VERDICTS);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const VERDICT_MEANINGS: Record<Verdict, string> = {
+  error: 'did not compile, was invalid, ran away or lost the device',
+  fail: 'a wrong value, or an outcome that WGSL forbids',
+  allowed: 'surprising, but legal in WGSL',
+  pass: 'matched its expectation',
+  unchecked: 'ran, with nothing to compare against',
+  skip: 'the adapter lacks a feature or a limit',
+};
+
+export type VerdictCounts = Partial<Record<Verdict, number>>;
+
+export function byUrgency(a: { verdict: Verdict }, b: { verdict: Verdict }): number {
+  return VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict);
+}
+
+export function countVerdicts(
+  judged: Iterable<{ verdict: Verdict }>,
+  start: VerdictCounts = {},
+): VerdictCounts {
+  const counts = { ...start };
+  for (const { verdict } of judged) counts[verdict] = (counts[verdict] ?? 0) + 1;
+  return counts;
+}
+
+export function overallVerdict(counts: VerdictCounts): Verdict {
+  return VERDICTS.find((verdict) => counts[verdict]) ?? 'unchecked';
+}
+
+export function describeCounts(counts: VerdictCounts): string {
+  return VERDICTS.flatMap((verdict) => (counts[verdict] ? [`${counts[verdict]} ${verdict}`] : [])).join(', ');
+}

@@ -1,0 +1,44 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['bytes', 'KiB', 'MiB', 'GiB', 'TiB'];
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
+  return `${formatCount(Number((bytes / 1024 ** power).toFixed(1)))} ${units[power]}`;
+}
+
+export function formatDuration(nanoseconds: number): string {
+  const units = ['ns', 'µs', 'ms', 's'];
+  const rounded = Number(nanoseconds.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(rounded, 1)) / 3), units.length - 1);
+  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${units[power]}`;
+}
+
+/** "0-3, 8, 10-11" for ascending numbers. */
+export function formatRanges(numbers: readonly number[]): string {
+  const ranges: [number, number][] = [];
+  for (const number of numbers) {
+    const last = ranges.at(-1);
+    if (last?.[1] === number - 1) last[1] = number;
+    else ranges.push([number, number]);
+  }
+  return ranges.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`)).join(', ');
+}
+
+/** Says that a name is unknown, which one was likely meant, and which exist. */
+export function unknownName(what: string, name: string, known: readonly string[]): string {
+  const opening = `There is no ${what} "${name}".`;
+  if (known.length === 0) return opening;
+  const lowered = known.map((candidate) => candidate.toLowerCase());
+  const nearest = closest(name.toLowerCase(), lowered);
+  const isClose = distance(name.toLowerCase(), nearest) <= Math.min(name.length - 1, 2 + name.length / 8);
+  const guess = isClose ? ` Did you mean "${known[lowered.indexOf(nearest)]}"?` : '';
+  return `${opening}${guess} Choose from: ${known.join(', ')}.`;
+}
