@@ -1,0 +1,123 @@
+// First contents for a buffer that the setup does not fill, chosen so that a typical kernel does some work.
+import { random } from '../data/generators';
+import { isFloat, kindsIn, type Scalars } from '../data/scalars';
+import { type Value, writeValue } from '../data/values';
+import type { Triple } from '../schema';
+import { isArray, type Layout } from '../wgsl/layout';
+
+export interface DefaultContext {
+  /** What a variable called `count` should be. */
+  count: number;
+  /** What `width`, `height` and `depth` should be. */
+  extent: Triple;
+  /** Names that some `if` of the kernel treats as a bound. */
+  bounds: Set<string>;
+}
+
+export interface DefaultInput {
+  description: string;
+  writeTo(scalars: Scalars): void;
+}
+
+/** Small enough to be safe as an index or a trip count, and to add up in one's head. */
+const RANDOM_INTEGER_BOUND = 100;
+
+const OUTPUT_WORDS = /\b(out|outputs?|results?|dst|dest|destination)\b/;
+const ZERO_WORDS = /\b(offset|start|begin|base|first|index|idx|shift|min|pad|padding|unused)\b/;
+const AXIS_WORDS = [/\b(width|cols|columns|w|nx|x)\b/, /\b(height|rows|h|ny|y)\b/, /\b(depth|layers|nz|z)\b/];
+const COUNT_WORDS = /\b(count|n|num|len|length|size|total|elements|items|end|ne|numel)\b/;
+const SHAPE_WORDS = /\b(size|dims?|dimensions|resolution|extent|shape|grid)\b/;
+
+/** `numElements` and `NUM_ELEMENTS` both become `num elements`. */
+function wordsIn(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z\d])/g, '$1 $2')
+    .replaceAll('_', ' ')
+    .toLowerCase();
+}
+
+export function isOutputName(name: string): boolean {
+  return OUTPUT_WORDS.test(wordsIn(name));
+}
+
+export const ZEROS: DefaultInput = { description: 'zeros', writeTo: () => undefined };
+
+/** Arrays get seeded random data. Loose numbers are taken for parameters, and set by their names. */
+export function defaultInput(
+  name: string,
+  layout: Layout,
+  seed: number,
+  context: DefaultContext,
+): DefaultInput {
+  const parameters = parametersFor(name, layout, context);
+  const bound = Math.min(RANDOM_INTEGER_BOUND, context.count);
+  const hasIntegers = kindsIn(layout).some((kind) => !isFloat(kind));
+  const randomData = `random:${seed}${hasIntegers ? `, integers below ${bound}` : ''}`;
+  return {
+    description: parameters === undefined ? randomData : JSON.stringify(parameters),
+    writeTo(scalars): void {
+      random(seed, bound)(scalars, 0, layout);
+      if (parameters !== undefined) writeValue(scalars, parameters, { label: name });
+    },
+  };
+}
+
+function parametersFor(name: string, layout: Layout, context: DefaultContext): Value | undefined {
+  if (isArray(layout)) return undefined;
+  if (layout.kind === 'struct') {
+    const within = {
+      ...context,
+      extent: extentFor(
+        layout.members.map((member) => wordsIn(member.name)),
+        context,
+      ),
+    };
+    const isMatrixProduct = ['m', 'n', 'k'].every((side) =>
+      layout.members.some((member) => wordsIn(member.name) === side),
+    );
+    const members = layout.members.flatMap((member): [string, Value][] => {
+      const isSide = isMatrixProduct && /^[mnk]$/i.test(member.name);
+      const value = isSide ? squareSide(context) : parametersFor(member.name, member.layout, within);
+      return value === undefined ? [] : [[member.name, value]];
+    });
+    return members.length > 0 ? Object.fromEntries(members) : undefined;
+  }
+  const words = wordsIn(name);
+  const [kind] = kindsIn(layout);
+  const fitted = (value: number): number => (kind === 'f16' ? Math.min(value, 2048) : value);
+  if ('scalar' in layout) return fitted(numberFor(words, context.bounds.has(name), isFloat(kind), context));
+  const axes = Array.from({ length: layout.count }, (_, axis) => axis);
+  if (layout.kind === 'matrix') {
+    return axes.map((column) =>
+      Array.from({ length: layout.element.scalars }, (_, row) => Number(row === column)),
+    );
+  }
+  if (SHAPE_WORDS.test(words) || (!isFloat(kind) && context.bounds.has(name))) {
+    const extent = extentFor(['width', 'height'], context);
+    return axes.map((axis) => fitted(extent.at(axis) ?? 1));
+  }
+  return axes.map(() => (ZERO_WORDS.test(words) ? 0 : 1));
+}
+
+function numberFor(
+  words: string,
+  isBound: boolean,
+  float: boolean,
+  { count, extent }: DefaultContext,
+): number {
+  if (ZERO_WORDS.test(words)) return 0;
+  const axis = AXIS_WORDS.findIndex((pattern) => pattern.test(words));
+  if (axis >= 0) return extent[axis];
+  return !float && (isBound || COUNT_WORDS.test(words)) ? count : 1;
+}
+
+function squareSide({ count }: DefaultContext): number {
+  return Math.floor(Math.sqrt(count));
+}
+
+/** A flat dispatch over data that has a height is folded into a square, so that width times height fits. */
+function extentFor(names: string[], context: DefaultContext): Triple {
+  const isFlat = context.extent[1] === 1 && context.extent[2] === 1;
+  const hasHeight = names.some((words) => AXIS_WORDS[1].test(words));
+  return isFlat && hasHeight ? [squareSide(context), squareSide(context), 1] : context.extent;
+}

@@ -1,0 +1,81 @@
+import { type DataFiles, fileNamedBy } from '../data/files';
+import { LIMITS } from '../limits';
+import { refuse } from '../problem';
+import { type Bytes, bytesSchema, z } from '../schema';
+import { compose } from '../wgsl/compose';
+import { importedFiles } from '../wgsl/modules';
+import { Program } from '../wgsl/program';
+import { decodeText, type Sources } from '../wgsl/source';
+import { formatBytes } from '../wording';
+import { type Setup, setupSchema } from './setup';
+
+/** Everything that a run needs. A user's file and a catalog case are both this. */
+export const kernelSchema = z.object({
+  /** The main file among `sources`. */
+  file: z.string(),
+  sources: z.record(z.string(), z.string()),
+  setup: setupSchema,
+  data: z.record(z.string(), bytesSchema),
+});
+export type Kernel = z.infer<typeof kernelSchema>;
+
+/** Reads a file of the kernel's folder. Undefined if there is none of that name. */
+export type ReadFile = (name: string) => Promise<Bytes | undefined>;
+
+/** The files that passes run, as opposed to those that are only imported. */
+function passFilesOf(file: string, setup: Setup): string[] {
+  return [...new Set((setup.passes ?? [{}]).map((pass) => pass.source ?? file))];
+}
+
+function dataFilesOf({ fill, buffers = {}, expect = [] }: Setup): string[] {
+  const values = [
+    fill,
+    ...Object.values(buffers).map(({ input }) => input),
+    ...expect.map((expectation) => ('values' in expectation ? expectation.values : undefined)),
+  ];
+  return [...new Set(values.flatMap((value) => fileNamedBy(value) ?? []))];
+}
+
+/** Adds the sources and data that `kernel` names and lacks. Those not found are reported when it runs. */
+export async function gatherFiles(kernel: Kernel, read: ReadFile): Promise<Kernel> {
+  const sources: Sources = { ...kernel.sources };
+  const data: DataFiles = { ...kernel.data };
+  const roots = passFilesOf(kernel.file, kernel.setup);
+  const tried = new Set(Object.keys(sources));
+  const untried = (): string[] =>
+    roots
+      .flatMap((root) => (Object.hasOwn(sources, root) ? importedFiles(sources, root) : [root]))
+      .filter((name) => !tried.has(name));
+
+  for (let names = untried(); names.length > 0; names = untried()) {
+    for (const name of new Set(names)) {
+      tried.add(name);
+      const bytes = await read(name);
+      if (bytes) sources[name] = decodeText(name, bytes);
+    }
+    if (Object.keys(sources).length > LIMITS.sourceFiles)
+      refuse(`A kernel may have at most ${LIMITS.sourceFiles} files.`);
+  }
+  for (const name of dataFilesOf(kernel.setup)) {
+    const bytes = Object.hasOwn(data, name) ? undefined : await read(name);
+    if (bytes) data[name] = bytes;
+  }
+  return { ...kernel, sources, data };
+}
+
+/** The program of each file that a pass runs. */
+export function readPrograms({ file, sources, setup }: Kernel): Map<string, Program> {
+  for (const [name, text] of Object.entries(sources)) {
+    if (text.length > LIMITS.sourceBytes)
+      refuse(`${name} is past the limit of ${formatBytes(LIMITS.sourceBytes)} for a source file.`);
+  }
+  return new Map(
+    passFilesOf(file, setup).map((name) => {
+      if (!Object.hasOwn(sources, name)) {
+        const pass = setup.passes?.findIndex(({ source }) => source === name) ?? 0;
+        refuse(`${name} was not found in the kernel's folder.`, { setupPath: ['passes', pass, 'source'] });
+      }
+      return [name, Program.read(compose(sources, name))];
+    }),
+  );
+}

@@ -1,0 +1,135 @@
+import { misfit } from '../data/values';
+import { refuse, type SetupPath } from '../problem';
+import type { Triple } from '../schema';
+import { SCALAR_KINDS } from '../wgsl/layout';
+import type { OverrideValues, Program } from '../wgsl/program';
+import { type EntryPoint, type Override, reflect, type Reflection, workgroupSizeOf } from '../wgsl/reflect';
+import { nameNodeOf } from '../wgsl/syntax';
+import { unknownName } from '../wording';
+import type { Kernel } from './kernel';
+import type { Binding, PlannedPass } from './plan';
+import type { PassSetup } from './setup';
+
+/** A pass whose dispatch may still wait for the sizes of its buffers. */
+export type DraftPass = Omit<PlannedPass, 'dispatch'> & { dispatch: Triple | undefined };
+
+export function defaultEntryOf<Entry extends { name: string }>(entryPoints: Entry[]): Entry | undefined {
+  return entryPoints.find(({ name }) => name === 'main') ?? entryPoints.at(0);
+}
+
+export function draftPasses({ file: mainFile, setup }: Kernel, programs: Map<string, Program>): DraftPass[] {
+  const declared = new Map(Array.from(programs, ([file, program]) => [file, reflect(program).overrides]));
+  requireKnown(setup.overrides, [...declared.values()].flat(), ['overrides']);
+
+  return (setup.passes ?? [{}]).map((pass, index) => {
+    const pathTo = (key: keyof PassSetup): SetupPath =>
+      pass[key] === undefined ? [key] : ['passes', index, key];
+    const file = pass.source ?? mainFile;
+    const [plain, own] = [programs.get(file), declared.get(file)];
+    if (!plain || !own) throw new Error(`No program was read for ${file}`);
+    plain.requireWhole();
+
+    requireKnown(pass.overrides, own, pathTo('overrides'));
+    const overrides = {
+      ...overrideValues(setup.overrides, own, ['overrides']),
+      ...overrideValues(pass.overrides, own, pathTo('overrides')),
+    };
+    const program = plain.withOverrides(overrides);
+    const reflection = reflect(program);
+    const entry = chooseEntry(file, reflection, pass.entry ?? setup.entry, pathTo('entry'));
+    requireValues(program, entry, overrides);
+
+    const given = pass.dispatch ?? setup.dispatch;
+    const [x, y = 1, z = 1] = [given ?? 1].flat();
+    return {
+      label: pass.label ?? entry.name,
+      file,
+      program,
+      entry,
+      overrides,
+      workgroupSize:
+        workgroupSizeOf(program, entry) ??
+        refuse(`Lanescope cannot work out the workgroup size of ${entry.name}.`, {
+          place: program.placeOf(entry.declaration.name),
+        }),
+      dispatch: given === undefined ? undefined : [x, y, z],
+      dispatchPath: given === undefined ? undefined : pathTo('dispatch'),
+      repeat: pass.repeat ?? 1,
+      bindings: bindingsOf(program, reflection, entry, pass.bindings ?? {}, pathTo('bindings')),
+    };
+  });
+}
+
+function chooseEntry(
+  file: string,
+  { entryPoints }: Reflection,
+  name: string | undefined,
+  setupPath: SetupPath,
+): EntryPoint {
+  const fallback =
+    defaultEntryOf(entryPoints) ?? refuse(`${file} has no entry point: no function is marked @compute.`);
+  if (name === undefined) return fallback;
+  const names = entryPoints.map((entry) => entry.name);
+  return entryPoints[names.indexOf(name)] ?? refuse(unknownName('entry point', name, names), { setupPath });
+}
+
+function overrideCalled(name: string, declared: Override[]): Override | undefined {
+  return declared.find((override) => override.name === name || override.key === name);
+}
+
+function requireKnown(given: OverrideValues = {}, declared: Override[], path: SetupPath): void {
+  for (const name of Object.keys(given)) {
+    if (overrideCalled(name, declared)) continue;
+    const names = [...new Set(declared.map((override) => override.name))];
+    refuse(unknownName('override', name, names), { setupPath: [...path, name] });
+  }
+}
+
+function overrideValues(given: OverrideValues = {}, declared: Override[], path: SetupPath): OverrideValues {
+  return Object.fromEntries(
+    Object.entries(given).flatMap(([name, value]) => {
+      const override = overrideCalled(name, declared);
+      if (!override) return [];
+      const kind = SCALAR_KINDS.find((known) => known === override.type);
+      const reason = kind && misfit(Number(value), kind);
+      if (reason) refuse(`Override ${override.name}: ${reason}`, { setupPath: [...path, name] });
+      return [[override.name, kind === 'bool' ? Boolean(value) : Number(value)]];
+    }),
+  );
+}
+
+function requireValues(program: Program, entry: EntryPoint, overrides: OverrideValues): void {
+  const missing = entry.overrides.filter(
+    ({ name, defaultText }) => !defaultText && !Object.hasOwn(overrides, name),
+  );
+  if (missing.length === 0) return;
+  const flags = missing.map(({ name }) => `--set ${name}=VALUE`).join(' ');
+  const names = missing.map(({ name }) => name).join(', ');
+  refuse(`An override with no default needs a value: ${names}. Give it in the setup, or with ${flags}.`, {
+    place: program.placeOf(nameNodeOf(missing[0].declaration)),
+  });
+}
+
+function bindingsOf(
+  program: Program,
+  { resources }: Reflection,
+  entry: EntryPoint,
+  renamed: Record<string, string>,
+  path: SetupPath,
+): Binding[] {
+  const names = resources.map(({ name }) => name);
+  for (const name of Object.keys(renamed)) {
+    if (!names.includes(name)) refuse(unknownName('variable', name, names), { setupPath: [...path, name] });
+  }
+  return entry.resources.map((resource) => {
+    const { name, declaration } = resource;
+    if (!resource.layout) {
+      const message =
+        resource.space === 'handle'
+          ? `${name} is a texture or a sampler. Lanescope binds only buffers and immediate data.`
+          : `Lanescope cannot lay out the type of ${name}, so it cannot make its buffer.`;
+      refuse(message, { kind: 'unreadable', place: program.placeOf(nameNodeOf(declaration)) });
+    }
+    return { resource, buffer: Object.hasOwn(renamed, name) ? renamed[name] : name };
+  });
+}

@@ -1,0 +1,204 @@
+import { type Contents, contentsOf } from '../data/files';
+import { Scalars } from '../data/scalars';
+import { mainSeriesOf } from '../data/series';
+import type { Value } from '../data/values';
+import { LIMITS } from '../limits';
+import { refuse } from '../problem';
+import type { Bytes, Triple } from '../schema';
+import { globalSizeOf } from '../trace/invocations';
+import { type Layout, runtimeArrayOf, withLength } from '../wgsl/layout';
+import type { Program } from '../wgsl/program';
+import { type BufferSpace, reflect, type Resource } from '../wgsl/reflect';
+import { type Usage, UsageSurvey } from '../wgsl/usage';
+import { formatBytes, formatCount, unknownName } from '../wording';
+import { type DefaultContext, defaultInput, isOutputName, ZEROS } from './default-inputs';
+import type { Kernel } from './kernel';
+import { type DraftPass, draftPasses } from './passes';
+import type { Plan, PlannedBuffer } from './plan';
+import { defaultLength, defaultMapping, type SizedUse, type Workload, workloadOf } from './sizing';
+
+/** One pass's use of one buffer. */
+interface Use extends Usage, SizedUse {
+  buffer: string;
+  pass: number;
+  space: BufferSpace;
+}
+
+interface GivenInput {
+  value: Value;
+  contents: Contents;
+}
+
+export function planKernel(kernel: Kernel, programs: Map<string, Program>): Plan {
+  const drafts = draftPasses(kernel, programs);
+  const plan = new Planner(kernel, drafts).plan();
+  requireWithinLimits(plan);
+  return plan;
+}
+
+class Planner {
+  private readonly inputs = new Map<string, GivenInput | undefined>();
+  private readonly surveys: UsageSurvey[];
+  private readonly uses: Use[];
+  private readonly workloads: Workload[];
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly drafts: DraftPass[],
+  ) {
+    this.surveys = drafts.map(({ program, entry }) => new UsageSurvey(program, entry));
+    const bound = drafts.map(({ bindings }, pass) =>
+      bindings.flatMap(({ buffer, resource }) => this.useOf(buffer, resource, pass)),
+    );
+    this.workloads = drafts.map(({ workgroupSize, dispatch }, pass) =>
+      workloadOf(workgroupSize, dispatch, bound[pass], kernel.setup.elements),
+    );
+    this.uses = [...bound.flat(), ...this.unboundButNamed(new Set(bound.flat().map(({ buffer }) => buffer)))];
+  }
+
+  plan(): Plan {
+    const names = [...new Set(this.uses.map(({ buffer }) => buffer))];
+    return {
+      buffers: names.map((name, index) => this.planBuffer(name, index + 1)),
+      passes: this.drafts.map((draft, pass) => ({ ...draft, dispatch: this.workloads[pass].dispatch })),
+      rounds: this.kernel.setup.repeat ?? 1,
+    };
+  }
+
+  private useOf(buffer: string, resource: Resource, pass: number): Use[] {
+    const { layout, space, writable } = resource;
+    if (!layout || space === 'handle') return [];
+    const stated = this.kernel.setup.buffers?.[buffer]?.elements;
+    if (stated !== undefined && !runtimeArrayOf(layout)) {
+      refuse(`${buffer} is ${layout.name}, which has a fixed size, so "elements" does not apply.`, {
+        setupPath: ['buffers', buffer, 'elements'],
+      });
+    }
+    const length = stated ?? this.inputOf(buffer, layout)?.contents.length;
+    return [{ ...this.surveys[pass].usageOf(resource), buffer, pass, layout, space, writable, length }];
+  }
+
+  /** A variable that no pass uses is no error. It gets a buffer only if the setup speaks of it. */
+  private unboundButNamed(bound: Set<string>): Use[] {
+    const { buffers = {}, expect = [] } = this.kernel.setup;
+    const declared = [...new Set(this.drafts.map(({ program }) => program))].flatMap(
+      (program) => reflect(program).resources,
+    );
+    const known = [...new Set([...bound, ...declared.map(({ name }) => name)])];
+    for (const name of Object.keys(buffers)) {
+      if (!known.includes(name)) refuse(unknownName('buffer', name, known), { setupPath: ['buffers', name] });
+    }
+    return known
+      .filter(
+        (name) =>
+          !bound.has(name) && (Object.hasOwn(buffers, name) || expect.some(({ buffer }) => buffer === name)),
+      )
+      .flatMap((name) => declared.filter((resource) => resource.name === name).slice(0, 1))
+      .flatMap((resource) => this.useOf(resource.name, resource, 0));
+  }
+
+  private inputOf(buffer: string, layout: Layout): GivenInput | undefined {
+    if (!this.inputs.has(buffer)) {
+      const own = this.kernel.setup.buffers?.[buffer]?.input;
+      const value = own ?? this.kernel.setup.fill;
+      const origin = {
+        label: buffer,
+        setupPath: own === undefined ? ['fill'] : ['buffers', buffer, 'input'],
+      };
+      const given =
+        value === undefined
+          ? undefined
+          : { value, contents: contentsOf(value, layout, this.kernel.data, origin) };
+      if (given?.contents.length === 0)
+        refuse(`${buffer}: WebGPU cannot bind an empty array.`, { setupPath: origin.setupPath });
+      this.inputs.set(buffer, given);
+    }
+    return this.inputs.get(buffer);
+  }
+
+  private layoutOf(name: string): Layout {
+    const uses = this.uses.filter(({ buffer }) => buffer === name);
+    const [{ layout, length }] = uses;
+    const wanted = uses.map(({ pass, step }) => defaultLength(this.workloads[pass], step));
+    return withLength(layout, length ?? this.kernel.setup.elements ?? Math.max(...wanted));
+  }
+
+  private planBuffer(name: string, seed: number): PlannedBuffer {
+    const uses = this.uses.filter(({ buffer }) => buffer === name);
+    const [first] = uses;
+    const last = uses.findLast(({ writable }) => writable) ?? uses[uses.length - 1];
+    const layout = this.layoutOf(name);
+
+    const given = this.inputOf(name, first.layout);
+    const isOutput = first.writable && (!first.reads || isOutputName(name));
+    const fallback = isOutput ? ZEROS : defaultInput(name, layout, seed, this.contextOf(first.pass));
+    // An object that names some members leaves the others to their defaults.
+    const isPartial = typeof given?.value === 'object' && !Array.isArray(given.value);
+
+    return {
+      name,
+      layout,
+      space: first.space,
+      writable: last.writable,
+      input: given ? describeValue(given.value) : fallback.description,
+      makeContents(): Bytes {
+        const scalars = Scalars.zeroed(layout);
+        if (!given || isPartial) fallback.writeTo(scalars);
+        given?.contents.writeTo(scalars);
+        return scalars.bytes;
+      },
+      pass: last.pass,
+      mapping:
+        this.kernel.setup.buffers?.[name]?.mapping ??
+        defaultMapping(this.workloads[last.pass], last.step, mainSeriesOf(layout).count),
+    };
+  }
+
+  private contextOf(pass: number): DefaultContext {
+    const workload = this.workloads[pass];
+    const input = this.uses.find((use) => use.pass === pass && !use.writable && runtimeArrayOf(use.layout));
+    const count = Math.max(input ? mainSeriesOf(this.layoutOf(input.buffer)).count : workload.items, 1);
+    const [width, height, depth] = globalSizeOf(workload);
+    let extent: Triple = [width, height, depth];
+    if (height * depth === 1) extent = [count, 1, 1];
+    else if (width * height * depth > count) extent = shrunkTo(count, depth > 1);
+    return { count, extent, bounds: this.surveys[pass].boundNames() };
+  }
+}
+
+function shrunkTo(count: number, isCube: boolean): Triple {
+  const side = Math.floor(isCube ? Math.cbrt(count) : Math.sqrt(count));
+  return [side, side, isCube ? side : 1];
+}
+
+function describeValue(value: Value): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return text.length > 80 ? `${text.slice(0, 79)}…` : text;
+}
+
+function requireWithinLimits({ buffers, passes, rounds }: Plan): void {
+  for (const { name, layout } of buffers) {
+    if (layout.size <= LIMITS.bufferBytes) continue;
+    refuse(
+      `${name} would take ${formatBytes(layout.size)}, past the limit of ${formatBytes(LIMITS.bufferBytes)} for a buffer.`,
+      {
+        setupPath: ['buffers', name, 'elements'],
+      },
+    );
+  }
+  const bytes = buffers.reduce((total, { layout }) => total + layout.size, 0);
+  if (bytes > LIMITS.planBytes) {
+    refuse(
+      `The buffers would take ${formatBytes(bytes)} in all, past the limit of ${formatBytes(LIMITS.planBytes)}.`,
+    );
+  }
+  const dispatches = rounds * passes.reduce((total, { repeat }) => total + repeat, 0);
+  if (dispatches > LIMITS.dispatches) {
+    refuse(
+      `That is ${formatCount(dispatches)} dispatches, past the limit of ${formatCount(LIMITS.dispatches)}.`,
+      {
+        setupPath: ['repeat'],
+      },
+    );
+  }
+}

@@ -1,0 +1,78 @@
+import { JsonDocument } from '../data/json';
+import { LIMITS } from '../limits';
+import { type Problem, ProblemError, refuse, type SetupPath } from '../problem';
+import { z } from '../schema';
+import { formatBytes, unknownName } from '../wording';
+import { type Setup, SETUP_VERSION, setupSchema } from './setup';
+
+export const SETUP_SUFFIX = '.lanescope.json';
+
+/** `scan.lanescope.json` for `scan.wgsl`. */
+export function setupFileOf(kernelFile: string): string {
+  return kernelFile.replace(/\.[^./\\]*$/, '') + SETUP_SUFFIX;
+}
+
+/** A blank file is the empty setup. */
+export function parseSetup(file: string, text: string): Setup {
+  if (text.length > LIMITS.setupBytes) {
+    refuse(
+      `${file} is larger than ${formatBytes(LIMITS.setupBytes)}. Move its data to files, and name them as "@FILE".`,
+    );
+  }
+  if (text.trim() === '') return {};
+  const document = new JsonDocument(file, text);
+  const version = document.valueAt(['version']);
+  if (typeof version === 'number' && version > SETUP_VERSION) {
+    refuse(
+      `This setup has version ${version}, and this Lanescope reads up to ${SETUP_VERSION}. Update Lanescope.`,
+      {
+        place: document.placeOf(['version']),
+      },
+    );
+  }
+  const parsed = setupSchema.safeParse(document.value, { error: describeIssue });
+  if (parsed.success) return parsed.data;
+  throw new ProblemError(
+    parsed.error.issues.slice(0, 20).map((issue): Problem => {
+      const path = issue.path as SetupPath;
+      if (issue.code === 'unrecognized_keys') {
+        return {
+          severity: 'error',
+          message: issue.message,
+          place: document.placeOf([...path, issue.keys[0]], 'key'),
+        };
+      }
+      return {
+        severity: 'error',
+        message: `${path.join('.') || 'The setup'}: ${issue.message}.`,
+        place: document.placeOf(path),
+      };
+    }),
+  );
+}
+
+function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'unrecognized_keys' && issue.inst instanceof z.ZodObject) {
+    return unknownName('setting', issue.keys[0], Object.keys(issue.inst.shape));
+  }
+  if (issue.code === 'invalid_union' && issue.inst instanceof z.ZodDiscriminatedUnion) {
+    const names = [...(issue.inst._zod.propValues.oracle ?? [])].filter((name) => typeof name === 'string');
+    return `Expected one of ${names.join(', ')}`;
+  }
+  return issue.input === undefined ? 'This is required, and missing' : undefined;
+}
+
+/** Points problems that lie in a setup at its file, unless a flag has since replaced the value at fault. */
+export function locateInSetup(problems: Problem[], inForce: Setup, file: string, text: string): Problem[] {
+  if (text.trim() === '' || !problems.some((problem) => problem.setupPath)) return problems;
+  const document = new JsonDocument(file, text);
+  const valueInForce = (path: SetupPath): unknown =>
+    path.reduce<unknown>((value, step) => (value as Record<string, unknown> | undefined)?.[step], inForce);
+  return problems.map((problem) => {
+    if (!problem.setupPath) return problem;
+    const [written, used] = [document.valueAt(problem.setupPath), valueInForce(problem.setupPath)];
+    const isFromFile =
+      written !== undefined && (typeof used === 'object' ? typeof written === 'object' : used === written);
+    return isFromFile ? { ...problem, place: document.placeOf(problem.setupPath) } : problem;
+  });
+}

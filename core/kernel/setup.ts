@@ -1,0 +1,91 @@
+import { valueSchema } from '../data/values';
+import { expectationSchema } from '../oracles/expectation';
+import { z } from '../schema';
+import { mappingSchema } from '../trace/invocations';
+import { SUBGROUP_SIZES } from '../trace/lane-map';
+
+export const SETUP_VERSION = 1;
+export const DEFAULT_LOOP_LIMIT = 1_000_000;
+
+const count = z.int().min(0);
+
+const dispatchSchema = z
+  .union([count, z.array(count).min(1).max(3)], {
+    error: 'Expected a count of workgroups, or a list of up to three',
+  })
+  .describe('Workgroups along x, y and z.');
+
+const overridesSchema = z
+  .record(z.string(), z.union([z.number(), z.boolean()], { error: 'Expected a number, true or false' }))
+  .describe('Values of overrides, by name or @id.');
+
+const bufferSetupSchema = z.strictObject({
+  input: valueSchema
+    .optional()
+    .describe('"zeros", "iota", "random", "random:SEED", "@FILE" or a JSON value.'),
+  elements: z.int().min(1).optional().describe('The length of its runtime-sized array.'),
+  mapping: mappingSchema
+    .optional()
+    .describe('Which invocation owns which element, in the grid and in messages.'),
+});
+export type BufferSetup = z.infer<typeof bufferSetupSchema>;
+
+const passSetupSchema = z.strictObject({
+  label: z.string().optional(),
+  source: z.string().optional().describe("Another WGSL file, relative to the kernel's folder."),
+  entry: z.string().optional(),
+  dispatch: dispatchSchema.optional(),
+  overrides: overridesSchema.optional(),
+  bindings: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('The buffer for each variable. Unless stated, it is the buffer with the name of the variable.'),
+  repeat: z.int().min(1).optional().describe('How many times in a row this pass is dispatched.'),
+});
+export type PassSetup = z.infer<typeof passSetupSchema>;
+
+export const setupSchema = z
+  .strictObject({
+    $schema: z.string().optional(),
+    version: z.literal(SETUP_VERSION).optional(),
+    entry: z.string().optional().describe('The entry point of each pass that names none.'),
+    dispatch: dispatchSchema.optional(),
+    overrides: overridesSchema.optional(),
+    elements: z
+      .int()
+      .min(1)
+      .optional()
+      .describe('The length of each runtime-sized array that nothing else sizes.'),
+    fill: valueSchema.optional().describe('The input of each buffer that has none of its own.'),
+    buffers: z.record(z.string(), bufferSetupSchema).optional(),
+    passes: z.array(passSetupSchema).min(1).max(1024).optional(),
+    repeat: z.int().min(1).optional().describe('How many times the whole list of passes runs.'),
+    subgroupSizes: z
+      .array(z.literal(SUBGROUP_SIZES))
+      .min(1)
+      .optional()
+      .describe('The subgroup sizes that the kernel supports. All of them, unless stated.'),
+    subgroupSizeOverride: z.string().optional().describe('An override that is set to the subgroup size.'),
+    expect: z.array(expectationSchema).optional(),
+    loopLimit: z
+      .union(
+        [
+          z
+            .int()
+            .min(1)
+            .max(2 ** 32 - 1),
+          z.literal('off'),
+        ],
+        { error: 'Expected a count of trips, or "off"' },
+      )
+      .optional()
+      .describe('Loop trips that one invocation may take before the guard stops it.'),
+  })
+  .meta({ title: 'Lanescope setup' });
+
+/** How to run a kernel. Everything is optional: the empty setup runs on defaults. */
+export type Setup = z.infer<typeof setupSchema>;
+
+export function setupJsonSchema(): Record<string, unknown> {
+  return z.toJSONSchema(setupSchema, { io: 'input' });
+}

@@ -1,0 +1,74 @@
+// How large a run is, where the setup leaves that open.
+import { mainSeriesOf } from '../data/series';
+import { type Triple, volume } from '../schema';
+import type { DispatchShape, ElementMapping } from '../trace/invocations';
+import { type Layout, runtimeArrayOf } from '../wgsl/layout';
+import type { IndexStep } from '../wgsl/usage';
+
+const DEFAULT_ITEMS = 1024;
+
+export interface SizedUse {
+  layout: Layout;
+  writable: boolean;
+  step: IndexStep | undefined;
+  /** The length that the setup gives this buffer in particular. */
+  length: number | undefined;
+}
+
+export interface Workload extends DispatchShape {
+  /** How many invocations have something to do. A rounded-up dispatch has more. */
+  items: number;
+}
+
+export function workloadOf(
+  workgroupSize: Triple,
+  givenDispatch: Triple | undefined,
+  uses: SizedUse[],
+  elements: number | undefined,
+): Workload {
+  const itemsIn = ({ step }: SizedUse, length: number): number =>
+    Math.ceil(length / (step?.elements ?? 1)) * (step?.per === 'workgroup' ? volume(workgroupSize) : 1);
+  const arrays = uses.filter(({ layout }) => runtimeArrayOf(layout));
+  const sized = arrays.flatMap((use) => (use.length === undefined ? [] : itemsIn(use, use.length)));
+  const unsized = elements === undefined ? [] : arrays.map((use) => itemsIn(use, elements));
+  const fixed = uses
+    .filter(({ writable, step }) => writable && step && arrays.length === 0)
+    .map((use) => itemsIn(use, mainSeriesOf(use.layout).count));
+
+  let items: number | undefined;
+  if (sized.length > 0) items = Math.max(...sized);
+  else if (unsized.length > 0) items = Math.min(...unsized);
+  else if (!givenDispatch && fixed.length > 0) items = Math.min(...fixed);
+
+  const dispatch = givenDispatch ?? dispatchCovering(items ?? DEFAULT_ITEMS, workgroupSize);
+  return { workgroupSize, dispatch, items: items ?? volume(dispatch) * volume(workgroupSize) };
+}
+
+/** A line, a square or a cube of about `items` invocations, as the workgroup's own shape suggests. */
+function dispatchCovering(items: number, [x, y, z]: Triple): Triple {
+  if (z > 1) {
+    const side = Math.floor(Math.cbrt(items));
+    return [Math.ceil(side / x), Math.ceil(side / y), Math.ceil(side / z)];
+  }
+  if (y === 1) return [Math.ceil(items / x), 1, 1];
+  const side = Math.floor(Math.sqrt(items));
+  return [Math.ceil(side / x), Math.ceil(side / y), 1];
+}
+
+/** Enough elements for each item, or each workgroup, to have its share. */
+export function defaultLength({ items, dispatch }: Workload, step: IndexStep | undefined): number {
+  return Math.max((step?.per === 'workgroup' ? volume(dispatch) : items) * (step?.elements ?? 1), 1);
+}
+
+/** Follows the kernel's own indexing where that is plain, and the ratio of elements to invocations elsewhere. */
+export function defaultMapping(
+  shape: DispatchShape,
+  step: IndexStep | undefined,
+  elements: number,
+): ElementMapping {
+  const workgroups = volume(shape.dispatch);
+  if (step) return { order: step.per === 'workgroup' ? 'per-workgroup' : 'global', count: step.elements };
+  if (elements === workgroups && volume(shape.workgroupSize) > 1) return { order: 'per-workgroup', count: 1 };
+  const share = elements / (workgroups * volume(shape.workgroupSize));
+  return { order: 'global', count: Number.isInteger(share) ? share : 1 };
+}

@@ -1,0 +1,64 @@
+import { Scalars } from '../data/scalars';
+import { type Bytes, z } from '../schema';
+import type { ScalarKind } from '../wgsl/layout';
+
+/** How each scalar of a buffer was judged, one byte a scalar. Stored runs hold these numbers. */
+export const Mark = { unchecked: 0, match: 1, allowed: 2, wrong: 3 } as const;
+export type Mark = (typeof Mark)[keyof typeof Mark];
+
+export const toleranceSchema = z
+  .strictObject({
+    absolute: z.number().min(0).optional(),
+    relative: z.number().min(0).optional().describe('A fraction of the expected value.'),
+    ulps: z.number().min(0).optional().describe('Units in the last place of the expected value.'),
+  })
+  .describe('A value passes if it is within any one of these.');
+export type Tolerance = z.infer<typeof toleranceSchema>;
+
+const FLOAT_FORMATS: Partial<Record<ScalarKind, { fractionBits: number; leastExponent: number }>> = {
+  f32: { fractionBits: 23, leastExponent: -126 },
+  f16: { fractionBits: 10, leastExponent: -14 },
+};
+
+/** The gap between neighbouring values of `kind` near `value`. */
+export function ulpAt(value: number, kind: ScalarKind): number {
+  const format = FLOAT_FORMATS[kind];
+  if (!format) return 1;
+  return 2 ** (Math.max(Math.floor(Math.log2(Math.abs(value))), format.leastExponent) - format.fractionBits);
+}
+
+export function slackOf(
+  { absolute = 0, relative = 0, ulps = 0 }: Tolerance,
+  expected: number,
+  kind: ScalarKind,
+): number {
+  return Math.max(absolute, relative * Math.abs(expected), ulps && ulps * ulpAt(expected, kind));
+}
+
+/** A buffer after a run, beside what oracles expect of it. */
+export class Comparison {
+  readonly expected: Scalars;
+  readonly marks: Bytes;
+
+  constructor(readonly actual: Scalars) {
+    this.expected = Scalars.zeroed(actual.layout);
+    this.marks = new Uint8Array(actual.length);
+  }
+
+  /** Zeros of either sign are equal, as WGSL may ignore the sign, and so are any two NaNs. */
+  expect(index: number, value: number, slack = 0): void {
+    if (this.marks[index] === Mark.wrong) return;
+    this.expected.set(index, value);
+    const [expected, actual] = [this.expected.get(index), this.actual.get(index)];
+    const isNear = Number.isFinite(expected) && Math.abs(actual - expected) <= slack;
+    this.marks[index] =
+      actual === expected || isNear || Object.is(actual, expected) ? Mark.match : Mark.wrong;
+  }
+
+  /** Records that the scalar is not the `usual` value, and is legal all the same. */
+  allow(index: number, usual: number): void {
+    if (this.marks[index] === Mark.wrong) return;
+    this.expected.set(index, usual);
+    this.marks[index] = Mark.allowed;
+  }
+}

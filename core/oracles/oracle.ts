@@ -1,0 +1,30 @@
+import type { DataFiles } from '../data/files';
+import type { Scalars } from '../data/scalars';
+import type { Problem, SetupPath } from '../problem';
+import { z } from '../schema';
+import type { DispatchShape } from '../trace/invocations';
+import type { LaneMap } from '../trace/lane-map';
+import type { Comparison } from './comparison';
+
+export const judgedBufferSchema = z.string().describe('The buffer to judge, after the run.');
+
+/** A finished run as an oracle sees it. Asking for a buffer that does not exist is the setup's fault. */
+export interface Evidence {
+  before(buffer: string): Scalars;
+  after(buffer: string): Scalars;
+  /** Where the oracle states the values that it expects. */
+  compare(buffer: string): Comparison;
+  /** The last dispatch that could write the buffer. */
+  shapeOf(buffer: string): DispatchShape;
+  files: DataFiles;
+  /** Where the expectation stands in the setup. */
+  setupPath: SetupPath;
+}
+
+/** What an oracle has to say beyond single values. */
+export interface Opinion {
+  /** An `error` makes the verdict `fail`, and a `warning` makes it `allowed`. */
+  remarks?: Problem[];
+  /** The lanes as the kernel itself recorded them, which outranks what an instrumented run saw. */
+  lanes?: LaneMap;
+}

@@ -1,0 +1,122 @@
+// Invocations, and which elements of a buffer each one is taken to own.
+import { type Triple, volume, z } from '../schema';
+import { plural } from '../wording';
+
+export interface DispatchShape {
+  workgroupSize: Triple;
+  dispatch: Triple;
+}
+
+/** Both are flat indices, with x running fastest. */
+export interface Invocation {
+  workgroup: number;
+  localIndex: number;
+}
+
+export const ELEMENT_ORDERS = ['global', 'workgroup', 'strided', 'per-workgroup'] as const;
+
+export const mappingSchema = z.strictObject({
+  order: z.enum(ELEMENT_ORDERS).describe('How elements are dealt out to invocations.'),
+  count: z
+    .int()
+    .min(1)
+    .default(1)
+    .describe('Elements an invocation; for per-workgroup, elements a workgroup.'),
+});
+export type ElementMapping = z.infer<typeof mappingSchema>;
+
+export function coordinatesOf(index: number, [width, height]: Triple): Triple {
+  return [index % width, Math.floor(index / width) % height, Math.floor(index / (width * height))];
+}
+
+export function flatIndexOf([x, y, z]: Triple, [width, height]: Triple): number {
+  return x + width * (y + height * z);
+}
+
+function perAxis(valueOn: (axis: number) => number): Triple {
+  return [valueOn(0), valueOn(1), valueOn(2)];
+}
+
+export function globalSizeOf({ workgroupSize, dispatch }: DispatchShape): Triple {
+  return perAxis((axis) => workgroupSize[axis] * dispatch[axis]);
+}
+
+export function globalIdOf(
+  { workgroupSize, dispatch }: DispatchShape,
+  { workgroup, localIndex }: Invocation,
+): Triple {
+  const [group, local] = [coordinatesOf(workgroup, dispatch), coordinatesOf(localIndex, workgroupSize)];
+  return perAxis((axis) => group[axis] * workgroupSize[axis] + local[axis]);
+}
+
+export function invocationWithId({ workgroupSize, dispatch }: DispatchShape, globalId: Triple): Invocation {
+  const group = perAxis((axis) => Math.floor(globalId[axis] / workgroupSize[axis]));
+  const local = perAxis((axis) => globalId[axis] % workgroupSize[axis]);
+  return { workgroup: flatIndexOf(group, dispatch), localIndex: flatIndexOf(local, workgroupSize) };
+}
+
+/** How many elements one invocation owns at most. */
+export function elementsPerInvocation(shape: DispatchShape, { order, count }: ElementMapping): number {
+  return order === 'per-workgroup' ? Math.ceil(count / volume(shape.workgroupSize)) : count;
+}
+
+/** The invocation's `nth` element, which may lie past the buffer's end. */
+export function elementOf(
+  shape: DispatchShape,
+  { order, count }: ElementMapping,
+  invocation: Invocation,
+  nth: number,
+): number | undefined {
+  const { workgroup, localIndex } = invocation;
+  const size = volume(shape.workgroupSize);
+  if (order === 'workgroup') return (workgroup * size + localIndex) * count + nth;
+  if (order === 'per-workgroup') {
+    const within = nth * size + localIndex;
+    return within < count ? workgroup * count + within : undefined;
+  }
+  const globalSize = globalSizeOf(shape);
+  const globalIndex = flatIndexOf(globalIdOf(shape, invocation), globalSize);
+  return order === 'global' ? globalIndex * count + nth : nth * volume(globalSize) + globalIndex;
+}
+
+/** The inverse of `elementOf`. Undefined for an element that no invocation owns. */
+export function ownerOf(
+  shape: DispatchShape,
+  { order, count }: ElementMapping,
+  element: number,
+): (Invocation & { nth: number }) | undefined {
+  const size = volume(shape.workgroupSize);
+  const globalSize = globalSizeOf(shape);
+  const total = volume(globalSize);
+  if (element >= count * (order === 'per-workgroup' ? volume(shape.dispatch) : total)) return undefined;
+
+  const [owner, nth] =
+    order === 'strided'
+      ? [element % total, Math.floor(element / total)]
+      : [Math.floor(element / count), element % count];
+  if (order === 'per-workgroup')
+    return { workgroup: owner, localIndex: nth % size, nth: Math.floor(nth / size) };
+  if (order === 'workgroup') return { workgroup: Math.floor(owner / size), localIndex: owner % size, nth };
+  return { ...invocationWithId(shape, coordinatesOf(owner, globalSize)), nth };
+}
+
+export function describeMapping(shape: DispatchShape, { order, count }: ElementMapping): string {
+  if (order === 'per-workgroup')
+    return `Each workgroup owns ${plural(count, 'element')}, from its first invocation on.`;
+  const [width, height, depth] = globalSizeOf(shape);
+  const terms = ['x', `${width}·y`, `${width * height}·z`].slice(0, depth > 1 ? 3 : height > 1 ? 2 : 1);
+  const index =
+    order === 'workgroup'
+      ? `${volume(shape.workgroupSize)}·workgroup + local index`
+      : `${terms.join(' + ')} of its global id`;
+  const total = width * height * depth;
+  const several =
+    order === 'strided' ? `i, i + ${total}, … (${count} in all)` : `${count}i to ${count}i + ${count - 1}`;
+  return `Invocation i owns ${count === 1 ? 'element i' : `elements ${several}`}, where i = ${index}.`;
+}
+
+/** Leaves out the axes along which `extent` is 1. */
+export function formatCoordinates(coordinates: Triple, extent: Triple): string {
+  const shown = coordinates.slice(0, extent.findLastIndex((length) => length > 1) + 1 || 1);
+  return shown.length === 1 ? String(shown[0]) : `(${shown.join(', ')})`;
+}
