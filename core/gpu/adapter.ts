@@ -1,0 +1,62 @@
+import { z } from '../schema';
+
+/** What a run records about the machine that it ran on. */
+export const adapterInfoSchema = z.object({
+  name: z.string(),
+  vendor: z.string(),
+  architecture: z.string(),
+  device: z.string(),
+  /** Often the driver and its version. */
+  description: z.string(),
+  software: z.boolean(),
+  /** Absent without the `subgroups` feature. */
+  subgroupSizes: z.object({ min: z.number(), max: z.number() }).optional(),
+  features: z.array(z.string()),
+  languageFeatures: z.array(z.string()),
+  limits: z.record(z.string(), z.number()),
+  /** The WebGPU implementation, and the switches that it was started with. */
+  runtime: z.string(),
+  flags: z.array(z.string()),
+});
+export type AdapterInfo = z.infer<typeof adapterInfoSchema>;
+
+export type Runtime = Pick<AdapterInfo, 'runtime' | 'flags'>;
+
+const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|basic.render|\bwarp\b/i;
+
+export function limitsOf({ limits }: GPUAdapter): Record<string, number> {
+  const found: Record<string, number> = {};
+  // The limits are accessors on the prototype, which only for-in lists.
+  for (const name in limits) {
+    const limit: unknown = limits[name as keyof GPUSupportedLimits];
+    if (typeof limit === 'number') found[name] = limit;
+  }
+  return found;
+}
+
+export function describeAdapter(gpu: GPU, adapter: GPUAdapter, runtime: Runtime): AdapterInfo {
+  const { vendor, architecture, device, description, isFallbackAdapter, subgroupMinSize, subgroupMaxSize } =
+    adapter.info;
+  const hasSubgroups = adapter.features.has('subgroups') && subgroupMinSize && subgroupMaxSize;
+  // Browsers give the device as a PCI number, if at all.
+  const isNamed = device !== '' && !device.startsWith('0x');
+  return {
+    name: (isNamed ? device : description) || `${vendor} ${architecture}`.trim() || 'Unnamed adapter',
+    vendor,
+    architecture,
+    device,
+    description,
+    software: isFallbackAdapter || SOFTWARE_NAMES.test(`${architecture} ${device} ${description}`),
+    subgroupSizes: hasSubgroups ? { min: subgroupMinSize, max: subgroupMaxSize } : undefined,
+    features: [...adapter.features].sort(),
+    languageFeatures: [...gpu.wgslLanguageFeatures].sort(),
+    limits: limitsOf(adapter),
+    ...runtime,
+  };
+}
+
+export function describeSubgroupSizes({ subgroupSizes }: AdapterInfo): string {
+  if (!subgroupSizes) return 'no subgroups';
+  const { min, max } = subgroupSizes;
+  return min === max ? `subgroup size ${min}` : `subgroup sizes ${min} to ${max}`;
+}

@@ -1,0 +1,116 @@
+import { LRUCache } from 'lru-cache';
+import type { PlannedPass } from '../kernel/plan';
+import { isError, messageOf, type Problem, ProblemError, refuse } from '../problem';
+import { roundUp } from '../wgsl/layout';
+import type { SourceText } from '../wgsl/source';
+import type { Gpu } from './device';
+
+export interface Pipeline {
+  pipeline: GPUComputePipeline;
+  groupLayouts: GPUBindGroupLayout[];
+}
+
+interface Module {
+  module: GPUShaderModule;
+  messages: readonly GPUCompilationMessage[];
+}
+
+interface Slot {
+  group: number;
+  binding: number;
+  type: GPUBufferBindingType;
+}
+
+/** Compiles each text, and builds each pipeline, once. */
+export class Compiler {
+  private readonly modules = new LRUCache<string, Promise<Module>>({ max: 64 });
+  private readonly pipelines = new LRUCache<string, Promise<Pipeline>>({ max: 64 });
+
+  constructor(private readonly gpu: Gpu) {}
+
+  /** The compiler's messages, placed in the user's files. */
+  async diagnose(source: SourceText): Promise<Problem[]> {
+    const { messages } = await this.moduleOf(source.text);
+    return messages.map(({ type, message, lineNum, offset, length }) => ({
+      severity: type,
+      kind: 'compiler',
+      message: message.trim(),
+      place: lineNum === 0 ? undefined : source.locate(offset, length),
+    }));
+  }
+
+  /** The pipeline of `pass` from `source`, its own or a rewrite that binds one more buffer in group 0. */
+  async pipelineOf(pass: PlannedPass, source: SourceText, extraBinding?: number): Promise<Pipeline> {
+    const problems = await this.diagnose(source);
+    if (problems.some(isError)) throw new ProblemError(problems);
+
+    const slots = pass.bindings.flatMap(({ resource: { group, binding, space, writable } }): Slot[] => {
+      if (space === 'immediate') return [];
+      return [
+        {
+          group,
+          binding,
+          type: space === 'uniform' ? 'uniform' : writable ? 'storage' : 'read-only-storage',
+        },
+      ];
+    });
+    if (extraBinding !== undefined) slots.push({ group: 0, binding: extraBinding, type: 'storage' });
+    const immediate = pass.bindings.find(({ resource }) => resource.space === 'immediate')?.resource.layout;
+    const constants = Object.fromEntries(
+      pass.entry.overrides.flatMap(({ name, key }) =>
+        Object.hasOwn(pass.overrides, name) ? [[key, Number(pass.overrides[name])]] : [],
+      ),
+    );
+    const stage = { entryPoint: pass.entry.name, constants };
+    const key = JSON.stringify(stage) + source.text;
+    const pipeline =
+      this.pipelines.get(key) ?? this.build(source.text, stage, slots, roundUp(immediate?.size ?? 0, 4));
+    this.pipelines.set(key, pipeline);
+    return pipeline;
+  }
+
+  private moduleOf(code: string): Promise<Module> {
+    const module = this.modules.get(code) ?? this.compile(code);
+    this.modules.set(code, module);
+    return module;
+  }
+
+  private async compile(code: string): Promise<Module> {
+    const { device } = this.gpu;
+    // The scope keeps errors off the console; the messages say the same, with places.
+    device.pushErrorScope('validation');
+    const module = device.createShaderModule({ code });
+    const [{ messages }] = await this.gpu.wait(
+      Promise.all([module.getCompilationInfo(), device.popErrorScope()]),
+    );
+    return { module, messages: [...messages] };
+  }
+
+  private async build(
+    code: string,
+    stage: Omit<GPUProgrammableStage, 'module'>,
+    slots: Slot[],
+    immediateSize: number,
+  ): Promise<Pipeline> {
+    const { device } = this.gpu;
+    const { module } = await this.moduleOf(code);
+    const groups = Math.max(0, ...slots.map(({ group }) => group + 1));
+    const { layout, groupLayouts } = await this.gpu.checked(() => {
+      const groupLayouts = Array.from({ length: groups }, (_, index) =>
+        device.createBindGroupLayout({
+          entries: slots
+            .filter(({ group }) => group === index)
+            .map(({ binding, type }) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } })),
+        }),
+      );
+      return {
+        groupLayouts,
+        layout: device.createPipelineLayout({ bindGroupLayouts: groupLayouts, immediateSize }),
+      };
+    });
+    const creation = device
+      .createComputePipelineAsync({ layout, compute: { module, ...stage } })
+      .catch((error: unknown) => refuse(`The pipeline could not be created: ${messageOf(error).trim()}`));
+    return { pipeline: await this.gpu.wait(creation), groupLayouts };
+  }
+}

@@ -1,0 +1,93 @@
+import { refuse } from '../problem';
+import { type AdapterInfo, describeAdapter, limitsOf, type Runtime } from './adapter';
+import { Compiler } from './compiler';
+
+export const DEFAULT_DEADLINE_SECONDS = 120;
+
+export interface GpuOptions {
+  runtime: Runtime;
+  /** What to tell a user whose machine offers no adapter. */
+  noAdapterAdvice: string;
+  deadlineSeconds?: number;
+}
+
+/** A device with every feature and limit that its adapter offers. */
+export class Gpu {
+  readonly compiler: Compiler = new Compiler(this);
+  private lossReason: string | undefined;
+  private readonly waiters = new Set<() => void>();
+
+  private constructor(
+    readonly device: GPUDevice,
+    readonly adapter: AdapterInfo,
+    private readonly deadlineSeconds: number,
+  ) {
+    void device.lost.then(({ message }) => this.lose(`The GPU device was lost. ${message}`));
+  }
+
+  static async open(gpu: GPU | undefined, options: GpuOptions): Promise<Gpu> {
+    const adapter =
+      (await gpu?.requestAdapter({ powerPreference: 'high-performance' })) ??
+      (await gpu?.requestAdapter({ forceFallbackAdapter: true }));
+    if (!gpu || !adapter)
+      return refuse(`WebGPU has no adapter here. ${options.noAdapterAdvice}`, { kind: 'no-adapter' });
+    const info = describeAdapter(gpu, adapter, options.runtime);
+    const device = await adapter.requestDevice({
+      requiredFeatures: [...adapter.features] as GPUFeatureName[],
+      requiredLimits: limitsOf(adapter),
+    });
+    return new Gpu(device, info, options.deadlineSeconds ?? DEFAULT_DEADLINE_SECONDS);
+  }
+
+  get isLost(): boolean {
+    return this.lossReason !== undefined;
+  }
+
+  /** Awaits the GPU, but not past the deadline. A lost device looks like success, so that is checked too. */
+  async wait<Result>(pending: Promise<Result>): Promise<Result> {
+    let wake = (): void => undefined;
+    const lost = new Promise<void>((resolve) => (wake = resolve));
+    const timer = setTimeout(() => {
+      this.lose(
+        `The GPU did not answer within ${this.deadlineSeconds} s. A kernel that hangs it cannot be cancelled: restart Lanescope if it stays busy.`,
+      );
+      this.device.destroy();
+    }, this.deadlineSeconds * 1000);
+    this.waiters.add(wake);
+    await Promise.race([pending.catch(() => undefined), this.isLost ? Promise.resolve() : lost]);
+    this.waiters.delete(wake);
+    clearTimeout(timer);
+    if (this.lossReason !== undefined) refuse(this.lossReason, { kind: 'device-lost' });
+    return pending;
+  }
+
+  /** Does `work`, and throws the errors that WebGPU would only log. `work` must not await: scopes are a stack. */
+  async checked<Result>(work: () => Result): Promise<Result> {
+    const filters = ['validation', 'out-of-memory', 'internal'] as const;
+    for (const filter of filters) this.device.pushErrorScope(filter);
+    let result: Result;
+    let popped: Promise<(GPUError | null)[]>;
+    try {
+      result = work();
+    } finally {
+      popped = Promise.all(filters.map(() => this.device.popErrorScope()));
+    }
+    const error = (await this.wait(popped)).find((found) => found !== null);
+    return error ? refuse(`WebGPU refused the work: ${error.message.trim()}`) : result;
+  }
+
+  close(): void {
+    this.device.destroy();
+  }
+
+  private lose(reason: string): void {
+    this.lossReason ??= reason;
+    for (const wake of this.waiters) wake();
+  }
+}
+
+/** Gives the same device each time, and a new one after that has been lost. */
+export function keepOpen(open: () => Promise<Gpu>): () => Promise<Gpu> {
+  let current: Promise<Gpu> | undefined;
+  return () => (current = current?.then((gpu) => (gpu.isLost ? open() : gpu), open) ?? open());
+}

@@ -1,0 +1,80 @@
+// Whether an adapter can run a kernel, said in the kernel's own terms before WebGPU says it in its own.
+import type { Plan, PlannedPass } from '../kernel/plan';
+import { refuse, unsupported } from '../problem';
+import { volume } from '../schema';
+import type { Program } from '../wgsl/program';
+import { enabledExtensionsOf, workgroupBytesOf } from '../wgsl/reflect';
+import { nameNodeOf } from '../wgsl/syntax';
+import { formatBytes, formatCount } from '../wording';
+import type { AdapterInfo } from './adapter';
+
+const EXTENSION_FEATURES = new Map([
+  ['f16', 'shader-f16'],
+  ['subgroups', 'subgroups'],
+  ['subgroup_size_control', 'subgroup-size-control'],
+]);
+
+export function requireFeatures({ features }: AdapterInfo, program: Program): void {
+  for (const extension of enabledExtensionsOf(program)) {
+    const feature = EXTENSION_FEATURES.get(extension.name);
+    if (feature && !features.includes(feature)) {
+      unsupported(
+        `This adapter lacks the feature ${feature}, which "enable ${extension.name}" needs.`,
+        program.placeOf(extension),
+      );
+    }
+  }
+}
+
+/** What the kernel's code needs is a skip; what the setup asks for is the user's to change, and an error. */
+export function requireLimits({ limits }: AdapterInfo, plan: Plan): void {
+  const past = (name: string): string =>
+    `past this adapter's limit of ${formatCount(limits[name])} (${name})`;
+
+  for (const pass of plan.passes) {
+    const place = pass.program.placeOf(pass.entry.declaration.name);
+    for (const [name, needed, what] of needsOf(pass)) {
+      if (needed > limits[name])
+        unsupported(`${pass.entry.name} needs ${formatCount(needed)} ${what}, ${past(name)}.`, place);
+    }
+    pass.dispatch.forEach((workgroups, axis) => {
+      if (workgroups <= limits.maxComputeWorkgroupsPerDimension) return;
+      const asked = `A dispatch of ${formatCount(workgroups)} workgroups along ${'xyz'[axis]}`;
+      refuse(`${asked} is ${past('maxComputeWorkgroupsPerDimension')}.`, {
+        setupPath: pass.dispatchPath,
+        place,
+      });
+    });
+    for (const { resource, buffer } of pass.bindings) {
+      const size = plan.buffers.find(({ name }) => name === buffer)?.layout.size ?? 0;
+      const bindingLimit =
+        resource.space === 'uniform' ? 'maxUniformBufferBindingSize' : 'maxStorageBufferBindingSize';
+      const exceeded = [bindingLimit, 'maxBufferSize'].find((name) => size > limits[name]);
+      if (!exceeded) continue;
+      refuse(`${buffer} would take ${formatCount(size)} bytes (${formatBytes(size)}), ${past(exceeded)}.`, {
+        setupPath: ['buffers', buffer, 'elements'],
+        place: pass.program.placeOf(nameNodeOf(resource.declaration)),
+      });
+    }
+  }
+}
+
+function needsOf({
+  program,
+  entry,
+  workgroupSize,
+}: PlannedPass): [limit: string, needed: number, what: string][] {
+  const inSpace = (space: string): typeof entry.resources =>
+    entry.resources.filter((resource) => resource.space === space);
+  return [
+    ['maxComputeInvocationsPerWorkgroup', volume(workgroupSize), 'invocations a workgroup'],
+    ['maxComputeWorkgroupSizeX', workgroupSize[0], 'invocations along x'],
+    ['maxComputeWorkgroupSizeY', workgroupSize[1], 'invocations along y'],
+    ['maxComputeWorkgroupSizeZ', workgroupSize[2], 'invocations along z'],
+    ['maxComputeWorkgroupStorageSize', workgroupBytesOf(program, entry), 'bytes of workgroup memory'],
+    ['maxStorageBuffersPerShaderStage', inSpace('storage').length, 'storage buffers'],
+    ['maxUniformBuffersPerShaderStage', inSpace('uniform').length, 'uniform buffers'],
+    ['maxBindGroups', Math.max(0, ...entry.resources.map(({ group }) => group + 1)), 'bind groups'],
+    ['maxImmediateSize', inSpace('immediate').at(0)?.layout?.size ?? 0, 'bytes of immediate data'],
+  ];
+}

@@ -1,0 +1,62 @@
+import type { Place } from '../problem';
+import { lastAtOrBefore, type SourceText } from '../wgsl/source';
+
+interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Collects edits to a text, and gives a result whose offsets lead back to the user's files. */
+export class Rewriter {
+  private readonly edits: Edit[] = [];
+
+  constructor(private readonly source: SourceText) {}
+
+  /** Insertions at one offset appear in the order in which they were made. */
+  insert(offset: number, text: string): void {
+    this.edits.push({ start: offset, end: offset, text });
+  }
+
+  /** Replaced spans must not overlap, or contain an insertion. */
+  replace({ start, end }: { start: number; end: number }, text: string): void {
+    this.edits.push({ start, end, text });
+  }
+
+  append(text: string): void {
+    this.insert(this.source.text.length, `\n${text}`);
+  }
+
+  result(): SourceText {
+    const { source } = this;
+    const whole = source.text.length;
+    const edits = [...this.edits, { start: whole, end: whole, text: '' }].sort(
+      (a, b) => a.start - b.start || a.end - b.end,
+    );
+
+    // The result alternates between a kept stretch of the source and an edit's text.
+    const keptAt: number[] = [];
+    const kept: { start: number; end: number }[] = [];
+    let [text, cursor] = ['', 0];
+    for (const edit of edits) {
+      if (edit.start < cursor) throw new Error(`Edits overlap at offset ${edit.start}`);
+      keptAt.push(text.length);
+      kept.push({ start: cursor, end: edit.start });
+      text += source.text.slice(cursor, edit.start) + edit.text;
+      cursor = edit.end;
+    }
+
+    const originOf = (offset: number): number | undefined => {
+      const stretch = lastAtOrBefore(keptAt, offset);
+      const origin = kept[stretch].start + offset - keptAt[stretch];
+      return origin < kept[stretch].end ? origin : undefined;
+    };
+    return {
+      text,
+      locate(offset: number, length: number): Place | undefined {
+        const [first, last] = [originOf(offset), originOf(offset + Math.max(length - 1, 0))];
+        return first === undefined ? undefined : source.locate(first, length && (last ?? first) + 1 - first);
+      },
+    };
+  }
+}

@@ -1,0 +1,91 @@
+// What is kept of a run. Stores and reports hold these shapes, so fields are only ever added, as optional.
+import { adapterInfoSchema, type AdapterInfo } from '../gpu/adapter';
+import { kernelSchema } from '../kernel/kernel';
+import { problemSchema } from '../problem';
+import { bytesSchema, tripleSchema, z } from '../schema';
+import { mappingSchema } from '../trace/invocations';
+import { laneMapSchema } from '../trace/lane-map';
+import { type Verdict, type VerdictCounts, verdictSchema } from '../verdict';
+import { layoutSchema } from '../wgsl/layout';
+import { BUFFER_SPACES } from '../wgsl/reflect';
+
+const passRecordSchema = z.object({
+  label: z.string(),
+  file: z.string(),
+  entry: z.string(),
+  workgroupSize: tripleSchema,
+  dispatch: tripleSchema,
+  repeat: z.number(),
+  nanoseconds: z.number().optional(),
+  lanes: laneMapSchema.optional(),
+});
+export type PassRecord = z.infer<typeof passRecordSchema>;
+
+const bufferRecordSchema = z.object({
+  name: z.string(),
+  space: z.enum(BUFFER_SPACES),
+  layout: layoutSchema,
+  input: z.string(),
+  /** The pass to whose invocations `mapping` leads. */
+  pass: z.number(),
+  mapping: mappingSchema,
+  before: bytesSchema,
+  /** Absent if no pass could write it. */
+  after: bytesSchema.optional(),
+  /** Present with `marks`, and meaningful where the mark is not `unchecked`. */
+  expected: bytesSchema.optional(),
+  marks: bytesSchema.optional(),
+});
+export type BufferRecord = z.infer<typeof bufferRecordSchema>;
+
+const outputSchema = z.object({
+  passes: z.array(passRecordSchema),
+  buffers: z.array(bufferRecordSchema),
+  /** Whether the values and times are those of the guarded kernel, not of the untouched source. */
+  instrumented: z.boolean(),
+});
+export type Output = z.infer<typeof outputSchema>;
+
+export const caseResultSchema = z.object({
+  /** A catalog id, or the name of the user's file. */
+  id: z.string(),
+  verdict: verdictSchema,
+  /** One line on why. */
+  summary: z.string(),
+  problems: z.array(problemSchema),
+  kernel: kernelSchema,
+  /** Absent for `error` and `skip`. */
+  output: outputSchema.optional(),
+});
+export type CaseResult = z.infer<typeof caseResultSchema>;
+export type CaseSummary = Pick<CaseResult, 'id' | 'verdict' | 'summary'>;
+
+export const runHeaderSchema = z.object({
+  id: z.string().regex(/^[0-9a-f]{12}$/),
+  createdAt: z.iso.datetime(),
+  title: z.string(),
+  adapter: adapterInfoSchema,
+});
+export type RunHeader = z.infer<typeof runHeaderSchema>;
+
+/** A line of History. */
+export interface RunListing extends Omit<RunHeader, 'adapter'> {
+  adapter: Pick<AdapterInfo, 'name' | 'software'>;
+  verdict: Verdict;
+  counts: VerdictCounts;
+}
+
+export interface Run extends RunHeader {
+  cases: CaseSummary[];
+}
+
+export function newRun(title: string, adapter: AdapterInfo): RunHeader {
+  const id = Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) =>
+    byte.toString(16).padStart(2, '0'),
+  ).join('');
+  return { id, createdAt: new Date().toISOString(), title, adapter };
+}
+
+export function summaryOf({ id, verdict, summary }: CaseSummary): CaseSummary {
+  return { id, verdict, summary };
+}

@@ -1,0 +1,79 @@
+import type { Gpu } from '../gpu/device';
+import type { Memory } from '../gpu/execute';
+import { type GpuRun, runGuarded } from '../gpu/guarded-run';
+import { requireFeatures, requireLimits } from '../gpu/support';
+import { type Kernel, readPrograms } from '../kernel/kernel';
+import type { Plan } from '../kernel/plan';
+import { planKernel } from '../kernel/planner';
+import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
+import { describeProblem, isError, type Problem, ProblemError, UnsupportedError } from '../problem';
+import { reflect } from '../wgsl/reflect';
+import { judge } from './judge';
+import type { CaseResult, Output } from './record';
+
+/** Compiles and plans a kernel for an adapter, without running it. Warnings go to `problems`; errors are thrown. */
+export async function prepareKernel(gpu: Gpu, kernel: Kernel, problems: Problem[]): Promise<Plan> {
+  const programs = readPrograms(kernel);
+  for (const program of programs.values()) {
+    requireFeatures(gpu.adapter, program);
+    const messages = await gpu.compiler.diagnose(program.source);
+    if (messages.some(isError)) throw new ProblemError(messages);
+    problems.push(...messages);
+  }
+  const plan = planKernel(kernel, programs);
+  requireLimits(gpu.adapter, plan);
+  return plan;
+}
+
+/** Takes a kernel from source to verdict. Whatever is wrong with it ends up in the result. */
+export async function runKernel(gpu: Gpu, id: string, kernel: Kernel): Promise<CaseResult> {
+  const problems: Problem[] = [];
+  try {
+    const plan = await prepareKernel(gpu, kernel, problems);
+    const initial: Memory = new Map(plan.buffers.map((buffer) => [buffer.name, buffer.makeContents()]));
+    const run = await runGuarded(gpu, plan, initial, kernel.setup.loopLimit ?? DEFAULT_LOOP_LIMIT);
+    const judgement = judge(kernel, outputOf(plan, initial, run));
+    const notes = [...run.problems, ...problems, ...describeChosenEntry(kernel, plan)];
+    return { id, kernel, ...judgement, problems: [...judgement.problems, ...notes] };
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    const verdict = error instanceof UnsupportedError ? 'skip' : 'error';
+    const [summary] = describeProblem(error.problems.find(isError) ?? error.problems[0]).split('\n');
+    return { id, kernel, verdict, summary, problems: [...error.problems, ...problems] };
+  }
+}
+
+export function outputOf(plan: Plan, initial: Memory, run: GpuRun): Output {
+  return {
+    instrumented: run.instrumented,
+    passes: plan.passes.map(({ label, file, entry, workgroupSize, dispatch, repeat }, index) => ({
+      label,
+      file,
+      entry: entry.name,
+      workgroupSize,
+      dispatch,
+      repeat,
+      ...run.passes[index],
+    })),
+    buffers: plan.buffers.map(({ name, space, layout, input, pass, mapping }) => ({
+      name,
+      space,
+      layout,
+      input,
+      pass,
+      mapping,
+      before: initial.get(name) ?? new Uint8Array(),
+      after: run.memory.get(name),
+    })),
+  };
+}
+
+function describeChosenEntry({ setup }: Kernel, { passes: [{ program, entry }] }: Plan): Problem[] {
+  if (setup.entry !== undefined || setup.passes) return [];
+  const others = reflect(program)
+    .entryPoints.map(({ name }) => name)
+    .filter((name) => name !== entry.name);
+  if (others.length === 0) return [];
+  const message = `No entry point was chosen, so ${entry.name} ran. The file also has: ${others.join(', ')}.`;
+  return [{ severity: 'info', message, place: program.placeOf(entry.declaration.name) }];
+}
