@@ -1,0 +1,31 @@
+import type { Kernel } from '../kernel/kernel';
+
+export interface CatalogCase {
+  /** `suite/test?param=value&...` */
+  id: string;
+  title: string;
+  checks: string;
+  failureMeans: string;
+  /** Made on demand, as a sweep has many thousands. */
+  kernel(): Kernel;
+}
+
+export interface CatalogOptions {
+  /** Every case, not only the quick preset. */
+  full: boolean;
+}
+
+export interface Suite {
+  name: string;
+  description: string;
+  cases(options: CatalogOptions): CatalogCase[];
+}
+
+export function caseId(
+  suite: string,
+  test: string,
+  parameters: Record<string, string | number> = {},
+): string {
+  const query = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+  return `${suite}/${test}${query.length > 0 ? '?' : ''}${query.join('&')}`;
+}
