@@ -1,0 +1,6 @@
+import { resolve } from 'node:path';
+
+/** The `paths` of tsconfig.json, for every Vite build. */
+export const alias: Record<string, string> = Object.fromEntries(
+  ['core', 'main', 'renderer', 'shaders'].map((folder) => [`@${folder}`, resolve(folder)]),
+);

@@ -1,0 +1,76 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import vue from 'eslint-plugin-vue';
+import ts from 'typescript-eslint';
+
+/** The folders of core/. Each may import only from those before it. */
+const CORE_LAYERS = [
+  'wgsl',
+  'data',
+  'trace',
+  'oracles',
+  'kernel',
+  'instrument',
+  'gpu',
+  'reference',
+  'catalog',
+  'run',
+];
+
+const ban = (regex, message, allowTypeImports = false) => ({ regex, message, allowTypeImports });
+const forbid = (files, patterns, ignores = []) => ({
+  files,
+  ignores,
+  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+});
+
+const PLATFORM = ban(
+  '^(node:|@main/|@renderer/|vue$|electron$)',
+  'core/ runs in Node, windows and workers alike.',
+);
+const WESL = ban('^wesl', 'Only core/wgsl knows the parser.');
+const ELECTRON = ban('^electron$', 'Only main/electron and the preload know Electron.');
+const RENDERER = ban('^@renderer/', 'The Node side never imports the window.');
+
+export default defineConfig(
+  { ignores: ['out', 'test-results', '.cache', '.gpu*'] },
+  js.configs.recommended,
+  { files: ['**/*.js'], languageOptions: { globals: { console: 'readonly' } } },
+  { files: ['**/*.{ts,vue}'], extends: [ts.configs.recommended], rules: { 'no-undef': 'off' } },
+  {
+    files: ['{core,main,preload,renderer,scripts,bench}/**/*.{ts,vue}'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, extraFileExtensions: ['.vue'] } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    files: ['**/*.vue'],
+    extends: [vue.configs['flat/recommended'], vue.configs['no-layout-rules']],
+    languageOptions: { parserOptions: { parser: ts.parser } },
+    rules: { 'vue/require-default-prop': 'off' },
+  },
+  ...CORE_LAYERS.map((layer, index) =>
+    forbid(
+      [`core/${layer}/**`],
+      [
+        PLATFORM,
+        ...(layer === 'wgsl' ? [] : [WESL]),
+        ban(
+          `^(\\.\\./)+(${CORE_LAYERS.slice(index + 1).join('|')})/`,
+          'Imports point the way that data flows.',
+        ),
+      ],
+    ),
+  ),
+  forbid(['main/**'], [WESL, ELECTRON, RENDERER], ['main/electron/**']),
+  forbid(
+    ['renderer/**'],
+    [WESL, ELECTRON, ban('^(node:|@main/)', 'The window reaches Node only through the API.', true)],
+  ),
+);

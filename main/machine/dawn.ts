@@ -1,0 +1,67 @@
+// WebGPU outside a browser: Dawn, through the npm package `webgpu`.
+import { delimiter } from 'node:path';
+import { Gpu } from '@core/gpu/device';
+import { messageOf, refuse } from '@core/problem';
+import { findBrowsers, findSwiftShader } from './browsers';
+import { findElectron } from './electron-binary';
+
+const NO_ADAPTER_ADVICE =
+  process.platform === 'linux'
+    ? 'Install a Vulkan driver for your GPU, or for a software adapter, Chromium and the Vulkan loader (on Debian: apt install chromium libvulkan1). If VK_ICD_FILENAMES is set, check that it names a driver.'
+    : 'Update your GPU driver.';
+
+export interface DawnOptions {
+  /** Part of an adapter's name. Without it, Dawn takes a GPU before a software adapter. */
+  adapter?: string;
+  /** Dawn toggles to turn off. */
+  disabledToggles?: string[];
+}
+
+// Dawn frees an instance that is collected, whatever its devices are doing.
+const instances: GPU[] = [];
+
+export async function openDawn({ adapter, disabledToggles = [] }: DawnOptions = {}): Promise<Gpu> {
+  const toggles = ['timestamp_quantization', ...disabledToggles];
+  const flags = [`disable-dawn-features=${toggles.join(',')}`];
+  const choice = adapter === undefined ? [] : [`adapter=${await adapterNamed(adapter)}`];
+  return Gpu.open(await createInstance([...flags, ...choice]), {
+    runtime: { runtime: `Dawn in Node ${process.versions.node}`, flags },
+    noAdapterAdvice: NO_ADAPTER_ADVICE,
+  });
+}
+
+/** Dawn lists its adapters only in the error for a name that matches none. */
+export async function adapterNames(): Promise<string[]> {
+  const instance = await createInstance(['adapter=\u0001']);
+  try {
+    await instance.requestAdapter();
+    return [];
+  } catch (error) {
+    return [...new Set(Array.from(messageOf(error).matchAll(/name: '(.*)'/g), ([, name]) => name))];
+  }
+}
+
+async function adapterNamed(text: string): Promise<string> {
+  const names = await adapterNames();
+  return (
+    names.find((name) => name.toLowerCase().includes(text.toLowerCase())) ??
+    refuse(`No adapter's name contains "${text}". This machine has: ${names.join(', ') || 'none'}.`)
+  );
+}
+
+async function createInstance(flags: string[]): Promise<GPU> {
+  if (instances.length === 0) offerSwiftShader();
+  const { create, globals } = await import('webgpu');
+  Object.assign(globalThis, globals);
+  const instance = create(flags);
+  instances.push(instance);
+  return instance;
+}
+
+/** Adds SwiftShader to the system's drivers, unless the user has chosen the drivers. */
+function offerSwiftShader(): void {
+  const { env } = process;
+  if (env.VK_ICD_FILENAMES !== undefined || env.VK_DRIVER_FILES !== undefined) return;
+  const manifest = findSwiftShader([findElectron() ?? [], findBrowsers()].flat());
+  if (manifest) env.VK_ADD_DRIVER_FILES = [env.VK_ADD_DRIVER_FILES ?? [], manifest].flat().join(delimiter);
+}

@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { run } from '../support/gpu';
+import {
+  fixtureKernel,
+  RECORDED_SETUP,
+  recordedWords,
+  SEMANTICS_KERNELS,
+  wordsAfter,
+} from '../support/kernels';
+
+test.each(SEMANTICS_KERNELS)('%s writes the words that real adapters wrote', async (name) => {
+  const result = await run(fixtureKernel(`semantics/${name}.wgsl`, RECORDED_SETUP));
+  expect(result.problems).toEqual([]);
+
+  // A buffer of a fixed size is shorter than the 1024 words that were recorded.
+  const words = [...wordsAfter(result), ...new Array(1024).fill(0)].slice(0, 1024);
+  expect(words).toEqual(recordedWords(name, result.output!.passes[0].lanes!.subgroupSize));
+});

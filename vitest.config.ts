@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config';
+import { alias } from './aliases.ts';
+import { testAdapters } from './scripts/test-machine.ts';
+
+const adapters = testAdapters();
+
+export default defineConfig({
+  resolve: { alias },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 60_000,
+    setupFiles: ['tests/support/seed.ts'],
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['tests/unit/**/*.test.ts'] } },
+      // These need an adapter, and any one will do.
+      { extends: true, test: { name: 'app', include: ['tests/app/**/*.test.ts'], env: adapters[0].env } },
+      ...adapters.map(({ name, env }) => ({
+        extends: true as const,
+        test: { name, env, include: ['tests/gpu/**/*.test.ts'] },
+      })),
+    ],
+  },
+});
