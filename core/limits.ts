@@ -12,4 +12,6 @@ export const LIMITS = {
   typeMembers: 65_536,
   /** Dispatches in one run, repeats included. */
   dispatches: 100_000,
+  /** Frames of a benchmark, each of which leaves a sample for every pass. */
+  frames: 100_000,
 } as const;

@@ -1,5 +1,5 @@
 import { refuse } from '../problem';
-import { convergence } from './convergence';
+import { convergence } from './convergence/cases';
 import type { CatalogCase, CatalogOptions, Suite } from './suite';
 
 export const SUITES: Suite[] = [convergence];

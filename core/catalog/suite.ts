@@ -1,3 +1,4 @@
+import type { AdapterInfo } from '../gpu/adapter';
 import type { Kernel } from '../kernel/kernel';
 
 export interface CatalogCase {
@@ -13,6 +14,8 @@ export interface CatalogCase {
 export interface CatalogOptions {
   /** Every case, not only the quick preset. */
   full: boolean;
+  /** What the cases are fitted to. Without it, a typical GPU: 32 lanes and 1024 invocations. */
+  adapter?: AdapterInfo;
 }
 
 export interface Suite {
@@ -28,4 +31,11 @@ export function caseId(
 ): string {
   const query = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
   return `${suite}/${test}${query.length > 0 ? '?' : ''}${query.join('&')}`;
+}
+
+/** The inverse of `caseId`. */
+export function parseCaseId(id: string): { suite: string; test: string; parameters: Record<string, string> } {
+  const [path, query] = id.split('?');
+  const [suite, test = ''] = path.split('/');
+  return { suite, test, parameters: Object.fromEntries(new URLSearchParams(query)) };
 }

@@ -60,3 +60,6 @@ export function describeSubgroupSizes({ subgroupSizes }: AdapterInfo): string {
   const { min, max } = subgroupSizes;
   return min === max ? `subgroup size ${min}` : `subgroup sizes ${min} to ${max}`;
 }
+
+/** Dawn's switch for the Vulkan memory model. It changes the generated SPIR-V, not what WGSL promises. */
+export const VULKAN_MEMORY_MODEL_TOGGLE = 'use_vulkan_memory_model';

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { type DataFiles, fileNamedBy } from '../data/files';
 import { LIMITS } from '../limits';
 import { refuse } from '../problem';
@@ -63,6 +64,20 @@ export async function gatherFiles(kernel: Kernel, read: ReadFile): Promise<Kerne
   return { ...kernel, sources, data };
 }
 
+/** Linking and parsing cost more than running a small kernel, and a sweep runs one text many times. */
+const programs = new LRUCache<string, Program>({
+  max: 32,
+  maxSize: LIMITS.sourceBytes,
+  sizeCalculation: (_, key) => key.length,
+});
+
+function programOf(sources: Sources, file: string): Program {
+  const key = JSON.stringify([file, sources]);
+  const program = programs.get(key) ?? Program.read(compose(sources, file));
+  programs.set(key, program);
+  return program;
+}
+
 /** The program of each file that a pass runs. */
 export function readPrograms({ file, sources, setup }: Kernel): Map<string, Program> {
   for (const [name, text] of Object.entries(sources)) {
@@ -75,7 +90,7 @@ export function readPrograms({ file, sources, setup }: Kernel): Map<string, Prog
         const pass = setup.passes?.findIndex(({ source }) => source === name) ?? 0;
         refuse(`${name} was not found in the kernel's folder.`, { setupPath: ['passes', pass, 'source'] });
       }
-      return [name, Program.read(compose(sources, name))];
+      return [name, programOf(sources, name)];
     }),
   );
 }

@@ -1,6 +1,6 @@
 import { misfit } from '../data/values';
 import { refuse, type SetupPath } from '../problem';
-import type { Triple } from '../schema';
+import { type Triple, volume } from '../schema';
 import { SCALAR_KINDS } from '../wgsl/layout';
 import type { OverrideValues, Program } from '../wgsl/program';
 import { type EntryPoint, type Override, reflect, type Reflection, workgroupSizeOf } from '../wgsl/reflect';
@@ -8,7 +8,7 @@ import { nameNodeOf } from '../wgsl/syntax';
 import { unknownName } from '../wording';
 import type { Kernel } from './kernel';
 import type { Binding, PlannedPass } from './plan';
-import type { PassSetup } from './setup';
+import type { PassSetup, Setup } from './setup';
 
 /** A pass whose dispatch may still wait for the sizes of its buffers. */
 export type DraftPass = Omit<PlannedPass, 'dispatch'> & { dispatch: Triple | undefined };
@@ -17,9 +17,14 @@ export function defaultEntryOf<Entry extends { name: string }>(entryPoints: Entr
   return entryPoints.find(({ name }) => name === 'main') ?? entryPoints.at(0);
 }
 
-export function draftPasses({ file: mainFile, setup }: Kernel, programs: Map<string, Program>): DraftPass[] {
+export function draftPasses(
+  { file: mainFile, setup }: Kernel,
+  programs: Map<string, Program>,
+  subgroupSize?: number,
+): DraftPass[] {
   const declared = new Map(Array.from(programs, ([file, program]) => [file, reflect(program).overrides]));
   requireKnown(setup.overrides, [...declared.values()].flat(), ['overrides']);
+  const tied = subgroupSizeOverrideOf(setup, [...declared.values()].flat(), subgroupSize);
 
   return (setup.passes ?? [{}]).map((pass, index) => {
     const pathTo = (key: keyof PassSetup): SetupPath =>
@@ -33,13 +38,21 @@ export function draftPasses({ file: mainFile, setup }: Kernel, programs: Map<str
     const overrides = {
       ...overrideValues(setup.overrides, own, ['overrides']),
       ...overrideValues(pass.overrides, own, pathTo('overrides')),
+      ...overrideValues(tied, own, ['subgroupSizeOverride']),
     };
     const program = plain.withOverrides(overrides);
     const reflection = reflect(program);
     const entry = chooseEntry(file, reflection, pass.entry ?? setup.entry, pathTo('entry'));
     requireValues(program, entry, overrides);
 
-    const given = pass.dispatch ?? setup.dispatch;
+    const workgroupSize =
+      workgroupSizeOf(program, entry) ??
+      refuse(`Lanescope cannot work out the workgroup size of ${entry.name}.`, {
+        place: program.placeOf(entry.declaration.name),
+      });
+    const covering = pass.invocations && Math.ceil(pass.invocations / volume(workgroupSize));
+    const given = pass.dispatch ?? covering ?? setup.dispatch;
+    const isCovering = pass.dispatch === undefined && covering !== undefined;
     const [x, y = 1, z = 1] = [given ?? 1].flat();
     return {
       label: pass.label ?? entry.name,
@@ -47,17 +60,29 @@ export function draftPasses({ file: mainFile, setup }: Kernel, programs: Map<str
       program,
       entry,
       overrides,
-      workgroupSize:
-        workgroupSizeOf(program, entry) ??
-        refuse(`Lanescope cannot work out the workgroup size of ${entry.name}.`, {
-          place: program.placeOf(entry.declaration.name),
-        }),
+      workgroupSize,
       dispatch: given === undefined ? undefined : [x, y, z],
-      dispatchPath: given === undefined ? undefined : pathTo('dispatch'),
+      dispatchPath: given === undefined ? undefined : pathTo(isCovering ? 'invocations' : 'dispatch'),
       repeat: pass.repeat ?? 1,
+      clear: pass.clear,
+      copy: pass.copy,
+      subgroupSize,
       bindings: bindingsOf(program, reflection, entry, pass.bindings ?? {}, pathTo('bindings')),
     };
   });
+}
+
+function subgroupSizeOverrideOf(
+  { subgroupSizeOverride: name }: Setup,
+  declared: Override[],
+  subgroupSize: number | undefined,
+): OverrideValues {
+  if (name === undefined) return {};
+  if (!overrideCalled(name, declared)) {
+    const names = [...new Set(declared.map((override) => override.name))];
+    refuse(unknownName('override', name, names), { setupPath: ['subgroupSizeOverride'] });
+  }
+  return subgroupSize === undefined ? {} : { [name]: subgroupSize };
 }
 
 function chooseEntry(

@@ -46,6 +46,12 @@ export interface PlannedPass {
   /** Where the setup gives the dispatch, if it does. */
   dispatchPath: SetupPath | undefined;
   repeat: number;
+  /** Buffers that are set to zero before the pass, once for all its repeats. */
+  clear?: string[];
+  /** Done after `clear`. The two buffers have one size. */
+  copy?: { from: string; to: string };
+  /** The size that the pass was planned for, and has to run at. */
+  subgroupSize?: number;
   /** One for each resource that the entry point uses. */
   bindings: Binding[];
 }

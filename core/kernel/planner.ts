@@ -2,7 +2,6 @@ import { type Contents, contentsOf } from '../data/files';
 import { Scalars } from '../data/scalars';
 import { mainSeriesOf } from '../data/series';
 import type { Value } from '../data/values';
-import { LIMITS } from '../limits';
 import { refuse } from '../problem';
 import type { Bytes, Triple } from '../schema';
 import { globalSizeOf } from '../trace/invocations';
@@ -10,11 +9,12 @@ import { type Layout, runtimeArrayOf, withLength } from '../wgsl/layout';
 import type { Program } from '../wgsl/program';
 import { type BufferSpace, reflect, type Resource } from '../wgsl/reflect';
 import { type Usage, UsageSurvey } from '../wgsl/usage';
-import { formatBytes, formatCount, unknownName } from '../wording';
+import { unknownName } from '../wording';
 import { type DefaultContext, defaultInput, isOutputName, ZEROS } from './default-inputs';
 import type { Kernel } from './kernel';
 import { type DraftPass, draftPasses } from './passes';
 import type { Plan, PlannedBuffer } from './plan';
+import { requireValidCommands, requireWithinLimits } from './plan-checks';
 import { defaultLength, defaultMapping, type SizedUse, type Workload, workloadOf } from './sizing';
 
 /** One pass's use of one buffer. */
@@ -29,11 +29,17 @@ interface GivenInput {
   contents: Contents;
 }
 
-export function planKernel(kernel: Kernel, programs: Map<string, Program>): Plan {
-  const drafts = draftPasses(kernel, programs);
+/** `subgroupSize` is the size that it will run at, which the setup may tie an override to. */
+export function planKernel(
+  kernel: Kernel,
+  programs: Map<string, Program>,
+  subgroupSize: number | undefined = kernel.setup.subgroupSize,
+): Plan {
+  const drafts = draftPasses(kernel, programs, subgroupSize);
   const plan = new Planner(kernel, drafts).plan();
   requireWithinLimits(plan);
-  return plan;
+  requireValidCommands(plan);
+  return { ...plan, rounds: plan.rounds * (kernel.setup.iterations ?? 1) };
 }
 
 class Planner {
@@ -139,7 +145,8 @@ class Planner {
       name,
       layout,
       space: first.space,
-      writable: last.writable,
+      writable:
+        last.writable || this.drafts.some(({ clear, copy }) => clear?.includes(name) || copy?.to === name),
       input: given ? describeValue(given.value) : fallback.description,
       makeContents(): Bytes {
         const scalars = Scalars.zeroed(layout);
@@ -174,31 +181,4 @@ function shrunkTo(count: number, isCube: boolean): Triple {
 function describeValue(value: Value): string {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
   return text.length > 80 ? `${text.slice(0, 79)}…` : text;
-}
-
-function requireWithinLimits({ buffers, passes, rounds }: Plan): void {
-  for (const { name, layout } of buffers) {
-    if (layout.size <= LIMITS.bufferBytes) continue;
-    refuse(
-      `${name} would take ${formatBytes(layout.size)}, past the limit of ${formatBytes(LIMITS.bufferBytes)} for a buffer.`,
-      {
-        setupPath: ['buffers', name, 'elements'],
-      },
-    );
-  }
-  const bytes = buffers.reduce((total, { layout }) => total + layout.size, 0);
-  if (bytes > LIMITS.planBytes) {
-    refuse(
-      `The buffers would take ${formatBytes(bytes)} in all, past the limit of ${formatBytes(LIMITS.planBytes)}.`,
-    );
-  }
-  const dispatches = rounds * passes.reduce((total, { repeat }) => total + repeat, 0);
-  if (dispatches > LIMITS.dispatches) {
-    refuse(
-      `That is ${formatCount(dispatches)} dispatches, past the limit of ${formatCount(LIMITS.dispatches)}.`,
-      {
-        setupPath: ['repeat'],
-      },
-    );
-  }
 }

@@ -1,4 +1,5 @@
 import { valueSchema } from '../data/values';
+import { LIMITS } from '../limits';
 import { expectationSchema } from '../oracles/expectation';
 import { z } from '../schema';
 import { mappingSchema } from '../trace/invocations';
@@ -35,7 +36,15 @@ const passSetupSchema = z.strictObject({
   source: z.string().optional().describe("Another WGSL file, relative to the kernel's folder."),
   entry: z.string().optional(),
   dispatch: dispatchSchema.optional(),
+  invocations: count
+    .optional()
+    .describe('In place of a dispatch: as many workgroups along x as it takes to have so many invocations.'),
   overrides: overridesSchema.optional(),
+  clear: z.array(z.string()).optional().describe('Buffers that are set to zero before this pass.'),
+  copy: z
+    .strictObject({ from: z.string(), to: z.string() })
+    .optional()
+    .describe('A buffer that is copied to another of its size before this pass, after any clearing.'),
   bindings: z
     .record(z.string(), z.string())
     .optional()
@@ -43,6 +52,25 @@ const passSetupSchema = z.strictObject({
   repeat: z.int().min(1).optional().describe('How many times in a row this pass is dispatched.'),
 });
 export type PassSetup = z.infer<typeof passSetupSchema>;
+
+export const DEFAULT_BENCHMARK = { warmup: 5, repeats: 30 };
+
+export const benchmarkSchema = z.strictObject({
+  warmup: count.max(LIMITS.frames).optional().describe('Frames that run before any is timed.'),
+  repeats: z.int().min(1).max(LIMITS.frames).optional().describe('Frames that are timed.'),
+  restore: z
+    .boolean()
+    .optional()
+    .describe('Whether each frame starts from the first contents of the buffers. It does, unless stated.'),
+  clock: z.literal('wall').optional().describe('Use the clock even where there are timestamps.'),
+  elements: count.optional().describe('Elements that the passes handle, for their throughput.'),
+  bytes: count.optional().describe('Bytes that the passes read and write, for their bandwidth.'),
+  sweep: z
+    .strictObject({ override: z.string(), values: z.array(z.number()).min(1).max(256) })
+    .optional()
+    .describe('Benchmark once with each of these values of an override.'),
+});
+export type Benchmark = z.infer<typeof benchmarkSchema>;
 
 export const setupSchema = z
   .strictObject({
@@ -60,6 +88,22 @@ export const setupSchema = z
     buffers: z.record(z.string(), bufferSetupSchema).optional(),
     passes: z.array(passSetupSchema).min(1).max(1024).optional(),
     repeat: z.int().min(1).optional().describe('How many times the whole list of passes runs.'),
+    iterations: z
+      .int()
+      .min(1)
+      .optional()
+      .describe(
+        'Like repeat, for runs of any length: the first is guarded, and all go to the GPU in batches.',
+      ),
+    benchmark: benchmarkSchema.optional().describe('Time the passes over many frames.'),
+    vulkanMemoryModel: z
+      .boolean()
+      .optional()
+      .describe("False runs it with Dawn's use of the Vulkan memory model off, which a browser cannot do."),
+    subgroupSize: z
+      .literal(SUBGROUP_SIZES)
+      .optional()
+      .describe('The subgroup size to run at: forced where the adapter can, and else verified.'),
     subgroupSizes: z
       .array(z.literal(SUBGROUP_SIZES))
       .min(1)

@@ -1,6 +1,8 @@
 // What is kept of a run. Stores and reports hold these shapes, so fields are only ever added, as optional.
 import { adapterInfoSchema, type AdapterInfo } from '../gpu/adapter';
 import { kernelSchema } from '../kernel/kernel';
+import { litmusRecordSchema } from '../oracles/litmus/record';
+import { CLOCKS, timingSchema } from '../oracles/timing/record';
 import { problemSchema } from '../problem';
 import { bytesSchema, tripleSchema, z } from '../schema';
 import { mappingSchema } from '../trace/invocations';
@@ -43,8 +45,24 @@ const outputSchema = z.object({
   buffers: z.array(bufferRecordSchema),
   /** Whether the values and times are those of the guarded kernel, not of the untouched source. */
   instrumented: z.boolean(),
+  /** What timed the passes. With `wall` they have no times of their own, and only the whole run has one. */
+  clock: z.enum(CLOCKS).optional(),
+  wallNanoseconds: z.number().optional(),
 });
 export type Output = z.infer<typeof outputSchema>;
+
+const sweepSchema = z.object({
+  override: z.string(),
+  points: z.array(
+    z.object({
+      value: z.number(),
+      verdict: verdictSchema,
+      summary: z.string(),
+      timing: timingSchema.optional(),
+    }),
+  ),
+});
+export type Sweep = z.infer<typeof sweepSchema>;
 
 export const caseResultSchema = z.object({
   /** A catalog id, or the name of the user's file. */
@@ -54,11 +72,18 @@ export const caseResultSchema = z.object({
   summary: z.string(),
   problems: z.array(problemSchema),
   kernel: kernelSchema,
-  /** Absent for `error` and `skip`. */
+  /** Absent for `error` and `skip`, and for a bulky catalog case that did not fail. */
   output: outputSchema.optional(),
+  litmus: litmusRecordSchema.optional(),
+  /** Of a benchmark. After a sweep, it and `output` are those of the fastest value, or of one that failed. */
+  timing: timingSchema.optional(),
+  sweep: sweepSchema.optional(),
 });
 export type CaseResult = z.infer<typeof caseResultSchema>;
 export type CaseSummary = Pick<CaseResult, 'id' | 'verdict' | 'summary'>;
+
+/** A case that is still running, as far as it has come. `done` and `total` count iterations or frames. */
+export type CaseProgress = Pick<CaseResult, 'id' | 'litmus' | 'timing'> & { done: number; total: number };
 
 export const runHeaderSchema = z.object({
   id: z.string().regex(/^[0-9a-f]{12}$/),

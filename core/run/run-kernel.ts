@@ -9,7 +9,14 @@ import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
 import { describeProblem, isError, type Problem, ProblemError, UnsupportedError } from '../problem';
 import { reflect } from '../wgsl/reflect';
 import { judge } from './judge';
-import type { CaseResult, Output } from './record';
+import type { CaseProgress, CaseResult, Output } from './record';
+
+export interface RunOptions {
+  /** Hears of a litmus test or a benchmark about ten times a second. */
+  onProgress?: (progress: CaseProgress) => void;
+  /** Ends a litmus test or a benchmark early, by throwing its reason. */
+  signal?: AbortSignal;
+}
 
 /** Compiles and plans a kernel for an adapter, without running it. Warnings go to `problems`; errors are thrown. */
 export async function prepareKernel(gpu: Gpu, kernel: Kernel, problems: Problem[]): Promise<Plan> {
@@ -26,7 +33,13 @@ export async function prepareKernel(gpu: Gpu, kernel: Kernel, problems: Problem[
 }
 
 /** Takes a kernel from source to verdict. Whatever is wrong with it ends up in the result. */
-export async function runKernel(gpu: Gpu, id: string, kernel: Kernel): Promise<CaseResult> {
+export async function runKernel(
+  gpu: Gpu,
+  id: string,
+  kernel: Kernel,
+  options: RunOptions = {},
+): Promise<CaseResult> {
+  options.signal?.throwIfAborted();
   const problems: Problem[] = [];
   try {
     const plan = await prepareKernel(gpu, kernel, problems);

@@ -1,5 +1,5 @@
-import { catalogKernel } from './shaders';
-import { caseId, type CatalogCase, type Suite } from './suite';
+import { catalogKernel } from '../shaders';
+import { caseId, type CatalogCase, type Suite } from '../suite';
 
 const WORKGROUPS = 2;
 const WORKGROUP_SIZE = 70;

@@ -1,0 +1,40 @@
+import { z } from '../../schema';
+
+/** Timestamps as they are, timestamps that the implementation has coarsened, or the host's clock. */
+export const CLOCKS = ['timestamps', 'quantized', 'wall'] as const;
+export type Clock = (typeof CLOCKS)[number];
+
+/** In nanoseconds. The spread is from `lowerQuartile` to `upperQuartile`. */
+const statisticsSchema = z.object({
+  min: z.number(),
+  lowerQuartile: z.number(),
+  median: z.number(),
+  upperQuartile: z.number(),
+  max: z.number(),
+});
+export type Statistics = z.infer<typeof statisticsSchema>;
+
+const seriesSchema = z.object({
+  label: z.string(),
+  /** Nanoseconds, in the order of the frames. */
+  samples: z.array(z.number()),
+  /** Samples that were discarded because their stamps ran backwards. */
+  negative: z.number(),
+  /** Absent if no sample is left. */
+  statistics: statisticsSchema.optional(),
+});
+export type TimeSeries = z.infer<typeof seriesSchema>;
+
+export const timingSchema = z.object({
+  clock: z.enum(CLOCKS),
+  warmup: z.number(),
+  /** How many frames had been submitted when the first was reported. */
+  firstReportAfter: z.number(),
+  passes: z.array(seriesSchema),
+  /** The sum of each frame's passes. */
+  total: seriesSchema,
+  /** By the median of `total`, where the setup says how much work a frame does. */
+  elementsPerSecond: z.number().optional(),
+  bytesPerSecond: z.number().optional(),
+});
+export type Timing = z.infer<typeof timingSchema>;
