@@ -1,0 +1,36 @@
+import { Command } from 'commander';
+import type { AdapterInfo } from '@core/gpu/adapter';
+import { formatBytes, formatCount } from '@core/wording';
+import { adapterNames, openDawn } from '../machine/dawn';
+import { adapterOption, jsonOption, printJson, type RecordFlags } from './command';
+import { adapterLine } from './text';
+
+const COMPUTE_FEATURES = ['subgroups', 'subgroup-size-control', 'shader-f16', 'timestamp-query'];
+
+export const adaptersCommand: Command = new Command('adapters')
+  .description("list this machine's adapters")
+  .addOption(adapterOption())
+  .addOption(jsonOption())
+  .action(async ({ adapter, json }: RecordFlags) => {
+    const names = adapter === undefined ? await adapterNames() : [adapter];
+    const adapters: AdapterInfo[] = [];
+    // With no name to ask for, opening the default one says what to install.
+    for (const name of names.length > 0 ? names : [undefined]) {
+      const gpu = await openDawn({ adapter: name });
+      adapters.push(gpu.adapter);
+      gpu.close();
+    }
+    if (json) printJson({ adapters });
+    else console.log(adapters.map(adapterText).join('\n\n'));
+  });
+
+function adapterText(adapter: AdapterInfo): string {
+  const { description, features, limits } = adapter;
+  return [
+    adapterLine(adapter),
+    `driver: ${description}`,
+    `features: ${COMPUTE_FEATURES.filter((feature) => features.includes(feature)).join(', ') || 'none for compute'}`,
+    `a workgroup: ${formatCount(limits.maxComputeInvocationsPerWorkgroup)} invocations, ${formatBytes(limits.maxComputeWorkgroupStorageSize)}`,
+    `a storage binding: ${formatBytes(limits.maxStorageBufferBindingSize)}`,
+  ].join('\n  ');
+}

@@ -1,0 +1,57 @@
+#!/usr/bin/env node
+// Dawn and the drivers print to the process's own stdout, where they would spoil JSON, and a driver may crash.
+// So the commands run in a child process, whose real output travels on two more descriptors.
+import { fork } from 'node:child_process';
+import { Socket } from 'node:net';
+import { isatty, WriteStream } from 'node:tty';
+
+const OUTPUTS = [
+  { name: 'stdout', own: 1, carried: 3 },
+  { name: 'stderr', own: 2, carried: 4 },
+] as const;
+const CHILD_MARK = '--lanescope-child';
+const DRIVER_LOG_CHARACTERS = 4000;
+
+function supervise(): void {
+  const carriers = OUTPUTS.map(({ own }) => (isatty(own) ? own : 'pipe'));
+  const child = fork(process.argv[1], [CHILD_MARK, ...process.argv.slice(2)], {
+    stdio: ['inherit', 'ignore', 'pipe', ...carriers, 'ipc'],
+  });
+  for (const { name, carried } of OUTPUTS) {
+    const carrier = child.stdio[carried] as Socket | null;
+    carrier?.pipe(process[name], { end: false });
+    // A reader such as `head` may close the pipe early.
+    process[name].on('error', () => carrier?.resume());
+  }
+
+  let driverLog = '';
+  child.stderr?.on(
+    'data',
+    (text: Buffer) => (driverLog = `${driverLog}${text.toString()}`.slice(-DRIVER_LOG_CHARACTERS)),
+  );
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  child.on('close', (status, signal) => {
+    const crashed = status === null ? !child.killed : status > 2 && !child.killed;
+    if (crashed || process.env.LANESCOPE_DRIVER_LOG) process.stderr.write(driverLog);
+    if (crashed)
+      console.error(`Lanescope or the GPU's driver crashed (${signal ?? status}). Finished cases were kept.`);
+    process.exitCode = crashed ? 2 : (status ?? 130);
+  });
+}
+
+async function work(): Promise<void> {
+  process.argv.splice(2, 1);
+  for (const { name, carried } of OUTPUTS) {
+    const value = isatty(carried) ? new WriteStream(carried) : new Socket({ fd: carried, readable: false });
+    Object.defineProperty(process, name, { value });
+  }
+  process.on('disconnect', () => process.exit());
+  const { runProgram } = await import('./program');
+  await runProgram();
+  await Promise.all(OUTPUTS.map(({ name }) => new Promise((flushed) => process[name].write('', flushed))));
+  // Dawn would keep the process alive.
+  process.exit();
+}
+
+if (process.argv[2] === CHILD_MARK) void work();
+else supervise();

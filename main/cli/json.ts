@@ -1,0 +1,27 @@
+// Results as JSON. Programs read these fields, so they are only ever added to.
+import { mainSeriesOf } from '@core/data/series';
+import type { CaseResult, RunHeader } from '@core/run/record';
+import { countVerdicts, overallVerdict, type Verdict } from '@core/verdict';
+
+/** A case without its sources and bytes. */
+export function caseJson({ kernel, output, ...result }: CaseResult): { verdict: Verdict } {
+  const details = {
+    file: kernel.file,
+    passes: output?.passes.map(({ lanes, ...pass }) => ({ ...pass, subgroupSize: lanes?.subgroupSize })),
+    buffers: output?.buffers.map(({ name, space, layout, input, after }) => ({
+      name,
+      space,
+      type: layout.name,
+      elements: mainSeriesOf(layout).count,
+      bytes: layout.size,
+      input,
+      writable: after !== undefined,
+    })),
+  };
+  return { ...result, ...details };
+}
+
+export function runJson({ id, createdAt, title, adapter }: RunHeader, cases: { verdict: Verdict }[]): object {
+  const counts = countVerdicts(cases);
+  return { run: id, createdAt, title, adapter, verdict: overallVerdict(counts), counts, cases };
+}

@@ -1,0 +1,143 @@
+// From a file and the flags that adjust it to a kernel.
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { type DataFiles, fileNamedBy } from '@core/data/files';
+import { JsonDocument } from '@core/data/json';
+import { numberIn, type Value, valueSchema } from '@core/data/values';
+import { gatherFiles, type Kernel } from '@core/kernel/kernel';
+import type { Setup } from '@core/kernel/setup';
+import { locateInSetup, parseSetup, SETUP_SUFFIX, setupFileOf } from '@core/kernel/setup-file';
+import { LIMITS } from '@core/limits';
+import { type Problem, refuse } from '@core/problem';
+import type { OverrideValues } from '@core/wgsl/program';
+import { decodeText, type Sources } from '@core/wgsl/source';
+import { isInside, pathInFolder, readIfPresent, readRequired } from '../files/disk';
+import { count, wholeNumber } from './command';
+
+export type Assignments = Record<string, string>;
+
+export interface KernelFlags {
+  entry?: string;
+  dispatch?: number[];
+  set?: Assignments;
+  elements?: number;
+  input?: Assignments;
+  fill?: string;
+  loopLimit?: number | 'off';
+}
+
+export interface LoadedKernel {
+  kernel: Kernel;
+  /** The sources and the setup file, for quoting in messages. */
+  texts: Sources;
+  /** Gives the problems that lie in the setup file their places there. */
+  locate: (problems: Problem[]) => Problem[];
+}
+
+export function withKernelFlags(command: Command): Command {
+  return command
+    .argument('<file>', 'a WGSL kernel; a setup beside it is used')
+    .option('--entry <name>', 'the entry point')
+    .option('--dispatch <x[,y[,z]]>', 'workgroups along each axis', parseExtent)
+    .option('--set <override=value>', 'the value of an override', collectAssignment)
+    .option('--elements <n>', 'the length of each runtime-sized array that no input sizes', count)
+    .option('--input <name=spec>', 'zeros, iota, random[:SEED], JSON or @FILE', collectAssignment)
+    .option('--fill <spec>', 'the input of every other buffer')
+    .option('--loop-limit <n|off>', 'loop trips that one invocation may take', parseLoopLimit);
+}
+
+export function parseExtent(text: string): number[] {
+  const sizes = text.trim().split(/\s*[,x×]\s*|\s+/i);
+  if (sizes.length > 3) throw new InvalidArgumentError('Expected at most three numbers.');
+  return sizes.map((size) => wholeNumber(size, 0));
+}
+
+export function collectAssignment(text: string, earlier: Assignments = {}): Assignments {
+  const [, name, value] = /^\s*([^=]+?)\s*=\s*(.+)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Expected NAME=VALUE.');
+  return { ...earlier, [name]: value };
+}
+
+function parseLoopLimit(text: string): number | 'off' {
+  return text.toLowerCase() === 'off' ? 'off' : Math.min(count(text), 2 ** 32 - 1);
+}
+
+export async function loadKernel(path: string, flags: KernelFlags): Promise<LoadedKernel> {
+  if (path.toLowerCase().endsWith(SETUP_SUFFIX)) refuse(`${path} is a setup. Name the kernel beside it.`);
+  const [folder, file] = [dirname(resolve(path)), basename(path)];
+  const setupFile = setupFileOf(file);
+  const source = decodeText(file, await readRequired(path, LIMITS.sourceBytes));
+  const setupText = decodeText(setupFile, (await readIfPresent(setupFileOf(path))) ?? new Uint8Array());
+
+  const data: DataFiles = {};
+  const setup = await withInputs(withRunFlags(parseSetup(setupFile, setupText), flags), flags, folder, data);
+  const kernel = await gatherFiles({ file, sources: { [file]: source }, setup, data }, async (name) =>
+    readIfPresent(await pathInFolder(folder, name)),
+  );
+  return {
+    kernel,
+    texts: { ...kernel.sources, [setupFile]: setupText },
+    locate: (problems) => locateInSetup(problems, setup, setupFile, setupText),
+  };
+}
+
+function withRunFlags(written: Setup, { entry, dispatch, set, elements, loopLimit }: KernelFlags): Setup {
+  const setup = structuredClone(written);
+  if (entry !== undefined) {
+    // Of several passes, --entry picks those that run it.
+    const passes = setup.passes?.filter((pass) => (pass.entry ?? written.entry) === entry);
+    Object.assign(setup, { entry, passes: passes?.length ? passes : undefined });
+  }
+  if (dispatch) for (const holder of [setup, ...(setup.passes ?? [])]) holder.dispatch = dispatch;
+  for (const [name, text] of Object.entries(set ?? {})) {
+    setup.overrides = { ...setup.overrides, [name]: overrideValue(name, text) };
+    for (const pass of setup.passes ?? []) delete pass.overrides?.[name];
+  }
+  if (elements !== undefined) {
+    setup.elements = elements;
+    for (const buffer of Object.values(setup.buffers ?? {})) delete buffer.elements;
+  }
+  return loopLimit === undefined ? setup : { ...setup, loopLimit };
+}
+
+export function overrideValue(name: string, text: string): OverrideValues[string] {
+  const word = text.trim().toLowerCase();
+  if (word === 'true' || word === 'false') return word === 'true';
+  // WGSL's suffixes are welcome, but a hexadecimal number may end in f.
+  const value = numberIn(word.replace(word.includes('0x') ? /[iu]$/ : /(?<=[\d.])[iufh]$/, ''));
+  return Number.isFinite(value)
+    ? Number(value)
+    : refuse(`--set ${name}: "${text}" is not a number, true or false.`);
+}
+
+async function withInputs(
+  setup: Setup,
+  { input = {}, fill }: KernelFlags,
+  folder: string,
+  data: DataFiles,
+): Promise<Setup> {
+  async function valueOf(name: string, spec: string): Promise<Value> {
+    const path = fileNamedBy(spec);
+    if (path === undefined) return /^\s*[[{"]/.test(spec) ? parseJsonSpec(name, spec) : spec;
+    // A run names its files without the user's own folders.
+    const key = isInside(folder, resolve(path))
+      ? relative(folder, path).replaceAll(sep, '/')
+      : `${name}/${basename(path)}`;
+    data[key] = await readRequired(path);
+    return `@${key}`;
+  }
+
+  if (fill !== undefined) setup.fill = await valueOf('fill', fill);
+  for (const [name, spec] of Object.entries(input)) {
+    setup.buffers = {
+      ...setup.buffers,
+      [name]: { ...setup.buffers?.[name], input: await valueOf(name, spec) },
+    };
+  }
+  return setup;
+}
+
+function parseJsonSpec(name: string, spec: string): Value {
+  const parsed = valueSchema.safeParse(new JsonDocument(`the input of ${name}`, spec).value);
+  return parsed.success ? parsed.data : refuse(`The input of ${name} holds a null, which is no WGSL value.`);
+}

@@ -1,0 +1,42 @@
+import { Command, CommanderError } from 'commander';
+import { messageOf, ProblemError, problemsOf } from '@core/problem';
+import { description, version } from '../../package.json';
+import { adaptersCommand } from './adapters';
+import { benchCommand } from './bench';
+import { checkCommand } from './check';
+import { EXIT, printJson } from './command';
+import { listCommand } from './list';
+import { reportCommand } from './report';
+import { runCommand } from './run';
+import { runsCommand } from './runs';
+import { testCommand } from './test';
+import { problemText } from './text';
+
+const COMMANDS = [
+  runCommand,
+  checkCommand,
+  benchCommand,
+  testCommand,
+  listCommand,
+  runsCommand,
+  reportCommand,
+  adaptersCommand,
+];
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.ok;
+  const problems = problemsOf(error);
+  if (error instanceof ProblemError)
+    console.error(problems.map((problem) => problemText(problem)).join('\n'));
+  else if (!(error instanceof CommanderError)) console.error('Lanescope has hit a bug of its own:', error);
+  if (process.argv.includes('--json')) printJson({ error: messageOf(error), problems, cases: [] });
+  return EXIT.badInput;
+}
+
+export async function runProgram(): Promise<void> {
+  const program = new Command('lanescope').description(description).version(version).exitOverride();
+  for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
+  // Node would report these on a descriptor that nobody sees.
+  process.on('uncaughtException', (error) => process.exit(report(error)));
+  await program.parseAsync().catch((error: unknown) => (process.exitCode = report(error)));
+}

@@ -1,0 +1,47 @@
+import type { AdapterInfo } from '@core/gpu/adapter';
+import { type CaseResult, newRun, type RunHeader } from '@core/run/record';
+import { countVerdicts, describeCounts, type Verdict } from '@core/verdict';
+import { writeWhole } from '../files/disk';
+import { dataFolder } from '../machine/home';
+import { renderReport } from '../report/report';
+import { RunStore } from '../store/run-store';
+import { exitStatusOf, printJson, type RecordFlags } from './command';
+import { caseJson, runJson } from './json';
+import { adapterLine } from './text';
+
+/** A run under way on the command line: it stores cases as they end, and closes with the outcome. */
+export class Recording {
+  readonly header: RunHeader;
+  private readonly store = new RunStore(dataFolder());
+  private readonly cases: { verdict: Verdict }[] = [];
+
+  constructor(
+    title: string,
+    adapter: AdapterInfo,
+    private readonly flags: RecordFlags,
+  ) {
+    this.header = newRun(title, adapter);
+    this.say(adapterLine(adapter));
+  }
+
+  /** Prints a line for people, unless JSON was asked for. */
+  say(text: string): void {
+    if (!this.flags.json) console.log(text);
+  }
+
+  add(results: CaseResult[]): void {
+    this.store.append(this.header, results);
+    for (const result of results) this.cases.push(caseJson(result));
+  }
+
+  /** `extra` joins the JSON document. */
+  async finish(extra: object = {}): Promise<void> {
+    const { header, cases, flags, store } = this;
+    if (cases.length === 0) this.add([]);
+    if (flags.report) await writeWhole(flags.report, await renderReport(store, [header.id]));
+    store.close();
+    if (flags.json) printJson({ ...runJson(header, cases), ...extra });
+    this.say(`${describeCounts(countVerdicts(cases)) || 'No cases'}. Kept as run ${header.id}.`);
+    process.exitCode = exitStatusOf(cases);
+  }
+}
