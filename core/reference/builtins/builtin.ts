@@ -1,0 +1,50 @@
+import type { ScalarKind } from '../../wgsl/layout';
+import type { Type } from '../../wgsl/syntax';
+import type { Accuracy, Operation } from '../ir';
+import type { Arithmetic } from '../lower/arithmetic';
+import type { Builder } from '../lower/builder';
+import type { Loaded, Memory } from '../lower/memory';
+import type { InMemory, Value } from '../lower/terms';
+
+/** One call of a builtin, with its arguments checked and concrete. */
+export interface Call {
+  code: Builder;
+  math: Arithmetic;
+  memory: Memory;
+  /** What the first argument points to, where it is a pointer. The others follow as values. */
+  pointee: InMemory;
+  /** The kind of scalar that stands for `T`. */
+  kind: ScalarKind;
+  result: Type;
+  isResultUsed: boolean;
+}
+
+export type Meaning = (call: Call, ...values: Value[]) => Loaded;
+
+/**
+ * Everything about one builtin. The signature also tells abstract arguments what to become: the scalar type
+ * that a parameter names, or else that of the other parameters. `I` is an integer type of its own.
+ */
+export interface Builtin {
+  name: string;
+  signature: string;
+  summary: string;
+  meaning: Meaning;
+}
+
+export function builtin(signature: string, summary: string, meaning: Meaning): Builtin {
+  return { name: signature.split(/[(<]/)[0], signature, summary, meaning };
+}
+
+export function onComponents(operation: Operation | ((kind: ScalarKind) => Operation)): Meaning {
+  return ({ math, kind }, ...values) =>
+    math.map(typeof operation === 'function' ? operation(kind) : operation, values);
+}
+
+export function exactly(meaning: (...operands: number[]) => number): Meaning {
+  return onComponents({ meaning });
+}
+
+export function within(accuracy: Accuracy, meaning: (...operands: number[]) => number): Meaning {
+  return onComponents({ meaning, accuracy });
+}

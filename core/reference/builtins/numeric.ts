@@ -1,0 +1,196 @@
+// Builtins that work on each component of a number. The error bounds are those of the WGSL specification.
+import type { Accuracy, Operation } from '../ir';
+import { conversion, NO_OPPOSITE, ROUNDED, TRUNCATE, ulps } from '../lower/operations';
+import { valueOf } from '../lower/terms';
+import { type Builtin, builtin, exactly, onComponents, within } from './builtin';
+
+function absolute(ofF32: number, ofF16: number): Accuracy {
+  return (_, kind) => (kind === 'f16' ? ofF16 : ofF32);
+}
+
+function either(...bounds: Accuracy[]): Accuracy {
+  return (...given) => Math.max(...bounds.map((bound) => bound(...given)));
+}
+
+/** Past π WGSL promises nothing. Here the error grows with the angle, as that of reducing it does. */
+const OF_SINE: Accuracy = (result, kind, angle) =>
+  absolute(2 ** -11, 2 ** -7)(result, kind) * Math.max(1, Math.abs(angle) / Math.PI);
+const OF_TANGENT: Accuracy = (result, kind, angle) => 2 * OF_SINE(result, kind, angle) * (1 + result ** 2);
+const OF_ARC: Accuracy = (result, kind) => ulps(kind === 'f16' ? 5 : 4096)(result, kind);
+const OF_EXPONENTIAL: Accuracy = (result, kind, x) => ulps(3 + 2 * Math.abs(x))(result, kind);
+const OF_LOGARITHM = either(absolute(2 ** -21, 2 ** -7), ulps(3));
+const OF_HYPERBOLIC: Accuracy = (result, kind, x) =>
+  2 * OF_EXPONENTIAL(Math.max(Math.abs(result), 1), kind, x);
+const OF_POWER: Accuracy = (result, kind, base, exponent) =>
+  OF_EXPONENTIAL(result, kind, Math.log2(result || 1)) +
+  Math.abs(result * exponent) * OF_LOGARITHM(Math.log2(base || 1), kind);
+
+// Beside a NaN, these give the other operand.
+export const least = (a: number, b: number): number => (b < a || a !== a ? b : a);
+export const greatest = (a: number, b: number): number => (b > a || a !== a ? b : a);
+export const clamp = (e: number, low: number, high: number): number => least(greatest(e, low), high);
+
+export const SQUARE_ROOT: Operation = { meaning: Math.sqrt, accuracy: ulps(4.5) };
+export const SATURATE: Operation = { meaning: (e) => clamp(e, 0, 1) };
+
+function roundToEven(e: number): number {
+  const rounded = Math.round(e);
+  return rounded - e === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+}
+
+/** That of `frexp`: the power of two just above the magnitude. */
+function exponentOf(e: number): number {
+  return e === 0 || !Number.isFinite(e) ? 0 : Math.floor(Math.log2(Math.abs(e))) + 1;
+}
+
+export const NUMERIC_BUILTINS: Builtin[] = [
+  builtin(
+    'abs(e: T) -> T',
+    'The magnitude. The least i32 stays as it is.',
+    onComponents((kind) => ({ meaning: Math.abs, hazard: kind === 'i32' ? NO_OPPOSITE : undefined })),
+  ),
+  builtin('sign(e: T) -> T', '1, 0 or -1, by the sign of e.', exactly(Math.sign)),
+  builtin('min(a: T, b: T) -> T', 'The lesser of the two.', exactly(least)),
+  builtin('max(a: T, b: T) -> T', 'The greater of the two.', exactly(greatest)),
+  builtin('clamp(e: T, low: T, high: T) -> T', 'e, held between low and high.', exactly(clamp)),
+  builtin('saturate(e: T) -> T', 'e, held between 0 and 1.', onComponents(SATURATE)),
+  builtin('ceil(e: T) -> T', 'Rounds up to a whole number.', exactly(Math.ceil)),
+  builtin('floor(e: T) -> T', 'Rounds down to a whole number.', exactly(Math.floor)),
+  builtin('trunc(e: T) -> T', 'Rounds toward zero.', onComponents(TRUNCATE)),
+  builtin('round(e: T) -> T', 'The nearest whole number. Halves go to the even one.', exactly(roundToEven)),
+  builtin(
+    'fract(e: T) -> T',
+    'e - floor(e).',
+    within(ROUNDED, (e) => e - Math.floor(e)),
+  ),
+  builtin(
+    'step(edge: T, x: T) -> T',
+    '1 where x has reached the edge, otherwise 0.',
+    exactly((edge, x) => +(edge <= x)),
+  ),
+  builtin('sqrt(e: T) -> T', 'The square root.', onComponents(SQUARE_ROOT)),
+  builtin(
+    'inverseSqrt(e: T) -> T',
+    '1 / sqrt(e).',
+    within(ulps(2), (e) => 1 / Math.sqrt(e)),
+  ),
+  builtin('exp(e: T) -> T', 'The natural exponential.', within(OF_EXPONENTIAL, Math.exp)),
+  builtin(
+    'exp2(e: T) -> T',
+    '2 to the power e.',
+    within(OF_EXPONENTIAL, (e) => 2 ** e),
+  ),
+  builtin('log(e: T) -> T', 'The natural logarithm.', within(OF_LOGARITHM, Math.log)),
+  builtin('log2(e: T) -> T', 'The logarithm to base 2.', within(OF_LOGARITHM, Math.log2)),
+  builtin(
+    'pow(base: T, exponent: T) -> T',
+    'base to the power exponent. A negative base has no defined result.',
+    within(OF_POWER, (base, exponent) => (base < 0 ? NaN : base ** exponent)),
+  ),
+  builtin(
+    'sin(angle: T) -> T',
+    'The sine. Its error is bounded only from -π to π.',
+    within(OF_SINE, Math.sin),
+  ),
+  builtin(
+    'cos(angle: T) -> T',
+    'The cosine. Its error is bounded only from -π to π.',
+    within(OF_SINE, Math.cos),
+  ),
+  builtin('tan(angle: T) -> T', 'The tangent.', within(OF_TANGENT, Math.tan)),
+  builtin(
+    'asin(e: T) -> T',
+    'The angle whose sine is e.',
+    within(either(absolute(6.81e-5, 3.91e-3), OF_ARC), Math.asin),
+  ),
+  builtin(
+    'acos(e: T) -> T',
+    'The angle whose cosine is e.',
+    within(either(absolute(6.77e-5, 3.91e-3), OF_ARC), Math.acos),
+  ),
+  builtin('atan(e: T) -> T', 'The angle whose tangent is e.', within(OF_ARC, Math.atan)),
+  builtin(
+    'atan2(y: T, x: T) -> T',
+    'The angle of the point (x, y), from -π to π.',
+    within(OF_ARC, Math.atan2),
+  ),
+  builtin('sinh(e: T) -> T', 'The hyperbolic sine.', within(OF_HYPERBOLIC, Math.sinh)),
+  builtin('cosh(e: T) -> T', 'The hyperbolic cosine.', within(OF_HYPERBOLIC, Math.cosh)),
+  builtin(
+    'tanh(e: T) -> T',
+    'The hyperbolic tangent.',
+    within(either(absolute(1e-5, 1e-5), OF_HYPERBOLIC), Math.tanh),
+  ),
+  builtin(
+    'asinh(e: T) -> T',
+    'The inverse of sinh.',
+    within(
+      either(OF_LOGARITHM, (_, kind, e) => ulps(8)(1 + Math.min(e, 0) ** 2, kind)),
+      Math.asinh,
+    ),
+  ),
+  builtin('acosh(e: T) -> T', 'The inverse of cosh.', within(OF_LOGARITHM, Math.acosh)),
+  builtin('atanh(e: T) -> T', 'The inverse of tanh.', within(OF_LOGARITHM, Math.atanh)),
+  builtin(
+    'degrees(angle: T) -> T',
+    'Radians as degrees.',
+    within(ulps(1), (angle) => (angle * 180) / Math.PI),
+  ),
+  builtin(
+    'radians(angle: T) -> T',
+    'Degrees as radians.',
+    within(ulps(1), (angle) => (angle * Math.PI) / 180),
+  ),
+  builtin(
+    'ldexp(e: T, exponent: i32) -> T',
+    'e times 2 to the power exponent.',
+    within(ROUNDED, (e, exponent) => e && e * 2 ** exponent),
+  ),
+  builtin('fma(a: T, b: T, c: T) -> T', 'a * b + c, with one rounding or two.', ({ math }, a, b, c) =>
+    math.add(math.multiply(a, b), c),
+  ),
+  builtin(
+    'mix(a: T, b: T, t: T) -> T',
+    'The blend a * (1 - t) + b * t. t may be a scalar.',
+    ({ math }, a, b, t) => math.add(math.multiply(a, math.subtract(1, t)), math.multiply(b, t)),
+  ),
+  builtin(
+    'smoothstep(low: T, high: T, x: T) -> T',
+    'A smooth rise from 0 at low to 1 at high.',
+    ({ math }, low, high, x) => {
+      const t = math.map(SATURATE, [math.divide(math.subtract(x, low), math.subtract(high, low))]);
+      return math.multiply(math.multiply(t, t), math.subtract(3, math.multiply(2, t)));
+    },
+  ),
+  builtin(
+    'modf(e: T) -> {fract: T, whole: T}',
+    'Splits e into two parts with its sign.',
+    ({ math, result }, e) => {
+      const whole = math.map(TRUNCATE, [e]);
+      return valueOf(result, [...math.subtract(e, whole).parts, ...whole.parts]);
+    },
+  ),
+  builtin(
+    'frexp(e: T) -> {fract: T, exp: i32}',
+    'Splits e into a fraction of magnitude 0.5 to 1 and a power of two.',
+    ({ math, result }, e) =>
+      valueOf(result, [
+        ...math.map({ meaning: (x) => x / 2 ** exponentOf(x) }, [e]).parts,
+        ...math.map({ meaning: exponentOf }, [e], 'i32').parts,
+      ]),
+  ),
+  builtin('quantizeToF16(e: f32) -> f32', 'e, rounded to the precision of an f16.', ({ math }, e) =>
+    math.map(conversion('f16', 'f32'), [math.map(conversion('f32', 'f16'), [e], 'f16')], 'f32'),
+  ),
+  builtin(
+    'select(otherwise: T, chosen: T, condition: bool) -> T',
+    'chosen where the condition holds. Both values are always evaluated.',
+    ({ math }, otherwise, chosen, condition) => math.select(otherwise, chosen, condition),
+  ),
+  builtin('all(e: vecN<bool>) -> bool', 'Whether every component is true.', ({ math }, e) =>
+    math.fold('&', e),
+  ),
+  builtin('any(e: vecN<bool>) -> bool', 'Whether some component is true.', ({ math }, e) =>
+    math.fold('|', e),
+  ),
+];

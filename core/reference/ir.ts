@@ -1,0 +1,143 @@
+// The form between WGSL and JavaScript: scalar instructions under structured control flow, for one invocation.
+// Vectors, structs and pointers are gone by now, and so is every name and literal that the user wrote.
+import type { Place } from '../problem';
+import type { Bytes } from '../schema';
+import type { Layout, ScalarKind } from '../wgsl/layout';
+import type { NumberKind } from '../wgsl/types';
+
+/** One scalar for each invocation. A bool is 0 or 1. */
+export interface Register {
+  id: number;
+  kind: ScalarKind;
+}
+
+/** Only an abstract integer is a bigint, and no abstract number reaches an instruction. */
+export interface Constant {
+  kind: NumberKind;
+  value: number | bigint;
+}
+
+export type Operand = Register | Constant;
+
+/** The piece of source that an instruction came from. */
+export interface Site {
+  id: number;
+  place: Place | undefined;
+  text: string;
+}
+
+/** Memory, addressed in bytes. Each invocation has its own copy of a `private` or `function` variable. */
+export interface Variable {
+  id: number;
+  name: string;
+  space: 'storage' | 'read-only' | 'workgroup' | 'private' | 'function';
+  layout: Layout;
+  /** The buffer behind it, or a table of constants. */
+  contents?: Bytes;
+}
+
+/** Addresses are even, which leaves the lowest bit to mark one whose index had to be clamped. */
+export const STRAY = 1;
+
+/** How far from the exact `result` WGSL lets a GPU be, before rounding. */
+export type Accuracy = (result: number, kind: ScalarKind, ...operands: number[]) => number;
+
+export type HazardKind = 'out-of-bounds' | 'signed-overflow' | 'divide-by-zero' | 'non-finite';
+
+type Template = (...operands: string[]) => string;
+
+/** A function of scalars, as JavaScript text or as a function to call. Its result wraps to its register's kind. */
+export type Operation = ({ code: Template } | { meaning: (...operands: number[]) => number }) & {
+  /** Absent where a float result is exact. */
+  accuracy?: Accuracy;
+  /** `when` takes the result and then the operands. */
+  hazard?: { kind: HazardKind; when: Template };
+  /** Which operands do not matter to the result: the one not selected, or any beside a 0 or a 1. */
+  discards?: 'unselected' | 'beside-zero' | 'beside-one';
+};
+
+/** What the lanes of a subgroup compute together. */
+export type Collective =
+  | { form: 'reduce' | 'inclusive' | 'exclusive'; combine(a: number, b: number): number; identity: number }
+  | { form: 'move'; sourceOf(lane: number, argument: number): number };
+
+export interface AtomicOperation {
+  /** Operations of one family give the same final value in any order. */
+  family: 'load' | 'store' | 'sum' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'exchange';
+  /** The new value, from the old one and the operands. */
+  update?: Template;
+}
+
+export interface Access {
+  variable: Variable;
+  /** The address is the sum of the two. */
+  base: Operand;
+  offset: number;
+  site: Site;
+}
+
+export type Label = number;
+
+/** Something that an invocation does by itself. */
+export type Step =
+  | { op: 'move'; target: Register; value: Operand }
+  | { op: 'compute'; target: Register; operation: Operation; operands: Operand[]; site: Site }
+  | ({ op: 'load'; target: Register; isInArray: boolean } & Access)
+  | ({ op: 'store'; value: Operand; vector?: { base: Operand; offset: number; size: number } } & Access)
+  | ({
+      op: 'atomic';
+      target: Register;
+      operation: AtomicOperation;
+      operands: Operand[];
+      isResultUsed: boolean;
+    } & Access)
+  | { op: 'clear'; variable: Variable }
+  /** Marks a value on which a branch or an index depends. */
+  | { op: 'rely'; value: Operand; use: 'branch' | 'index'; site: Site };
+
+export type Instruction =
+  | Step
+  | { op: 'collective'; target: Register; collective: Collective; operands: Register[]; site: Site }
+  | { op: 'barrier'; space: 'workgroup' | 'storage' | 'texture'; site: Site }
+  | { op: 'call'; callee: Routine }
+  | { op: 'if'; condition: Register; accept: Instruction[]; reject: Instruction[] }
+  /** Where lanes that `exit` wait for the rest. WGSL promises no such meeting after a `continue`. */
+  | { op: 'block'; label: Label; body: Instruction[]; isContinue: boolean }
+  | { op: 'exit'; label: Label }
+  /** Repeats until an `exit`. A loop with no site is the reference's own, and costs no steps. */
+  | { op: 'loop'; body: Instruction[]; site?: Site }
+  /** The start of a `switch`, where lanes with different selectors may part. */
+  | { op: 'scatter'; selector: Register };
+
+export type InstructionOf<Op extends Instruction['op']> = Extract<Instruction, { op: Op }>;
+
+/** WGSL has no recursion, so arguments and results pass through registers and variables of its own. */
+export interface Routine {
+  id: number;
+  body: Instruction[];
+}
+
+export interface Unit {
+  /** Callees come before their callers, and the entry point is last. */
+  routines: Routine[];
+  variables: Variable[];
+  sites: Site[];
+}
+
+export function isConstant(operand: Operand): operand is Constant {
+  return 'value' in operand;
+}
+
+export function isPerInvocation({ space }: Variable): boolean {
+  return space === 'private' || space === 'function';
+}
+
+/** Whether one invocation can see what another writes there. */
+export function isShared({ space }: Variable): boolean {
+  return space === 'storage' || space === 'workgroup';
+}
+
+export function bodiesOf(instruction: Instruction): Instruction[][] {
+  if (instruction.op === 'if') return [instruction.accept, instruction.reject];
+  return 'body' in instruction ? [instruction.body] : [];
+}

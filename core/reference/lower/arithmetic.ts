@@ -1,0 +1,123 @@
+import { isFloat } from '../../data/scalars';
+import type { ScalarKind } from '../../wgsl/layout';
+import { childCountOf, matType, scalarType, withElementKind } from '../../wgsl/types';
+import { isConstant, type Operation } from '../ir';
+import type { Builder } from './builder';
+import { coerceElements, commonKindOf, concrete, concreteKind } from './conversions';
+import { BINARY_OPERATIONS, COMPARISONS, SELECT, TRUNCATE, UNARY_OPERATIONS } from './operations';
+import { childOf, constant, kindOf, typeNameOf, type Value, valueOf, vectorOf } from './terms';
+
+/** A plain number is an abstract one, which takes the type of the value beside it. */
+type Numeric = Value | number;
+
+/** WGSL's operators on whole scalars, vectors and matrices. Builtins are written in terms of these. */
+export class Arithmetic {
+  constructor(readonly code: Builder) {}
+
+  /** Applies an operation to each component. A scalar stands for all the components. */
+  map(operation: Operation, values: Value[], kind = concreteKind(values[0].parts[0].kind)): Value {
+    const widest = values.reduce((most, next) => (next.parts.length > most.parts.length ? next : most));
+    const results = widest.parts.map((_, index) =>
+      this.code.compute(kind, operation, ...values.map(({ parts }) => parts[index] ?? parts[0])),
+    );
+    return valueOf(withElementKind(widest.type, kind), results);
+  }
+
+  unary(symbol: string, given: Value): Value {
+    const value = concrete(this.code, given);
+    const kind = value.type.kind === 'matrix' ? undefined : kindOf(value);
+    const operation = kind && UNARY_OPERATIONS[concreteKind(kind)][symbol];
+    return this.map(operation ?? this.code.invalid(`There is no ${symbol} for ${typeNameOf(value)}.`), [
+      value,
+    ]);
+  }
+
+  binary(symbol: string, left: Numeric, right: Numeric): Value {
+    const [a, b] = [asValue(left), asValue(right)];
+    const misfit = (): never =>
+      this.code.invalid(`There is no ${symbol} for ${typeNameOf(a)} and ${typeNameOf(b)}.`);
+    const isShift = symbol === '<<' || symbol === '>>';
+    const kind = concreteKind(commonKindOf(isShift ? [a] : [a, b]) ?? misfit());
+    const [x, y] = [coerceElements(this.code, a, kind), coerceElements(this.code, b, isShift ? 'u32' : kind)];
+
+    const shapes = [x.type.kind, y.type.kind];
+    if (symbol === '*' && shapes.includes('matrix') && !shapes.includes('scalar'))
+      return this.matrixProduct(x, y) ?? misfit();
+    if (!shapesAgree(symbol, x, y)) misfit();
+    if (symbol === '%' && isFloat(kind))
+      return this.subtract(x, this.multiply(y, this.map(TRUNCATE, [this.divide(x, y)])));
+    const operation = BINARY_OPERATIONS[kind][symbol] ?? misfit();
+    if (
+      operation.hazard?.kind === 'divide-by-zero' &&
+      y.parts.some((part) => isConstant(part) && !part.value)
+    )
+      this.code.invalid('This divides by a constant zero.');
+    return this.map(operation, [x, y], COMPARISONS.has(symbol) ? 'bool' : kind);
+  }
+
+  add(a: Numeric, b: Numeric): Value {
+    return this.binary('+', a, b);
+  }
+
+  subtract(a: Numeric, b: Numeric): Value {
+    return this.binary('-', a, b);
+  }
+
+  multiply(a: Numeric, b: Numeric): Value {
+    return this.binary('*', a, b);
+  }
+
+  divide(a: Numeric, b: Numeric): Value {
+    return this.binary('/', a, b);
+  }
+
+  select(otherwise: Value, chosen: Value, condition: Value): Value {
+    return this.map(SELECT, [otherwise, chosen, condition]);
+  }
+
+  /** Joins the components of a vector with an operator, from the first on. */
+  fold(symbol: string, { parts }: Value): Value {
+    return parts.map((part) => vectorOf(part)).reduce((total, next) => this.binary(symbol, total, next));
+  }
+
+  dot(a: Value, b: Value): Value {
+    return this.fold('+', this.multiply(a, b));
+  }
+
+  private matrixProduct(a: Value, b: Value): Value | undefined {
+    const width = childCountOf(a.type);
+    if (width !== (b.type.kind === 'matrix' ? b.type.rows : b.parts.length)) return undefined;
+    if (b.type.kind !== 'matrix') {
+      const terms = childrenOf(a).map((column, index) => this.multiply(column, childOf(b, index)));
+      return terms.reduce((total, next) => this.add(total, next));
+    }
+    if (a.type.kind !== 'matrix')
+      return vectorOf(...childrenOf(b).flatMap((column) => this.dot(a, column).parts));
+    const parts = childrenOf(b).flatMap((column) => this.multiply(a, column).parts);
+    return valueOf(matType(b.type.cols, a.type.rows, a.type.elem), parts);
+  }
+}
+
+export function childrenOf(value: Value): Value[] {
+  return Array.from({ length: childCountOf(value.type) }, (_, index) => childOf(value, index));
+}
+
+export function scalarOf(kind: ScalarKind, value: number): Value {
+  return vectorOf(constant(kind, value));
+}
+
+function asValue(given: Numeric): Value {
+  if (typeof given !== 'number') return given;
+  const kind = Number.isInteger(given) ? 'abstract-int' : 'abstract-float';
+  return valueOf(scalarType(kind), [constant(kind, given)]);
+}
+
+function shapesAgree(symbol: string, a: Value, b: Value): boolean {
+  const shapes = [a.type.kind, b.type.kind];
+  const isSame =
+    shapes[0] === shapes[1] &&
+    childCountOf(a.type) === childCountOf(b.type) &&
+    a.parts.length === b.parts.length;
+  if (shapes.includes('matrix')) return symbol === '*' || (isSame && '+-'.includes(symbol));
+  return isSame || (shapes.includes('scalar') && '+-*/%'.includes(symbol));
+}

@@ -1,0 +1,124 @@
+import { refuse } from '../../problem';
+import type { ScalarKind } from '../../wgsl/layout';
+import type { Program } from '../../wgsl/program';
+import type { Instruction, Label, Operand, Operation, Register, Site, Unit, Variable } from '../ir';
+import { REFERENCE_LIMITS } from '../limits';
+import { formatCount } from '../../wording';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const MOST_QUOTED = 60;
+
+/** Collects the instructions of a unit, and knows which piece of source they are for. */
+export class Builder {
+  readonly unit: Unit = { routines: [], variables: [], sites: [] };
+  private body: Instruction[] = [];
+  private span: Span = { start: 0, end: 0 };
+  private readonly sites = new Map<Span, Site>();
+  private lastId = 0;
+  private instructions = 0;
+  private depth = 0;
+
+  constructor(readonly program: Program) {}
+
+  get site(): Site {
+    let site = this.sites.get(this.span);
+    if (!site) {
+      const { start, end } = this.span;
+      const quoted = this.program.textOf({ start, end: Math.min(end, start + MOST_QUOTED) });
+      const text = quoted.replace(/\s+/g, ' ').trim() + (end - start > MOST_QUOTED ? '…' : '');
+      site = { id: this.unit.sites.length, place: this.program.placeOf(this.span), text };
+      this.unit.sites.push(site);
+      this.sites.set(this.span, site);
+    }
+    return site;
+  }
+
+  /** Charges whatever `build` emits, or refuses, to `span`. */
+  at<Result>(span: Span, build: () => Result): Result {
+    const outer = this.span;
+    this.span = span;
+    if (++this.depth > REFERENCE_LIMITS.nesting)
+      this.cannotRun(`code that is nested more than ${REFERENCE_LIMITS.nesting} deep`);
+    const result = build();
+    this.depth--;
+    this.span = outer;
+    return result;
+  }
+
+  /** The source is not valid WGSL. */
+  invalid(message: string): never {
+    return refuse(message, { kind: 'invalid', place: this.site.place });
+  }
+
+  /** The source may be valid, but is beyond the reference. */
+  cannotRun(what: string): never {
+    return refuse(`The reference cannot run ${what}.`, { kind: 'unrunnable', place: this.site.place });
+  }
+
+  newId(): number {
+    return ++this.lastId;
+  }
+
+  register(kind: ScalarKind): Register {
+    return { id: this.newId(), kind };
+  }
+
+  variable(description: Omit<Variable, 'id'>): Variable {
+    const variable = { id: this.newId(), ...description };
+    this.unit.variables.push(variable);
+    return variable;
+  }
+
+  emit(instruction: Instruction): void {
+    if (++this.instructions > REFERENCE_LIMITS.instructions)
+      this.cannotRun(`more than ${formatCount(REFERENCE_LIMITS.instructions)} scalar operations of code`);
+    this.body.push(instruction);
+  }
+
+  /** The instructions that `build` emits, kept out of the current body. */
+  collect(build: () => void): Instruction[] {
+    const [outer, inner] = [this.body, []];
+    this.body = inner;
+    build();
+    this.body = outer;
+    return inner;
+  }
+
+  compute(kind: ScalarKind, operation: Operation, ...operands: Operand[]): Register {
+    const target = this.register(kind);
+    this.emit({ op: 'compute', target, operation, operands, site: this.site });
+    return target;
+  }
+
+  copy(value: Operand): Register {
+    const target = this.register(value.kind as ScalarKind);
+    this.emit({ op: 'move', target, value });
+    return target;
+  }
+
+  inRegister(value: Operand): Register {
+    return 'id' in value ? value : this.copy(value);
+  }
+
+  branch(condition: Operand, accept: () => void, reject: () => void = () => {}): void {
+    this.emit({
+      op: 'if',
+      condition: this.inRegister(condition),
+      accept: this.collect(accept),
+      reject: this.collect(reject),
+    });
+  }
+
+  block(build: (label: Label) => void, isContinue = false): void {
+    const label = this.newId();
+    this.emit({ op: 'block', label, body: this.collect(() => build(label)), isContinue });
+  }
+
+  exit(label: Label): void {
+    this.emit({ op: 'exit', label });
+  }
+}

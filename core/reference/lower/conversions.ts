@@ -1,0 +1,80 @@
+import { f16round } from '@petamoriken/float16';
+import { isFloat } from '../../data/scalars';
+import type { ScalarKind } from '../../wgsl/layout';
+import { type Type, typeToString } from '../../wgsl/syntax';
+import {
+  commonType,
+  concretize,
+  convertible,
+  isAbstract,
+  type NumberKind,
+  scalarKindsOf,
+  scalarType,
+  withElementKind,
+} from '../../wgsl/types';
+import { type Constant, isConstant, type Operand } from '../ir';
+import type { Builder } from './builder';
+import { conversion } from './operations';
+import { constant, kindOf, type Term, typeNameOf, type Value, valueOf } from './terms';
+
+const INTEGER_RANGES = { i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] } as const;
+
+export function isAbstractKind(kind: NumberKind): kind is Exclude<NumberKind, ScalarKind> {
+  return kind.startsWith('abstract');
+}
+
+export function concreteKind(kind: NumberKind): ScalarKind {
+  return isAbstractKind(kind) ? (kind === 'abstract-int' ? 'i32' : 'f32') : kind;
+}
+
+/** The conversion that WGSL makes unasked: of abstract numbers only. */
+export function coerce<Given extends Term>(code: Builder, term: Given, type: Type): Given | Value {
+  if (type.kind === 'unknown') code.cannotRun('this, as it cannot work out its type');
+  if (!convertible(term.type, type))
+    code.invalid(`Expected ${typeToString(type)}, but this is ${typeNameOf(term)}.`);
+  if (term.form !== 'value' || !isAbstract(term.type)) return term;
+  const kinds = scalarKindsOf(type);
+  return valueOf(
+    type,
+    term.parts.map((part, index) => convertScalar(code, part, kinds[index])),
+  );
+}
+
+export function coerceElements(code: Builder, value: Value, kind: NumberKind): Value {
+  return coerce(code, value, withElementKind(value.type, kind));
+}
+
+export function concrete<Given extends Term>(code: Builder, term: Given): Given | Value {
+  return isAbstract(term.type) ? coerce(code, term, concretize(term.type)) : term;
+}
+
+/** The kind to which the scalars of all the values convert. */
+export function commonKindOf(values: Term[]): NumberKind | undefined {
+  const kinds = values.map(kindOf);
+  return kinds.reduce((common, kind) => {
+    const type = common && kind && commonType(scalarType(common), scalarType(kind));
+    return type?.kind === 'scalar' ? type.scalar : undefined;
+  }, kinds[0]);
+}
+
+/** The conversion that `u32(x)` and its like ask for. */
+export function convertScalar(code: Builder, part: Operand, to: NumberKind): Operand {
+  if (part.kind === to) return part;
+  if (isConstant(part) && isAbstractKind(part.kind)) return materialize(code, part, to);
+  const [from, kind] = [concreteKind(part.kind), concreteKind(to)];
+  return code.compute(kind, conversion(from, kind), part);
+}
+
+function materialize(code: Builder, { kind, value }: Constant, to: NumberKind): Constant {
+  const number = Number(value);
+  const misfit = (): never => code.invalid(`${value} does not fit in ${to}.`);
+  if (isAbstractKind(to)) return constant(to, number);
+  if (to === 'bool') return constant(to, Number(number !== 0));
+  if (isFloat(to)) {
+    const rounded = to === 'f16' ? f16round(number) : Math.fround(number);
+    return Number.isFinite(rounded) ? constant(to, rounded) : misfit();
+  }
+  const [least, most] = INTEGER_RANGES[to as 'i32' | 'u32'];
+  const clamped = Math.min(Math.max(Math.trunc(number), least), most) + 0;
+  return kind === 'abstract-int' && clamped !== number ? misfit() : constant(to, clamped);
+}

@@ -1,0 +1,110 @@
+// What WGSL's operators and conversions do to scalars.
+import { isFloat } from '../../data/scalars';
+import { ulpAt } from '../../oracles/comparison';
+import type { ScalarKind } from '../../wgsl/layout';
+import { type Accuracy, type Operation, STRAY } from '../ir';
+
+export const ROUNDED: Accuracy = () => 0;
+
+export function ulps(count: number): Accuracy {
+  return (result, kind) => count * ulpAt(result, kind);
+}
+
+const LEAST_I32 = '-2147483648';
+
+function infix(symbol: string): Operation & { code: unknown } {
+  return { code: (a, b) => `${a} ${symbol} ${b}` };
+}
+
+function overflowing(symbol: string, code = infix(symbol)): Operation {
+  return { ...code, hazard: { kind: 'signed-overflow', when: (r, a, b) => `${r} !== ${a} ${symbol} ${b}` } };
+}
+
+const BY_ZERO: Operation['hazard'] = { kind: 'divide-by-zero', when: (_, __, b) => `${b} === 0` };
+const WRAPPING_PRODUCT = {
+  code: (a: string, b: string) => `imul(${a}, ${b})`,
+  discards: 'beside-zero',
+} as const;
+
+const EQUALITY = { '==': infix('==='), '!=': infix('!==') };
+const ORDER = { ...EQUALITY, '<': infix('<'), '<=': infix('<='), '>': infix('>'), '>=': infix('>=') };
+
+const INTEGER: Record<string, Operation> = {
+  ...ORDER,
+  '+': infix('+'),
+  '-': infix('-'),
+  '*': WRAPPING_PRODUCT,
+  '/': { code: (a, b) => `${b} === 0 ? ${a} : ${a} / ${b}`, hazard: BY_ZERO },
+  '%': { code: (a, b) => `${b} === 0 ? 0 : ${a} % ${b}`, hazard: BY_ZERO },
+  '&': { ...infix('&'), discards: 'beside-zero' },
+  '|': infix('|'),
+  '^': infix('^'),
+  '<<': infix('<<'),
+};
+
+const FLOAT: Record<string, Operation> = {
+  ...ORDER,
+  '+': { ...infix('+'), accuracy: ROUNDED },
+  '-': { ...infix('-'), accuracy: ROUNDED },
+  '*': { ...infix('*'), accuracy: ROUNDED },
+  '/': { ...infix('/'), accuracy: ulps(2.5) },
+};
+
+/** The remainder of floats is missing, as it is made of other operations. */
+export const BINARY_OPERATIONS: Record<ScalarKind, Partial<Record<string, Operation>>> = {
+  u32: { ...INTEGER, '>>': infix('>>>') },
+  i32: {
+    ...INTEGER,
+    '>>': infix('>>'),
+    '+': overflowing('+'),
+    '-': overflowing('-'),
+    '*': overflowing('*', WRAPPING_PRODUCT),
+  },
+  f32: FLOAT,
+  f16: FLOAT,
+  bool: { ...EQUALITY, '&': INTEGER['&'], '|': { ...infix('|'), discards: 'beside-one' } },
+};
+
+export const COMPARISONS = new Set(Object.keys(ORDER));
+
+/** For negation and `abs`, which leave the least i32 as it is. */
+export const NO_OPPOSITE: Operation['hazard'] = {
+  kind: 'signed-overflow',
+  when: (r) => `${r} === ${LEAST_I32}`,
+};
+
+const NEGATE: Operation = { code: (a) => `-${a}` };
+const COMPLEMENT: Operation = { code: (a) => `~${a}` };
+
+export const UNARY_OPERATIONS: Record<ScalarKind, Partial<Record<string, Operation>>> = {
+  u32: { '~': COMPLEMENT },
+  i32: { '~': COMPLEMENT, '-': { ...NEGATE, hazard: NO_OPPOSITE } },
+  f32: { '-': NEGATE },
+  f16: { '-': NEGATE },
+  bool: { '!': { code: (a) => `${a} === 0` } },
+};
+
+export const SAME_BITS: Operation = { code: (a) => a };
+export const TRUNCATE: Operation = { meaning: Math.trunc };
+export const SELECT: Operation = {
+  code: (a, b, choice) => `${choice} ? ${b} : ${a}`,
+  discards: 'unselected',
+};
+
+/** A float saturates at the last integer that both types can hold. */
+const INTEGER_RANGES_OF_F32 = { i32: [-(2 ** 31), 2 ** 31 - 128], u32: [0, 2 ** 32 - 256] } as const;
+
+export function conversion(from: ScalarKind, to: ScalarKind): Operation {
+  if (to === 'bool') return { code: (a) => `${a} !== 0` };
+  if (isFloat(to)) return { ...SAME_BITS, accuracy: ROUNDED };
+  if (!isFloat(from)) return SAME_BITS;
+  const [least, most] = INTEGER_RANGES_OF_F32[to as 'i32' | 'u32'];
+  return { code: (a) => `${a} < ${least} ? ${least} : ${a} > ${most} ? ${most} : ${a}` };
+}
+
+/** The address of an element. An index out of bounds goes to the last one, as it does in Dawn. */
+export const ELEMENT_ADDRESS: Operation = {
+  code: (index, length, base, stride) =>
+    `${index} >>> 0 < ${length} ? ${base} + imul(${index}, ${stride}) : (${base} + (${length} - 1) * ${stride}) | ${STRAY}`,
+  hazard: { kind: 'out-of-bounds', when: (_, index, length) => `${index} >>> 0 >= ${length}` },
+};

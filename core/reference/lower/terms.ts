@@ -1,0 +1,88 @@
+// What an expression stands for while it is being lowered.
+import type { Layout } from '../../wgsl/layout';
+import { type ConstValue, type Type, typeToString } from '../../wgsl/syntax';
+import { childTypeOf, elementKindOf, type NumberKind, scalarCountOf, vectorType } from '../../wgsl/types';
+import { type Constant, isConstant, type Operand, type Register, type Variable } from '../ir';
+
+/** A value as the flat list of its scalars. Its registers are never written again. */
+export interface Value {
+  form: 'value';
+  type: Type;
+  parts: Operand[];
+}
+
+/** A variable that needs no address, or a part of one. */
+export interface InRegisters {
+  form: 'registers';
+  type: Type;
+  parts: Register[];
+}
+
+export interface InMemory {
+  form: 'memory';
+  type: Type;
+  layout: Layout;
+  variable: Variable;
+  base: Operand;
+  offset: number;
+  isInArray: boolean;
+  /** It holds a value that is too large for registers, and cannot be assigned to. */
+  isFrozen: boolean;
+  /** The vector of which this is one component. */
+  vector?: InMemory;
+}
+
+export interface Pointer {
+  form: 'pointer';
+  type: Type;
+  target: InMemory;
+}
+
+export type Reference = InRegisters | InMemory;
+export type Term = Value | Reference | Pointer;
+
+export const NOTHING: Value = { form: 'value', type: { kind: 'void' }, parts: [] };
+
+export function constant(kind: NumberKind, value: number): Constant {
+  return { kind, value };
+}
+
+export function valueOf(type: Type, parts: Operand[]): Value {
+  return { form: 'value', type, parts };
+}
+
+/** A scalar or a vector. */
+export function vectorOf(...parts: Operand[]): Value {
+  return valueOf(vectorType(parts.length, parts[0].kind), parts);
+}
+
+export function fromConstValue(value: ConstValue): Value {
+  const partsOf = (part: ConstValue): Constant[] =>
+    part.kind === 'composite'
+      ? part.elements.flatMap(partsOf)
+      : [{ kind: part.type.scalar, value: typeof part.value === 'boolean' ? +part.value : part.value }];
+  return valueOf(value.type, partsOf(value));
+}
+
+export function isConstantValue(term: Term): term is Value & { parts: Constant[] } {
+  return term.form === 'value' && term.parts.every(isConstant);
+}
+
+export function kindOf({ type }: Term): NumberKind | undefined {
+  return elementKindOf(type);
+}
+
+export function typeNameOf({ type }: Term): string {
+  return type.kind === 'void' ? 'nothing' : typeToString(type);
+}
+
+/** A member, element, column or component. */
+export function childOf<Flat extends Value | InRegisters>(flat: Flat, index: number): Flat {
+  const type = childTypeOf(flat.type, index) ?? flat.type;
+  const count = scalarCountOf(type);
+  const start =
+    flat.type.kind === 'struct'
+      ? scalarCountOf({ ...flat.type, members: flat.type.members.slice(0, index) })
+      : index * count;
+  return { ...flat, type, parts: flat.parts.slice(start, start + count) };
+}
