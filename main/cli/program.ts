@@ -5,6 +5,7 @@ import { adaptersCommand } from './adapters';
 import { benchCommand } from './bench';
 import { checkCommand } from './check';
 import { EXIT, printJson } from './command';
+import { openApp, serveCommand } from './launch';
 import { listCommand } from './list';
 import { reportCommand } from './report';
 import { runCommand } from './run';
@@ -21,6 +22,7 @@ const COMMANDS = [
   runsCommand,
   reportCommand,
   adaptersCommand,
+  serveCommand,
 ];
 
 function report(error: unknown): number {
@@ -36,6 +38,9 @@ function report(error: unknown): number {
 export async function runProgram(): Promise<void> {
   const program = new Command('lanescope').description(description).version(version).exitOverride();
   for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
+  program
+    .argument('[file]', 'a kernel to open in the app')
+    .action((file?: string) => openApp(file, COMMANDS));
   // Node would report these on a descriptor that nobody sees.
   process.on('uncaughtException', (error) => process.exit(report(error)));
   await program.parseAsync().catch((error: unknown) => (process.exitCode = report(error)));

@@ -1,0 +1,163 @@
+// All behaviour of the Node side. The two hosts only carry calls to it and events from it.
+import { EventEmitter } from 'node:events';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Runtime } from '@core/gpu/adapter';
+import { problemsOf, refuse } from '@core/problem';
+import { z } from '@core/schema';
+import { isShaderFile } from '@core/wgsl/modules';
+import { writeWhole } from '../files/disk';
+import { listFolder } from '../files/folders';
+import { OpenKernels } from '../files/open-kernels';
+import { renderReport } from '../report/report';
+import { RunStore } from '../store/run-store';
+import { Workspace } from '../store/workspace';
+import {
+  type AppEvent,
+  type ArgumentOf,
+  ARGUMENTS,
+  type CallName,
+  type Reply,
+  type ResultOf,
+} from './contract';
+
+/** What only a desktop host can do. */
+export interface Desktop {
+  chooseKernels(folder: string): Promise<string[]>;
+  chooseTarget(suggestedPath: string): Promise<string | undefined>;
+  noteRecent(path: string): void;
+  relaunch(): void;
+}
+
+type Handlers = {
+  [Name in CallName]: (argument: ArgumentOf<Name>) => ResultOf<Name> | Promise<ResultOf<Name>>;
+};
+
+export class Backend extends EventEmitter<{ event: [AppEvent] }> {
+  readonly workspace: Workspace;
+  private openedStore: RunStore | undefined;
+  private readonly kernels = new OpenKernels((kernel, name) =>
+    this.send({ kind: 'file-changed', kernel, name }),
+  );
+  /** Paths that the user gave by a dialog, a drop or the command line. */
+  private readonly granted = new Set<string>();
+  private readonly requested: string[] = [];
+  private hasStarted = false;
+
+  constructor(
+    private readonly folder: string,
+    private readonly runtime: Runtime,
+    private readonly desktop?: Desktop,
+  ) {
+    super();
+    this.workspace = new Workspace(folder);
+  }
+
+  /** The one gate: nothing reaches a handler without a known name and a valid argument. */
+  async call(name: unknown, argument: unknown): Promise<Reply> {
+    try {
+      if (typeof name !== 'string' || !Object.hasOwn(ARGUMENTS, name)) refuse('There is no such call.');
+      const parsed = ARGUMENTS[name as CallName].safeParse(argument);
+      if (!parsed.success) refuse(`${name} was called wrongly: ${z.prettifyError(parsed.error)}`);
+      return { result: await this.handlers[name as CallName](parsed.data as never) };
+    } catch (error) {
+      return { problems: problemsOf(error) };
+    }
+  }
+
+  /** Has the window open a file that the user named outside it, now or as soon as it starts. */
+  requestOpen(path: string): void {
+    const [absolute] = this.grant([path]);
+    if (this.hasStarted) this.send({ kind: 'open-requested', path: absolute });
+    else this.requested.push(absolute);
+  }
+
+  send(event: AppEvent): void {
+    this.emit('event', event);
+  }
+
+  close(): void {
+    this.kernels.closeAll();
+    this.openedStore?.close();
+    this.workspace.close();
+  }
+
+  /** Opened on first use, so that a damaged store leaves the editor working. */
+  private get store(): RunStore {
+    return (this.openedStore ??= new RunStore(this.folder));
+  }
+
+  private readonly handlers: Handlers = {
+    start: () => {
+      this.hasStarted = true;
+      return {
+        nativeDialogs: this.desktop !== undefined,
+        runtime: this.runtime,
+        preferences: this.workspace.preferences(),
+        tabs: this.workspace.tabs(),
+        recent: this.workspace.recent(),
+        requested: this.requested.splice(0),
+      };
+    },
+    savePreferences: (preferences) => this.workspace.savePreferences(preferences),
+    saveTab: (tab) => this.workspace.saveTab(tab),
+    forgetTab: ({ id }) => this.workspace.forgetTab(id),
+
+    chooseKernels: async () => this.grant(await this.requireDesktop().chooseKernels(this.lastFolder())),
+    chooseKernelTarget: async ({ name }) => {
+      const path = await this.chooseTarget(name);
+      return path && this.grant([path])[0];
+    },
+    listFolder: ({ path }) =>
+      this.desktop ? refuse('This host lists no folders.') : listFolder(path ?? this.lastFolder()),
+    openKernel: ({ path }) => this.openKernel(resolve(path)),
+    closeKernel: ({ path }) => this.kernels.close(path),
+    readBeside: ({ kernel, name }) => this.kernels.read(kernel, name),
+    writeBeside: async ({ kernel, name, text, base }) =>
+      (await this.kernels.write(kernel, name, text, base)) ? 'saved' : 'changed-on-disk',
+    saveExport: async ({ name, bytes }) => {
+      const path = await this.chooseTarget(name);
+      if (path) await writeWhole(path, bytes);
+      return path;
+    },
+
+    appendCases: ({ header, cases }) => this.store.append(header, cases),
+    listRuns: ({ limit, offset }) => this.store.list(limit, offset),
+    readRun: ({ run }) => this.store.read(run),
+    readCase: ({ run, position }) => this.store.readCase(run, position),
+    deleteRun: ({ run }) => this.store.delete(run),
+    renderReport: ({ run }) => renderReport(this.store, [run]),
+
+    relaunch: () => this.requireDesktop().relaunch(),
+  };
+
+  private openKernel(path: string): ResultOf<'openKernel'> {
+    // In a browser the window's own picker stands in for the dialog, so any shader file may be the user's choice.
+    const isPickable = !this.desktop && isShaderFile(path);
+    if (!isPickable && !this.granted.has(path) && !this.workspace.opened().includes(path)) {
+      refuse(this.desktop ? `Open ${path} through File > Open.` : `${path} is not a .wgsl or .wesl file.`);
+    }
+    this.kernels.open(path);
+    this.workspace.noteOpened(path);
+    this.desktop?.noteRecent(path);
+    return { path, file: basename(path), recent: this.workspace.recent() };
+  }
+
+  private grant(paths: string[]): string[] {
+    const absolute = paths.map((path) => resolve(path));
+    for (const path of absolute) this.granted.add(path);
+    return absolute;
+  }
+
+  private chooseTarget(name: string): Promise<string | undefined> {
+    return this.requireDesktop().chooseTarget(join(this.lastFolder(), basename(name)));
+  }
+
+  private lastFolder(): string {
+    const [latest] = this.workspace.recent();
+    return latest ? dirname(latest) : process.cwd();
+  }
+
+  private requireDesktop(): Desktop {
+    return this.desktop ?? refuse('Only the desktop app can do this.');
+  }
+}

@@ -1,0 +1,29 @@
+/** What the window can be told to do, by a menu, a key or the command palette. Keys are Electron accelerators. */
+export const COMMANDS = {
+  newKernel: { label: 'New Kernel', keys: 'CmdOrCtrl+Alt+N' },
+  open: { label: 'Open…', keys: 'CmdOrCtrl+O' },
+  save: { label: 'Save', keys: 'CmdOrCtrl+S' },
+  saveAs: { label: 'Save As…', keys: 'CmdOrCtrl+Shift+S' },
+  exportReport: { label: 'Export Report…', keys: 'CmdOrCtrl+E' },
+  closeTab: { label: 'Close Tab', keys: 'CmdOrCtrl+W' },
+  run: { label: 'Run', keys: 'CmdOrCtrl+Enter' },
+  cancel: { label: 'Cancel', keys: 'CmdOrCtrl+Shift+Backspace' },
+  toggleRerun: { label: 'Rerun on Edit' },
+  nextMismatch: { label: 'Next Mismatch', keys: 'F4' },
+  previousMismatch: { label: 'Previous Mismatch', keys: 'Shift+F4' },
+  showCatalog: { label: 'Catalog', keys: 'Alt+1' },
+  showFiles: { label: 'Files', keys: 'Alt+2' },
+  showHistory: { label: 'History', keys: 'Alt+3' },
+  toggleSetup: { label: 'Source or Setup', keys: 'CmdOrCtrl+,' },
+  nextTab: { label: 'Next Tab', keys: 'Alt+]' },
+  previousTab: { label: 'Previous Tab', keys: 'Alt+[' },
+  switchTheme: { label: 'Switch Theme' },
+  palette: { label: 'All Commands…', keys: 'CmdOrCtrl+Shift+P' },
+} as const satisfies Record<string, CommandDescription>;
+
+export interface CommandDescription {
+  label: string;
+  keys?: string;
+}
+
+export type CommandId = keyof typeof COMMANDS;

@@ -1,0 +1,39 @@
+// What the window remembers between launches.
+import { z } from '@core/schema';
+
+const originSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('file'), path: z.string() }),
+  z.object({ kind: z.literal('catalog'), caseId: z.string() }),
+  z.object({ kind: z.literal('run'), caseId: z.string(), run: z.string(), position: z.int() }),
+  z.object({ kind: z.literal('scratch') }),
+]);
+export type Origin = z.infer<typeof originSchema>;
+
+const documentSchema = z.object({
+  text: z.string(),
+  /** The text as it was opened or last saved. Absent while there is no such file. */
+  saved: z.string().optional(),
+});
+export type DocumentState = z.infer<typeof documentSchema>;
+
+export const tabSchema = z.object({
+  id: z.string(),
+  origin: originSchema,
+  /** The main source among `documents`. */
+  file: z.string(),
+  /** The sources and the setup, by their names in the kernel's folder. */
+  documents: z.record(z.string(), documentSchema),
+  lastRun: z.object({ run: z.string(), position: z.int() }).optional(),
+});
+export type TabState = z.infer<typeof tabSchema>;
+
+export const preferencesSchema = z.object({
+  theme: z.enum(['system', 'light', 'dark']).catch('system'),
+  rerunOnEdit: z.boolean().catch(false),
+  sidebar: z.enum(['catalog', 'files', 'history']).catch('catalog'),
+  tabOrder: z.array(z.string()).catch([]),
+  activeTab: z.string().optional(),
+  /** In percent, by the name of the pane. */
+  paneSizes: z.record(z.string(), z.number()).catch({}),
+});
+export type Preferences = z.infer<typeof preferencesSchema>;

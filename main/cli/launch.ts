@@ -1,0 +1,105 @@
+// Opening the window: in Electron if it can be had, else in a browser's app window, else at an address.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { Command } from 'commander';
+import { refuse } from '@core/problem';
+import { unknownName } from '@core/wording';
+import { Backend } from '../api/backend';
+import { findBrowsers } from '../machine/browsers';
+import { builtFile } from '../machine/build';
+import { fetchElectron, findElectron } from '../machine/electron-binary';
+import { dataFolder } from '../machine/home';
+import { asArguments, hasGpuDevice, webGpuSwitches, x11Arguments } from '../machine/switches';
+import { startBrowserHost } from '../serve/browser-host';
+import { jsonOption, type OutputFlags, printJson, wholeNumber } from './command';
+
+/** How long the host outlives its last page, which may only be reloading. */
+const LINGER_MILLISECONDS = 2000;
+
+export const serveCommand: Command = new Command('serve')
+  .description('serve the app to a browser, on loopback')
+  .argument('[file]', 'a kernel to open')
+  .option('--port <n>', 'the port; any free one, unless stated', (text) => wholeNumber(text, 0))
+  .addOption(jsonOption())
+  .action(async (file: string | undefined, { port, json }: OutputFlags & { port?: number }) => {
+    if (file !== undefined && !existsSync(file)) refuse(`${file} was not found.`);
+    const { url } = await startBrowserHost(backendFor(file, []), port);
+    if (json) printJson({ url });
+    else announce(url);
+    await interruption();
+  });
+
+export async function openApp(file: string | undefined, commands: Command[]): Promise<void> {
+  if (file !== undefined && !existsSync(file)) {
+    const names = commands.map((command) => command.name());
+    refuse(extname(file) ? `${file} was not found.` : unknownName('file or command', file, names));
+  }
+  const hasDisplay =
+    process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+  const electron = findElectron() ?? (await fetchElectron(() => console.log('Downloading Electron…')));
+  if (!electron) console.log("Electron's binary could not be fetched, so Lanescope opens through a browser.");
+  if (electron && hasDisplay) {
+    const app = builtFile('..');
+    if (await runsToEnd(electron, [...x11Arguments(), app, ...(file ? [resolve(file)] : [])])) return;
+    console.log('Electron stopped with an error (see docs/setup.md), so Lanescope opens through a browser.');
+  }
+  await openInBrowser(file, hasDisplay ? findBrowsers().at(0) : undefined);
+}
+
+async function openInBrowser(file: string | undefined, browser: string | undefined): Promise<void> {
+  const x11 = x11Arguments();
+  const machine = { platform: process.platform, hasGpuDevice: hasGpuDevice(), usesX11: x11.length > 0 };
+  const flags = browser ? [...asArguments(webGpuSwitches(machine)), ...x11] : [];
+  const backend = backendFor(file, flags);
+  const { url } = await startBrowserHost(backend);
+  announce(url);
+
+  const windowFlags = [
+    `--app=${url}`,
+    // A browser that is already running would ignore the flags, so this one has a profile of its own.
+    `--user-data-dir=${join(dataFolder(), 'browser')}`,
+    '--window-size=1500,950',
+    '--no-first-run',
+    '--no-default-browser-check',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    // Hides the bar that warns of the WebGPU flags.
+    '--test-type',
+  ];
+  if (!browser || !(await runsToEnd(browser, [...flags, ...windowFlags]))) return interruption();
+  // The browser hands a second window to its first process and ends at once, so only the pages can tell.
+  do await setTimeout(LINGER_MILLISECONDS);
+  while (backend.listenerCount('event') > 0);
+}
+
+function backendFor(file: string | undefined, flags: string[]): Backend {
+  const backend = new Backend(dataFolder(), { runtime: 'Browser', flags });
+  if (file) backend.requestOpen(file);
+  return backend;
+}
+
+function announce(url: string): void {
+  console.log(`Lanescope is at ${url}\nOpen that in a browser with WebGPU. Ctrl+C stops it.`);
+}
+
+async function interruption(): Promise<void> {
+  await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+}
+
+async function runsToEnd(program: string, args: string[]): Promise<boolean> {
+  // Chromium refuses to start as root with its sandbox.
+  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  // An editor built on Electron may have set this in its terminal.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const child = spawn(program, [...asRoot, ...args], { stdio: ['ignore', 'ignore', 'inherit'], env });
+  void interruption().then(() => {
+    child.kill();
+    process.exit();
+  });
+  const [status] = (await once(child, 'exit').catch(() => [1])) as [number | null];
+  return status === 0;
+}

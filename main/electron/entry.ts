@@ -1,0 +1,116 @@
+// Wiring only. What the app does is in api/backend.ts, which runs without Electron.
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { app, type BrowserWindow, dialog, ipcMain, type IpcMainEvent, session } from 'electron';
+import { messageOf } from '@core/problem';
+import { Backend, type Desktop } from '../api/backend';
+import { CHANNELS } from '../api/channels';
+import { dataFolder } from '../machine/home';
+import { asArguments, hasGpuDevice, webGpuSwitches } from '../machine/switches';
+import { installMenu } from './menu';
+import { isOwnPage, registerScheme, serveScheme } from './scheme';
+import { openWindow } from './window';
+
+/** Monaco's context menu needs these, and nothing needs any other. */
+const PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
+
+function appendSwitches(): string[] {
+  const { commandLine } = app;
+  const usesX11 = commandLine.getSwitchValue('ozone-platform') === 'x11' || !process.env.WAYLAND_DISPLAY;
+  const switches = webGpuSwitches({ platform: process.platform, hasGpuDevice: hasGpuDevice(), usesX11 });
+  for (const [name, value] of Object.entries(switches)) {
+    // A repeated switch keeps only its last value, so lists are merged with the user's.
+    const given = commandLine.getSwitchValue(name);
+    if (given) switches[name] = name.endsWith('features') ? `${given},${value}` : given;
+    commandLine.appendSwitch(name, switches[name]);
+  }
+  return asArguments(switches);
+}
+
+function filesInArguments(): string[] {
+  // Unless it is packaged, the first plain argument is the app itself.
+  const plain = process.argv.slice(1).filter((argument) => !argument.startsWith('-'));
+  return plain.slice(app.isPackaged ? 0 : 1).map((file) => resolve(file));
+}
+
+function start(files: string[]): void {
+  let window: BrowserWindow;
+  const desktop: Desktop = {
+    async chooseKernels(defaultPath) {
+      const filters = [
+        { name: 'WGSL', extensions: ['wgsl', 'wesl'] },
+        { name: 'All files', extensions: ['*'] },
+      ];
+      const properties = ['openFile' as const, 'multiSelections' as const];
+      return (await dialog.showOpenDialog(window, { defaultPath, filters, properties })).filePaths;
+    },
+    chooseTarget: async (defaultPath) =>
+      (await dialog.showSaveDialog(window, { defaultPath })).filePath || undefined,
+    noteRecent(path) {
+      app.addRecentDocument(path);
+      installMenu(backend);
+    },
+    relaunch() {
+      app.relaunch();
+      app.quit();
+    },
+  };
+  const runtime = { runtime: `Electron ${process.versions.electron}`, flags: appendSwitches() };
+  const backend = new Backend(dataFolder(), runtime, desktop);
+  for (const file of files) backend.requestOpen(file);
+
+  const isTrusted = ({ senderFrame }: Pick<IpcMainEvent, 'senderFrame'>): boolean =>
+    senderFrame?.parent === null && isOwnPage(senderFrame.url);
+  ipcMain.handle(CHANNELS.call, (event, name: unknown, argument: unknown) => {
+    if (!isTrusted(event)) throw new Error('This page may not call Lanescope.');
+    return backend.call(name, argument);
+  });
+  ipcMain.on(CHANNELS.dropped, (event, path: unknown) => {
+    if (isTrusted(event) && typeof path === 'string' && path !== '') backend.requestOpen(path);
+  });
+
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    backend.requestOpen(path);
+  });
+  app.on('child-process-gone', (_, { type, reason }) => {
+    if (type === 'GPU' && reason !== 'clean-exit') backend.send({ kind: 'gpu-process-gone', reason });
+  });
+  app.on('window-all-closed', () => app.quit());
+  app.on('quit', () => backend.close());
+
+  registerScheme();
+  app.disableDomainBlockingFor3DAPIs();
+  // A top-level await would deadlock: `ready` waits for this module.
+  void app.whenReady().then(() => {
+    serveScheme();
+    session.defaultSession.setPermissionRequestHandler((_, permission, answer) =>
+      answer(PERMISSIONS.includes(permission)),
+    );
+    session.defaultSession.setPermissionCheckHandler((_, permission) => PERMISSIONS.includes(permission));
+    installMenu(backend);
+    window = openWindow(backend.workspace);
+    backend.on('event', (event) => {
+      if (!window.isDestroyed()) window.webContents.send(CHANNELS.event, event);
+    });
+    // The second instance sends its own list, as Chromium reorders and adds to its arguments.
+    app.on('second-instance', (_event, _arguments, _folder, data) => {
+      for (const file of (data as { files: string[] }).files) backend.requestOpen(file);
+      if (window.isMinimized()) window.restore();
+      window.focus();
+    });
+  });
+}
+
+try {
+  // The lock lives in userData, so there is one instance for each data folder.
+  const userData = join(dataFolder(), 'electron');
+  mkdirSync(userData, { recursive: true });
+  app.setPath('userData', userData);
+  const files = filesInArguments();
+  if (app.requestSingleInstanceLock({ files })) start(files);
+  else app.quit();
+} catch (error) {
+  dialog.showErrorBox('Lanescope cannot start', messageOf(error));
+  app.quit();
+}

@@ -1,0 +1,40 @@
+// The Chromium switches that give WebGPU an adapter, for Electron and for a browser's app window alike.
+import { existsSync } from 'node:fs';
+
+export type Switches = Record<string, string>;
+
+export interface Machine {
+  platform: NodeJS.Platform;
+  hasGpuDevice: boolean;
+  /** Whether the window will be an X11 one. Forcing Vulkan on native Wayland shows no window. */
+  usesX11: boolean;
+}
+
+export function hasGpuDevice(): boolean {
+  return ['/dev/dri/renderD128', '/dev/nvidia0'].some((device) => existsSync(device));
+}
+
+export function webGpuSwitches({ platform, hasGpuDevice, usesX11 }: Machine): Switches {
+  return {
+    // It lifts the blocklist, leaves timestamps unrounded, and falls back to SwiftShader.
+    'enable-unsafe-webgpu': '',
+    // These give the adapter's real name and limits.
+    'enable-webgpu-developer-features': '',
+    'disable-dawn-features': 'tiered_adapter_limits',
+    // Broken kernels are a debugger's normal load.
+    'disable-gpu-process-crash-limit': '',
+    ...(platform === 'linux' ? {} : { force_high_performance_gpu: '' }),
+    ...(platform === 'linux' && hasGpuDevice && usesX11
+      ? { 'use-angle': 'vulkan', 'enable-features': 'Vulkan,VulkanFromANGLE' }
+      : {}),
+  };
+}
+
+export function asArguments(switches: Switches): string[] {
+  return Object.entries(switches).map(([name, value]) => `--${name}${value && `=${value}`}`);
+}
+
+/** The window system is chosen before any script runs, so a launcher must pass this as a real argument. */
+export function x11Arguments(): string[] {
+  return process.platform === 'linux' && process.env.DISPLAY ? ['--ozone-platform=x11'] : [];
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { z } from '@core/schema';
+import { type Preferences, preferencesSchema, tabSchema, type TabState } from '../api/workspace-state';
+import { Database } from './database';
+
+const SCHEMA = 'CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL)';
+const MOST_REMEMBERED_PATHS = 500;
+const MOST_RECENT_PATHS = 12;
+
+/** Tabs with their unsaved text, preferences and recent files. A row a tab, so that two windows lose none. */
+export class Workspace {
+  private readonly database: Database;
+
+  constructor(folder: string) {
+    this.database = new Database(join(folder, 'workspace.db'), [SCHEMA]);
+  }
+
+  preferences(): Preferences | undefined {
+    return this.read('preferences', preferencesSchema);
+  }
+
+  savePreferences(preferences: Preferences): void {
+    this.write('preferences', preferences);
+  }
+
+  tabs(): TabState[] {
+    const rows = this.database.all<{ key: string }>("SELECT key FROM state WHERE key LIKE 'tab:%'");
+    return rows.flatMap(({ key }) => this.read(key, tabSchema) ?? []);
+  }
+
+  saveTab(tab: TabState): void {
+    this.write(`tab:${tab.id}`, tab);
+  }
+
+  forgetTab(id: string): void {
+    this.database.run('DELETE FROM state WHERE key = ?', `tab:${id}`);
+  }
+
+  /** The kernels that the user has opened, the latest first. */
+  opened(): string[] {
+    return this.read('opened', z.array(z.string())) ?? [];
+  }
+
+  recent(): string[] {
+    return this.opened().slice(0, MOST_RECENT_PATHS);
+  }
+
+  noteOpened(path: string): void {
+    this.write('opened', [...new Set([path, ...this.opened()])].slice(0, MOST_REMEMBERED_PATHS));
+  }
+
+  read<Value>(key: string, schema: z.ZodType<Value>): Value | undefined {
+    const row = this.database.first<{ value: string }>('SELECT value FROM state WHERE key = ?', key);
+    return row && schema.safeParse(JSON.parse(row.value)).data;
+  }
+
+  write(key: string, value: unknown): void {
+    this.database.run('INSERT OR REPLACE INTO state VALUES (?, ?)', key, JSON.stringify(value));
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}
