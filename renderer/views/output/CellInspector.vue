@@ -1,0 +1,76 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { NumberFormat } from '@core/data/format';
+import { Mark } from '@core/oracles/comparison';
+import { describeInvocation } from '@core/run/cells';
+import { formatCoordinates, globalIdOf, globalSizeOf } from '@core/trace/invocations';
+import type { BufferReading } from './buffer-reading';
+import type { Selection } from './selection';
+
+const props = defineProps<{ reading: BufferReading; selection: Selection; format: NumberFormat }>();
+
+const value = computed(() => {
+  const { reading, format, selection } = props;
+  const { scalar } = selection;
+  if (scalar === undefined) return undefined;
+  const mark = reading.markAt(scalar);
+  const facts = [
+    ['expected', reading.textAt(scalar, 'expected', format)],
+    ['difference', reading.valueAt(scalar, 'difference') && reading.textAt(scalar, 'difference', format)],
+    [
+      'before',
+      reading.buffer.after &&
+        (reading.isUnchanged(scalar) ? 'the same' : reading.textAt(scalar, 'before', format)),
+    ],
+    ['last run', reading.differsFromPrevious(scalar) && reading.textAt(scalar, 'previous', format)],
+    ['bits', format !== 'hex' && reading.textAt(scalar, 'actual', 'hex')],
+  ];
+  return {
+    name: reading.nameOf(scalar),
+    text: reading.textAt(scalar, 'actual', format),
+    colour: mark === Mark.wrong ? 'var(--fail)' : mark === Mark.allowed ? 'var(--allowed)' : undefined,
+    facts: facts.filter(([, text]) => text),
+  };
+});
+
+const owner = computed(() => {
+  const { reading, selection } = props;
+  const invocation =
+    selection.scalar === undefined ? selection.invocation : reading.ownerOf(selection.scalar);
+  if (!invocation) return undefined;
+  const id = formatCoordinates(globalIdOf(reading.pass, invocation), globalSizeOf(reading.pass));
+  return `${describeInvocation(reading.pass, invocation)}, global id ${id}`;
+});
+</script>
+
+<template>
+  <div class="inspector" role="status" aria-label="Selected value">
+    <div v-if="value" class="facts">
+      <b class="mono" :style="{ color: value.colour }">{{ value.name }} = {{ value.text }}</b>
+      <span v-for="[name, text] in value.facts" :key="String(name)">
+        {{ ' ' }}<span class="muted">{{ name }}</span> <code>{{ text }}</code>
+      </span>
+    </div>
+    <div v-else class="muted">
+      {{ owner ? 'This invocation owns no element here.' : 'Click a value, or move with the arrow keys.' }}
+    </div>
+    <div class="muted truncate">{{ ' ' }}{{ owner ?? (value && 'No invocation is mapped to it.') }}</div>
+  </div>
+</template>
+
+<style scoped>
+.inspector {
+  flex: none;
+  min-height: 50px;
+  padding: 6px 10px;
+  border-top: 1px solid var(--border);
+  background: var(--panel);
+}
+
+.facts {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 0 14px;
+  align-items: baseline;
+}
+</style>

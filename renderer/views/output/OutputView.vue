@@ -1,0 +1,193 @@
+<script setup lang="ts">
+import { ChevronDown, ChevronUp, Download, Flame } from '@lucide/vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
+import { NUMBER_FORMATS, type NumberFormat } from '@core/data/format';
+import type { BufferRecord, Output } from '@core/run/record';
+import type { ElementMapping } from '@core/trace/invocations';
+import IconButton from '../../widgets/IconButton.vue';
+import SegmentedControl from '../../widgets/SegmentedControl.vue';
+import { BufferReading, type Mode, MODES, type Search, SEARCHES } from './buffer-reading';
+import BufferSheet from './BufferSheet.vue';
+import CellInspector from './CellInspector.vue';
+import { GO_TO_HELP, goTo } from './go-to';
+import MappingControl from './MappingControl.vue';
+import OutputLegend from './OutputLegend.vue';
+import type { Selection } from './selection';
+
+const props = defineProps<{ output: Output; previous?: Output; onSave?: (buffer: BufferRecord) => void }>();
+const emit = defineEmits<{ remap: [buffer: string, mapping: ElementMapping] }>();
+const selection = defineModel<Selection>('selection', { default: () => ({}) });
+
+const sheet = useTemplateRef('sheet');
+const wantedLayout = ref<'grid' | 'table'>('grid');
+const wantedMode = ref<Mode>('actual');
+const format = ref<NumberFormat>('decimal');
+const heat = ref(true);
+const search = ref<Search>('mismatch');
+const note = ref('');
+const remapped = ref(new Map<string, ElementMapping>());
+
+const buffer = computed((): BufferRecord => {
+  const { buffers } = props.output;
+  const named = buffers.find(({ name }) => name === selection.value.buffer);
+  return named ?? buffers.find(({ marks }) => marks) ?? buffers.findLast(({ after }) => after) ?? buffers[0];
+});
+const reading = computed(() => {
+  const { name, pass, mapping } = buffer.value;
+  const previous = props.previous?.buffers.find((other) => other.name === name);
+  return new BufferReading(
+    buffer.value,
+    props.output.passes[pass],
+    remapped.value.get(name) ?? mapping,
+    previous,
+  );
+});
+/** A selection outlives its run, and the next run's buffer may be another or a shorter one. */
+const validSelection = computed((): Selection => {
+  const { buffer: name, scalar = 0 } = selection.value;
+  return name === buffer.value.name && scalar < buffer.value.layout.scalars ? selection.value : {};
+});
+const fitsGrid = computed(() => {
+  const { scalar } = validSelection.value;
+  const isOwned = scalar === undefined || reading.value.ownerOf(scalar) !== undefined;
+  return isOwned && reading.value.series.dimensions.length > 0 && !reading.value.pass.dispatch.includes(0);
+});
+const layout = computed(() => (fitsGrid.value ? wantedLayout.value : 'table'));
+const missingModes = computed((): Mode[] => (buffer.value.expected ? [] : ['expected', 'difference']));
+const mode = computed(() => (missingModes.value.includes(wantedMode.value) ? 'actual' : wantedMode.value));
+
+watch([selection, reading], () => (note.value = ''));
+watch(
+  () => props.output,
+  () => remapped.value.clear(),
+);
+
+function chooseLayout(chosen: 'grid' | 'table'): void {
+  wantedLayout.value = chosen;
+  if (chosen === 'grid' && !fitsGrid.value) selection.value = { buffer: buffer.value.name };
+}
+
+function remap(mapping: ElementMapping): void {
+  remapped.value.set(buffer.value.name, mapping);
+  emit('remap', buffer.value.name, mapping);
+}
+
+function find(step: 1 | -1, what: Search = search.value): void {
+  const scalar = reading.value.find(what, validSelection.value.scalar ?? (step > 0 ? -1 : 0), step);
+  if (scalar === undefined) note.value = `No ${what} in ${buffer.value.name}.`;
+  else selection.value = { buffer: buffer.value.name, scalar };
+}
+
+function onGoTo({ target }: Event): void {
+  const found = goTo(reading.value, (target as HTMLInputElement).value);
+  if (typeof found === 'string') note.value = found;
+  else {
+    selection.value = found;
+    sheet.value?.focus();
+  }
+}
+
+defineExpose({ find });
+</script>
+
+<template>
+  <div class="column">
+    <div class="toolbar">
+      <select
+        class="field mono buffer"
+        aria-label="Buffer"
+        :value="buffer.name"
+        @change="selection = { buffer: ($event.target as HTMLSelectElement).value }"
+      >
+        <option v-for="{ name, layout: type } in output.buffers" :key="name" :value="name">
+          {{ name }}: {{ type.name }}
+        </option>
+      </select>
+      <SegmentedControl
+        label="Layout"
+        :model-value="layout"
+        :options="['grid', 'table']"
+        :disabled="reading.series.dimensions.length > 0 ? [] : ['grid']"
+        @update:model-value="chooseLayout"
+      />
+      <SegmentedControl
+        label="Values"
+        :model-value="mode"
+        :options="MODES"
+        :disabled="missingModes"
+        @update:model-value="wantedMode = $event"
+      />
+    </div>
+    <div class="toolbar">
+      <select v-model="format" class="field" aria-label="Number format">
+        <option v-for="name in NUMBER_FORMATS" :key="name">{{ name }}</option>
+      </select>
+      <IconButton :icon="Flame" label="Heat colours" :aria-pressed="heat" @click="heat = !heat" />
+      <select v-model="search" class="field search" aria-label="What to find">
+        <option v-for="name in SEARCHES" :key="name">{{ name }}</option>
+      </select>
+      <span>
+        <IconButton :icon="ChevronUp" :label="`Previous ${search}`" @click="find(-1)" />
+        <IconButton :icon="ChevronDown" :label="`Next ${search}`" @click="find(1)" />
+      </span>
+      <input
+        class="field fill"
+        size="8"
+        placeholder="Go to invocation"
+        aria-label="Go to invocation"
+        :title="GO_TO_HELP"
+        @keydown.enter="onGoTo"
+      />
+      <IconButton
+        v-if="onSave"
+        :icon="Download"
+        :label="`Save ${buffer.name} as a file`"
+        @click="onSave(buffer)"
+      />
+    </div>
+    <div v-if="note" class="toolbar muted" role="alert">{{ note }}</div>
+
+    <BufferSheet
+      ref="sheet"
+      class="fill"
+      :selection="validSelection"
+      :reading="reading"
+      :layout="layout"
+      :mode="mode"
+      :format="format"
+      :heat="heat"
+      @update:selection="selection = $event"
+    />
+
+    <CellInspector :reading="reading" :selection="validSelection" :format="format" />
+    <div class="footer">
+      <MappingControl
+        v-if="reading.series.dimensions.length > 0"
+        :shape="reading.pass"
+        :model-value="reading.mapping"
+        @update:model-value="remap"
+      />
+      <OutputLegend :reading="reading" :layout="layout" />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.buffer {
+  flex: 1;
+  width: 110px;
+}
+
+.search {
+  width: 130px;
+}
+
+.footer {
+  display: grid;
+  flex: none;
+  gap: 4px;
+  padding: 5px 10px;
+  border-top: 1px solid var(--border);
+  background: var(--panel);
+}
+</style>

@@ -1,0 +1,54 @@
+import { firstScalarOf } from '@core/data/series';
+import { type Triple, volume } from '@core/schema';
+import {
+  coordinatesOf,
+  elementOf,
+  globalSizeOf,
+  type Invocation,
+  invocationWithId,
+} from '@core/trace/invocations';
+import { formatCount } from '@core/wording';
+import type { BufferReading } from './buffer-reading';
+import type { Selection } from './selection';
+
+export const GO_TO_HELP = 'A global id (70, or 3, 5), workgroup:invocation (1:5), or an [element]';
+
+export function selectionOfInvocation(
+  { pass, mapping, series, buffer }: BufferReading,
+  invocation: Invocation,
+): Selection {
+  const element = series.dimensions.length > 0 ? elementOf(pass, mapping, invocation, 0) : undefined;
+  const scalar =
+    element === undefined || element >= series.count ? undefined : firstScalarOf(series, element);
+  return { buffer: buffer.name, scalar, invocation };
+}
+
+/** What the user's text leads to, or why it leads nowhere. */
+export function goTo(reading: BufferReading, text: string): Selection | string {
+  const { pass, series, buffer } = reading;
+  const typed = text.trim().replace(/^\((.*)\)$/, '$1');
+
+  const element = /^\[\s*(\d+)\s*\]$/.exec(typed)?.map(Number)[1];
+  if (element !== undefined) {
+    if (element >= series.count) return `The last element is [${series.count - 1}].`;
+    return { buffer: buffer.name, scalar: firstScalarOf(series, element) };
+  }
+
+  const [, workgroup, localIndex] = /^(\d+)\s*:\s*(\d+)$/.exec(typed)?.map(Number) ?? [];
+  if (workgroup !== undefined) {
+    const [workgroups, size] = [volume(pass.dispatch), volume(pass.workgroupSize)];
+    if (workgroup >= workgroups || localIndex >= size)
+      return `The last invocation is ${workgroups - 1}:${size - 1}.`;
+    return selectionOfInvocation(reading, { workgroup, localIndex });
+  }
+
+  if (!/^\d+([\s,]+\d+){0,2}$/.test(typed)) return `${GO_TO_HELP}.`;
+  const size = globalSizeOf(pass);
+  const [x, y, z = 0] = typed.split(/[\s,]+/).map(Number);
+  if (y === undefined && x >= volume(size))
+    return `The dispatch has ${formatCount(volume(size))} invocations.`;
+  const id: Triple = y === undefined ? coordinatesOf(x, size) : [x, y, z];
+  if (id.some((coordinate, axis) => coordinate >= size[axis]))
+    return `The dispatch is ${size.join(' × ')} invocations.`;
+  return selectionOfInvocation(reading, invocationWithId(pass, id));
+}

@@ -1,0 +1,177 @@
+// A buffer laid out as the GPU is. Each workgroup has a heading, and then bands of lanes side by side, with a
+// line for each scalar that an invocation owns. A band is as many whole subgroups as fit, or a part of one.
+import { slotAt } from '@core/data/scalars';
+import { firstScalarOf } from '@core/data/series';
+import { volume } from '@core/schema';
+import {
+  coordinatesOf,
+  elementOf,
+  elementsPerInvocation,
+  formatCoordinates,
+  type Invocation,
+} from '@core/trace/invocations';
+import { arrangementOf, laneOf, MISSING_LANE } from '@core/trace/lane-map';
+import { formatCount } from '@core/wording';
+import { widthOfText } from '../sheet/viewport';
+import type { BufferReading } from './buffer-reading';
+import type { Selection } from './selection';
+import type { Cell, Label, Line, Sheet } from './sheet';
+
+const SUBGROUP_GAP = 10;
+/** How invocations are grouped when no lanes were recorded. */
+const PLAIN_GROUP = 8;
+
+export class LaneGrid implements Sheet {
+  readonly lines: number;
+  readonly width: number;
+  private readonly groupSize: number;
+  /** A seat is subgroup × size + lane. */
+  private readonly seats: number;
+  private readonly seatsPerBand: number;
+  private readonly linesPerBand: number;
+  private readonly linesPerWorkgroup: number;
+  private readonly bandLabelWidth: number;
+  private readonly gutter: number;
+
+  constructor(
+    private readonly reading: BufferReading,
+    private readonly cellWidth: number,
+    availableWidth: number,
+  ) {
+    const { pass, mapping, series } = reading;
+    const { lanes } = pass;
+    this.groupSize = lanes?.subgroupSize ?? PLAIN_GROUP;
+    const groups = lanes
+      ? lanes.arrangements.reduce((most, { length }) => Math.max(most, length), 1)
+      : Math.ceil(volume(pass.workgroupSize) / PLAIN_GROUP);
+    this.seats = groups * this.groupSize;
+    this.linesPerBand = elementsPerInvocation(pass, mapping) * series.element.scalars;
+
+    this.bandLabelWidth = widthOfText(9);
+    const longestField = Math.max(this.fieldLabel(0).length, this.fieldLabel(this.linesPerBand - 1).length);
+    this.gutter = this.bandLabelWidth + (longestField > 0 ? widthOfText(Math.min(longestField, 18)) : 0);
+    let seatsPerBand = 2 ** Math.ceil(Math.log2(this.seats));
+    while (seatsPerBand > 1 && this.xOf(Math.min(seatsPerBand, this.seats) - 1) + cellWidth > availableWidth)
+      seatsPerBand /= 2;
+    this.seatsPerBand = Math.min(seatsPerBand, this.seats);
+
+    this.linesPerWorkgroup = 1 + Math.ceil(this.seats / this.seatsPerBand) * this.linesPerBand;
+    this.lines = volume(pass.dispatch) * this.linesPerWorkgroup;
+    this.width = this.xOf(this.seatsPerBand - 1) + cellWidth;
+  }
+
+  headerAt(): Label[] {
+    const isRelative = this.seatsPerBand < this.groupSize || !this.reading.pass.lanes;
+    const lanes = Array.from({ length: this.seatsPerBand }, (_, column): Label => {
+      const text = isRelative ? `+${column}` : String(column % this.groupSize);
+      return { kind: 'label', x: this.xOf(column), width: this.cellWidth, text, align: 'right' };
+    });
+    const corner = !this.reading.pass.lanes ? 'index' : isRelative ? 'subgroup:lane' : 'subgroup';
+    return [{ kind: 'label', x: 0, width: this.gutter, text: corner }, ...lanes];
+  }
+
+  lineAt(line: number): Line {
+    const workgroup = Math.floor(line / this.linesPerWorkgroup);
+    const within = (line % this.linesPerWorkgroup) - 1;
+    if (within < 0)
+      return {
+        isHeading: true,
+        cells: [{ kind: 'label', x: 0, width: 600, text: this.headingOf(workgroup) }],
+      };
+
+    const [firstSeat, slot] = [
+      Math.floor(within / this.linesPerBand) * this.seatsPerBand,
+      within % this.linesPerBand,
+    ];
+    const columns = Math.min(this.seatsPerBand, this.seats - firstSeat);
+    const { bandLabelWidth, gutter } = this;
+    const cells: Cell[] = [
+      {
+        kind: 'label',
+        x: 0,
+        width: bandLabelWidth,
+        text: slot === 0 ? this.bandLabel(firstSeat, columns) : '',
+      },
+      {
+        kind: 'label',
+        x: bandLabelWidth,
+        width: gutter - bandLabelWidth,
+        text: this.fieldLabel(slot),
+        align: 'right',
+      },
+    ];
+    for (let column = 0; column < columns; column++) {
+      const box = { x: this.xOf(column), width: this.cellWidth };
+      const invocation = { workgroup, localIndex: this.occupantOf(workgroup, firstSeat + column) };
+      if (invocation.localIndex === MISSING_LANE) cells.push({ kind: 'gap', ...box });
+      else cells.push({ kind: 'value', ...box, invocation, scalar: this.scalarOf(invocation, slot) });
+    }
+    return {
+      cells,
+      startsGroup:
+        slot === 0 &&
+        (this.linesPerBand > 1 || this.seatsPerBand < this.groupSize) &&
+        firstSeat % this.groupSize === 0,
+    };
+  }
+
+  lineOf({ scalar, invocation }: Selection): number | undefined {
+    const { pass, series } = this.reading;
+    const owner =
+      scalar === undefined ? invocation && { ...invocation, nth: 0 } : this.reading.ownerOf(scalar);
+    if (!owner || owner.workgroup >= volume(pass.dispatch)) return undefined;
+    const place = pass.lanes && laneOf(pass.lanes, owner.workgroup, owner.localIndex);
+    const seat = place ? place.subgroup * this.groupSize + place.lane : owner.localIndex;
+    const field = scalar === undefined ? 0 : (scalar - series.firstScalar) % series.element.scalars;
+    const slot = owner.nth * series.element.scalars + field;
+    return (
+      owner.workgroup * this.linesPerWorkgroup +
+      1 +
+      Math.floor(seat / this.seatsPerBand) * this.linesPerBand +
+      slot
+    );
+  }
+
+  private xOf(column: number): number {
+    return this.gutter + column * this.cellWidth + Math.floor(column / this.groupSize) * SUBGROUP_GAP;
+  }
+
+  private occupantOf(workgroup: number, seat: number): number {
+    const { lanes, workgroupSize } = this.reading.pass;
+    const arrangement = lanes && arrangementOf(lanes, workgroup);
+    if (!arrangement) return seat < volume(workgroupSize) ? seat : MISSING_LANE;
+    return arrangement[Math.floor(seat / this.groupSize)]?.[seat % this.groupSize] ?? MISSING_LANE;
+  }
+
+  private scalarOf(invocation: Invocation, slot: number): number | undefined {
+    const { pass, mapping, series } = this.reading;
+    const { scalars } = series.element;
+    const element = elementOf(pass, mapping, invocation, Math.floor(slot / scalars));
+    return element === undefined || element >= series.count
+      ? undefined
+      : firstScalarOf(series, element) + (slot % scalars);
+  }
+
+  private headingOf(workgroup: number): string {
+    const { dispatch, lanes } = this.reading.pass;
+    const name = `workgroup ${formatCoordinates(coordinatesOf(workgroup, dispatch), dispatch)}`;
+    const first = elementOf(this.reading.pass, this.reading.mapping, { workgroup, localIndex: 0 }, 0) ?? 0;
+    const note = lanes && !arrangementOf(lanes, workgroup) ? ' · lanes not recorded' : '';
+    return `${name} · from element ${formatCount(first)}${note}`;
+  }
+
+  private bandLabel(firstSeat: number, columns: number): string {
+    if (!this.reading.pass.lanes) return String(firstSeat);
+    const [first, last] = [firstSeat, firstSeat + columns - 1].map((seat) =>
+      Math.floor(seat / this.groupSize),
+    );
+    if (this.seatsPerBand < this.groupSize) return `${first}:${firstSeat % this.groupSize}`;
+    return first === last ? String(first) : `${first}–${last}`;
+  }
+
+  private fieldLabel(slot: number): string {
+    const { element } = this.reading.series;
+    const nth = this.linesPerBand > element.scalars ? `[${Math.floor(slot / element.scalars)}]` : '';
+    return nth + slotAt(element, slot % element.scalars).path;
+  }
+}

@@ -1,0 +1,52 @@
+<script setup lang="ts" generic="Value extends string">
+defineProps<{ label: string; tabs: readonly { value: Value; text: string }[] }>();
+const chosen = defineModel<Value>({ required: true });
+</script>
+
+<template>
+  <div class="strip">
+    <div class="tabs" role="tablist" :aria-label="label">
+      <button
+        v-for="{ value, text } in tabs"
+        :key="value"
+        role="tab"
+        :aria-selected="value === chosen"
+        @click="chosen = value"
+      >
+        {{ text }}
+      </button>
+    </div>
+    <slot />
+  </div>
+</template>
+
+<style scoped>
+.strip {
+  display: flex;
+  flex: none;
+  gap: 6px;
+  align-items: center;
+  height: 33px;
+  padding: 0 8px 0 2px;
+  border-bottom: 1px solid var(--border);
+}
+
+.tabs {
+  display: flex;
+  flex: 1;
+  align-self: stretch;
+  overflow-x: auto;
+  scrollbar-width: none;
+}
+
+[role='tab'] {
+  padding: 0 8px;
+  color: var(--muted);
+  white-space: nowrap;
+}
+
+[aria-selected='true'] {
+  color: var(--text);
+  box-shadow: inset 0 -2px var(--accent);
+}
+</style>

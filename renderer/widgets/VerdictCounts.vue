@@ -1,0 +1,23 @@
+<script setup lang="ts">
+import { type VerdictCounts, VERDICTS } from '@core/verdict';
+import VerdictMark from './VerdictMark.vue';
+
+defineProps<{ counts: VerdictCounts }>();
+</script>
+
+<template>
+  <span class="counts">
+    <template v-for="verdict in VERDICTS" :key="verdict">
+      <VerdictMark v-if="counts[verdict]" :verdict="verdict" :count="counts[verdict]" />
+    </template>
+  </span>
+</template>
+
+<style scoped>
+.counts {
+  display: inline-flex;
+  flex: none;
+  gap: 6px;
+  font-size: 11px;
+}
+</style>
