@@ -1,9 +1,10 @@
 import { sameBytes } from '../data/scalars';
 import { GUARD_FORMS, loopsOf } from '../instrument/guard';
-import { instrument, type Instrumentation } from '../instrument/instrument';
+import { atSubgroupSize, instrument, type Instrumentation } from '../instrument/instrument';
 import type { StoppedLoop } from '../instrument/probe';
 import type { Plan, PlannedPass } from '../kernel/plan';
-import { type Place, type Problem, ProblemError, refuse } from '../problem';
+import type { Clock } from '../oracles/timing/record';
+import { type Place, type Problem, ProblemError, refuse, unsupported } from '../problem';
 import { coordinatesOf, formatCoordinates } from '../trace/invocations';
 import type { LaneMap } from '../trace/lane-map';
 import { usesSubgroupOperations } from '../wgsl/reach';
@@ -11,6 +12,7 @@ import type { Loop } from '../wgsl/syntax';
 import { formatCount, plural } from '../wording';
 import type { Gpu } from './device';
 import { execute, type Memory, type Stage } from './execute';
+import { sizeToForce, verifySubgroupSize } from './subgroup-size';
 
 export interface GpuRun {
   /** The buffers that some pass can write. */
@@ -19,17 +21,21 @@ export interface GpuRun {
   /** Whether the values and times are those of a rewritten kernel. */
   instrumented: boolean;
   problems: Problem[];
+  clock?: Clock;
+  wallNanoseconds?: number;
 }
 
 /**
  * Runs a plan with its loops guarded and its lanes recorded. Rewriting can change which lanes run together,
- * so a plan with subgroup operations then runs again untouched, and that is the result.
+ * so a plan with subgroup operations then runs again untouched, and that is the result. A caller that goes on
+ * to run it untouched anyway can turn `rerun` off.
  */
 export async function runGuarded(
   gpu: Gpu,
   plan: Plan,
   initial: Memory,
   loopLimit: number | 'off',
+  options: { rerun: boolean } = { rerun: true },
 ): Promise<GpuRun> {
   const stages = await Promise.all(plan.passes.map((pass) => instrumentedStage(gpu, pass, loopLimit)));
   const guarded = await execute(gpu, plan, stages, initial);
@@ -41,8 +47,11 @@ export async function runGuarded(
     );
   }
 
+  plan.passes.forEach((pass, index) => verifySubgroupSize(gpu.adapter, pass, reports[index]?.lanes));
+
   const instrumented = stages.some(({ probe }) => probe);
-  const rerun = instrumented && plan.passes.some(({ entry }) => usesSubgroupOperations(entry.reach));
+  const rerun =
+    options.rerun && instrumented && plan.passes.some(({ entry }) => usesSubgroupOperations(entry.reach));
   const shown = rerun
     ? await execute(
         gpu,
@@ -58,12 +67,29 @@ export async function runGuarded(
     memory: shown.memory,
     passes: shown.stages.map(({ nanoseconds }, index) => ({ nanoseconds, lanes: reports[index]?.lanes })),
     instrumented: instrumented && !rerun,
+    clock: shown.clock,
+    wallNanoseconds: shown.wallNanoseconds,
     problems: differing.length > 0 ? [describeDifference(differing)] : [],
   };
 }
 
 export async function untouchedStage(gpu: Gpu, pass: PlannedPass): Promise<Stage> {
-  return { pass, ...(await gpu.compiler.pipelineOf(pass, pass.program.source)) };
+  const compile = async (source = pass.program.source): Promise<Stage> => ({
+    pass,
+    ...(await gpu.compiler.pipelineOf(pass, source)),
+  });
+  const size = sizeToForce(gpu.adapter, pass);
+  if (size === undefined) return compile();
+  try {
+    return await compile(atSubgroupSize(pass, size));
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    // If it compiles without the size, the kernel is not at fault: an adapter may refuse one that it offers.
+    await compile();
+    return unsupported(
+      `This adapter cannot run ${pass.entry.name} at subgroup size ${size}. ${error.message}`,
+    );
+  }
 }
 
 async function instrumentedStage(gpu: Gpu, pass: PlannedPass, loopLimit: number | 'off'): Promise<Stage> {
@@ -78,7 +104,7 @@ async function instrumentedStage(gpu: Gpu, pass: PlannedPass, loopLimit: number 
 
   let obstacle = '';
   for (const attempt of attempts) {
-    const { source, probe } = instrument(pass, attempt);
+    const { source, probe } = instrument(pass, { ...attempt, forcedSize: sizeToForce(gpu.adapter, pass) });
     try {
       return { pass, probe, ...(await gpu.compiler.pipelineOf(pass, source, probe.binding)) };
     } catch (error) {

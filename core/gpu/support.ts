@@ -1,12 +1,13 @@
 // Whether an adapter can run a kernel, said in the kernel's own terms before WebGPU says it in its own.
 import type { Plan, PlannedPass } from '../kernel/plan';
+import type { Setup } from '../kernel/setup';
 import { refuse, unsupported } from '../problem';
 import { volume } from '../schema';
 import type { Program } from '../wgsl/program';
 import { enabledExtensionsOf, workgroupBytesOf } from '../wgsl/reflect';
 import { nameNodeOf } from '../wgsl/syntax';
 import { formatBytes, formatCount } from '../wording';
-import type { AdapterInfo } from './adapter';
+import { type AdapterInfo, VULKAN_MEMORY_MODEL_TOGGLE } from './adapter';
 
 const EXTENSION_FEATURES = new Map([
   ['f16', 'shader-f16'],
@@ -24,6 +25,16 @@ export function requireFeatures({ features }: AdapterInfo, program: Program): vo
       );
     }
   }
+}
+
+export function requireMemoryModel({ flags }: AdapterInfo, { vulkanMemoryModel }: Setup): void {
+  const isOff = flags.some(
+    (flag) => flag.includes('disable-dawn-features') && flag.includes(VULKAN_MEMORY_MODEL_TOGGLE),
+  );
+  if (vulkanMemoryModel === false && !isOff)
+    unsupported(
+      `This needs Dawn's toggle ${VULKAN_MEMORY_MODEL_TOGGLE} off, which the command line can do and a browser cannot.`,
+    );
 }
 
 /** What the kernel's code needs is a skip; what the setup asks for is the user's to change, and an error. */

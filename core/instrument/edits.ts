@@ -54,9 +54,25 @@ export function prependStatements(
   rewriter.insert(program.offsetAfter('{', block.start), ` ${text}`);
 }
 
+function enable(rewriter: Rewriter, program: Program, extension: string): void {
+  if (!enabledExtensionsOf(program).some(({ name }) => name === extension))
+    rewriter.insert(0, `enable ${extension}; `);
+}
+
 export function enableSubgroups(rewriter: Rewriter, program: Program): void {
-  if (!enabledExtensionsOf(program).some(({ name }) => name === 'subgroups'))
-    rewriter.insert(0, 'enable subgroups; ');
+  enable(rewriter, program, 'subgroups');
+}
+
+/** Make this edit last, as the entry point may be the first thing in the file, where directives go too. */
+export function forceSubgroupSize(
+  rewriter: Rewriter,
+  program: Program,
+  entry: EntryPoint,
+  size: number,
+): void {
+  enable(rewriter, program, 'subgroup_size_control');
+  const { start, attributes } = entry.declaration;
+  rewriter.insert(attributes?.[0]?.start ?? start, `@subgroup_size(${size}) `);
 }
 
 /** The untouched source has passed this check already; inserted branches would only raise false alarms. */

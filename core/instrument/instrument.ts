@@ -2,7 +2,13 @@ import laneHelpers from '@shaders/instrument/lanes.wgsl?raw';
 import probeHelpers from '@shaders/instrument/probe.wgsl?raw';
 import type { PlannedPass } from '../kernel/plan';
 import type { SourceText } from '../wgsl/source';
-import { builtinReader, enableSubgroups, prependStatements, silenceSubgroupUniformity } from './edits';
+import {
+  builtinReader,
+  enableSubgroups,
+  forceSubgroupSize,
+  prependStatements,
+  silenceSubgroupUniformity,
+} from './edits';
 import { addGuard, type Guard, loopsOf } from './guard';
 import { Probe } from './probe';
 import { Rewriter } from './rewriter';
@@ -11,6 +17,8 @@ export interface Instrumentation {
   guard: Guard | undefined;
   /** Needs the `subgroups` feature. */
   recordLanes: boolean;
+  /** Needs the `subgroup-size-control` feature. */
+  forcedSize?: number;
 }
 
 export interface InstrumentedPass {
@@ -18,7 +26,10 @@ export interface InstrumentedPass {
   probe: Probe;
 }
 
-export function instrument(pass: PlannedPass, { guard, recordLanes }: Instrumentation): InstrumentedPass {
+export function instrument(
+  pass: PlannedPass,
+  { guard, recordLanes, forcedSize }: Instrumentation,
+): InstrumentedPass {
   const { program, entry } = pass;
   const probe = new Probe(freeBindingOf(pass), guard ? loopsOf(entry) : [], pass, recordLanes);
   const rewriter = new Rewriter(program.source);
@@ -37,6 +48,7 @@ export function instrument(pass: PlannedPass, { guard, recordLanes }: Instrument
   }
   if (guard) addGuard(rewriter, program, entry, guard, localIndex);
   silenceSubgroupUniformity(rewriter, program);
+  if (forcedSize) forceSubgroupSize(rewriter, program, entry, forcedSize);
 
   const constants = {
     BINDING: probe.binding,
@@ -47,6 +59,13 @@ export function instrument(pass: PlannedPass, { guard, recordLanes }: Instrument
     rewriter.append(`const lanescope_${name} = ${value}u;`);
   rewriter.append(probeHelpers);
   return { source: rewriter.result(), probe };
+}
+
+/** The pass's own source, with nothing added but its subgroup size. */
+export function atSubgroupSize({ program, entry }: PlannedPass, size: number): SourceText {
+  const rewriter = new Rewriter(program.source);
+  forceSubgroupSize(rewriter, program, entry, size);
+  return rewriter.result();
 }
 
 function freeBindingOf({ bindings }: PlannedPass): number {

@@ -39,6 +39,8 @@ export function slackOf(
 export class Comparison {
   readonly expected: Scalars;
   readonly marks: Bytes;
+  /** What was computed, for the messages about wrong values. */
+  subject: string | undefined;
 
   constructor(readonly actual: Scalars) {
     this.expected = Scalars.zeroed(actual.layout);

@@ -1,13 +1,22 @@
 import { z } from '../schema';
+import { arithmeticSchema, judgeArithmetic } from './arithmetic';
 import { convergenceSchema, judgeConvergence } from './convergence/judge';
+import { copySchema, judgeCopy, judgeUnchanged, unchangedSchema } from './copy';
 import { foldSchema, judgeFold } from './fold';
+import { judgeLitmus, litmusSchema } from './litmus/judge';
 import type { Evidence, Opinion } from './oracle';
+import { busyPassSchema, judgeBusyPass } from './timing/judge';
 import { judgeValues, valuesSchema } from './values';
 
 export const expectationSchema = z.discriminatedUnion('oracle', [
   valuesSchema,
   foldSchema,
+  copySchema,
+  unchangedSchema,
   convergenceSchema,
+  arithmeticSchema,
+  litmusSchema,
+  busyPassSchema,
 ]);
 export type Expectation = z.infer<typeof expectationSchema>;
 
@@ -22,5 +31,15 @@ export function consultOracle(expectation: Expectation, evidence: Evidence): Opi
       return judgeFold(expectation, evidence);
     case 'convergence':
       return judgeConvergence(expectation, evidence);
+    case 'copy':
+      return judgeCopy(expectation, evidence);
+    case 'unchanged':
+      return judgeUnchanged(expectation, evidence);
+    case 'arithmetic':
+      return judgeArithmetic(expectation, evidence);
+    case 'litmus':
+      return judgeLitmus(expectation, evidence);
+    case 'busy-pass':
+      return judgeBusyPass(expectation, evidence);
   }
 }

@@ -67,7 +67,7 @@ function valuesIn({ layout }: Scalars): { first: number; count: number; kinds: S
 }
 
 /** How far a float sum or product may stray, given that WGSL fixes neither its order nor its rounding. */
-class RoundingBound {
+export class RoundingBound {
   private terms = 0;
   private magnitudes = 0;
   private allWhole = true;

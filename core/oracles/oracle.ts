@@ -5,6 +5,8 @@ import { z } from '../schema';
 import type { DispatchShape } from '../trace/invocations';
 import type { LaneMap } from '../trace/lane-map';
 import type { Comparison } from './comparison';
+import type { LitmusRecord } from './litmus/record';
+import type { Timing } from './timing/record';
 
 export const judgedBufferSchema = z.string().describe('The buffer to judge, after the run.');
 
@@ -16,6 +18,8 @@ export interface Evidence {
   compare(buffer: string): Comparison;
   /** The last dispatch that could write the buffer. */
   shapeOf(buffer: string): DispatchShape;
+  /** Present after a benchmark. */
+  timing?: Timing;
   files: DataFiles;
   /** Where the expectation stands in the setup. */
   setupPath: SetupPath;
@@ -27,4 +31,7 @@ export interface Opinion {
   remarks?: Problem[];
   /** The lanes as the kernel itself recorded them, which outranks what an instrumented run saw. */
   lanes?: LaneMap;
+  litmus?: LitmusRecord;
+  /** Why the run passes, if nothing else is wrong with it. */
+  summary?: string;
 }

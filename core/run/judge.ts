@@ -2,6 +2,8 @@ import { sameBytes, Scalars } from '../data/scalars';
 import type { Kernel } from '../kernel/kernel';
 import { Comparison, Mark } from '../oracles/comparison';
 import { consultOracle } from '../oracles/expectation';
+import type { Opinion } from '../oracles/oracle';
+import type { Timing } from '../oracles/timing/record';
 import { isError, type Problem, refuse, type SetupPath } from '../problem';
 import { isLinear } from '../trace/lane-map';
 import { formatCount, plural, unknownName } from '../wording';
@@ -11,22 +13,29 @@ import type { BufferRecord, CaseResult, Output } from './record';
 /** The rest are counted, and marked in the grid. */
 const MOST_LISTED = 10;
 
-export type Judgement = Pick<CaseResult, 'verdict' | 'summary' | 'problems'> & { output: Output };
+export type Judgement = Pick<CaseResult, 'verdict' | 'summary' | 'problems' | 'litmus'> & { output: Output };
+
+interface Consultation {
+  output: Output;
+  opinions: Opinion[];
+  comparisons: Map<string, Comparison>;
+}
 
 /** Holds a finished run against its setup's expectations. */
-export function judge(kernel: Kernel, unjudged: Output): Judgement {
-  const { output, remarks } = consultOracles(kernel, unjudged);
+export function judge(kernel: Kernel, unjudged: Output, timing?: Timing): Judgement {
+  const { output, opinions, comparisons } = consultOracles(kernel, unjudged, timing);
+  const remarks = opinions.flatMap((opinion) => opinion.remarks ?? []);
   const tally = [0, 0, 0, 0];
   const mismatches: Problem[] = [];
   for (const buffer of output.buffers) {
-    const { marks = [] } = buffer;
+    const { marks = [], subject } = comparisons.get(buffer.name) ?? {};
     for (let scalar = 0; scalar < marks.length; scalar++) {
       if (++tally[marks[scalar]] > MOST_LISTED || marks[scalar] !== Mark.wrong) continue;
       const message = describeMismatch(buffer, output.passes[buffer.pass], scalar);
       mismatches.push({
         severity: 'error',
         kind: 'mismatch',
-        message,
+        message: subject ? `${subject}: ${message}` : message,
         cell: { buffer: buffer.name, scalar },
       });
     }
@@ -34,7 +43,8 @@ export function judge(kernel: Kernel, unjudged: Output): Judgement {
 
   const [wrong, allowed] = [tally[Mark.wrong], tally[Mark.allowed]];
   const checked = wrong + allowed + tally[Mark.match];
-  const idle = describeIdleness(output);
+  const mayBeIdle = kernel.setup.expect?.some((wanted) => wanted.oracle === 'unchanged' && !wanted.from);
+  const idle = mayBeIdle ? [] : describeIdleness(output);
   const problems = [
     ...mismatches,
     ...remarks.slice(0, MOST_LISTED),
@@ -46,6 +56,7 @@ export function judge(kernel: Kernel, unjudged: Output): Judgement {
     summary,
     problems,
     output,
+    litmus: opinions.find(({ litmus }) => litmus)?.litmus,
   });
 
   const [failure, surprise] = [remarks.find(isError), remarks.find(({ severity }) => severity === 'warning')];
@@ -56,22 +67,24 @@ export function judge(kernel: Kernel, unjudged: Output): Judgement {
   if (allowed > 0)
     return conclude('allowed', `${formatCount(allowed)} ${ofChecked} differ in a way that WGSL allows.`);
   if (surprise) return conclude('allowed', surprise.message);
-  if (checked > 0)
-    return conclude(
-      'pass',
-      checked === 1 ? 'The value matches.' : `All ${formatCount(checked)} values match.`,
-    );
+  const reason = opinions.find(({ summary }) => summary)?.summary;
+  if (reason) return conclude('pass', reason);
+  if (checked > 0) return conclude('pass', describeMatch(checked));
   return conclude(
     'unchecked',
     idle.length > 0 ? 'The run wrote nothing.' : 'It ran, with nothing to compare against.',
   );
 }
 
-function consultOracles({ setup, data }: Kernel, unjudged: Output): { output: Output; remarks: Problem[] } {
+export function describeMatch(checked: number): string {
+  return checked === 1 ? 'The value matches.' : `All ${formatCount(checked)} values match.`;
+}
+
+function consultOracles({ setup, data }: Kernel, unjudged: Output, timing: Timing | undefined): Consultation {
   const passes = [...unjudged.passes];
   const comparisons = new Map<string, Comparison>();
 
-  const remarks = (setup.expect ?? []).flatMap((expectation, index) => {
+  const opinions = (setup.expect ?? []).map((expectation, index) => {
     const setupPath: SetupPath = ['expect', index];
     const recordOf = (name: string): BufferRecord =>
       unjudged.buffers.find((buffer) => buffer.name === name) ??
@@ -87,7 +100,7 @@ function consultOracles({ setup, data }: Kernel, unjudged: Output): { output: Ou
       const { layout, before, after = before } = recordOf(name);
       return new Scalars(layout, after);
     };
-    const { remarks = [], lanes } = consultOracle(expectation, {
+    const opinion = consultOracle(expectation, {
       before: (name) => new Scalars(recordOf(name).layout, recordOf(name).before),
       after,
       compare(name): Comparison {
@@ -96,19 +109,20 @@ function consultOracles({ setup, data }: Kernel, unjudged: Output): { output: Ou
         return comparison;
       },
       shapeOf: (name) => passes[recordOf(name).pass],
+      timing,
       files: data,
       setupPath,
     });
     const { pass } = recordOf(expectation.buffer);
-    if (lanes) passes[pass] = { ...passes[pass], lanes };
-    return remarks;
+    if (opinion.lanes) passes[pass] = { ...passes[pass], lanes: opinion.lanes };
+    return opinion;
   });
 
   const buffers = unjudged.buffers.map((buffer) => {
     const comparison = comparisons.get(buffer.name);
     return comparison ? { ...buffer, expected: comparison.expected.bytes, marks: comparison.marks } : buffer;
   });
-  return { output: { ...unjudged, passes, buffers }, remarks };
+  return { output: { ...unjudged, passes, buffers }, opinions, comparisons };
 }
 
 function describeIdleness({ buffers }: Output): Problem[] {

@@ -1,25 +1,31 @@
 import type { Gpu } from '../gpu/device';
 import type { Memory } from '../gpu/execute';
-import { type GpuRun, runGuarded } from '../gpu/guarded-run';
-import { requireFeatures, requireLimits } from '../gpu/support';
+import type { GpuRun } from '../gpu/guarded-run';
+import { chooseSubgroupSize } from '../gpu/subgroup-size';
+import { requireFeatures, requireLimits, requireMemoryModel } from '../gpu/support';
 import { type Kernel, readPrograms } from '../kernel/kernel';
 import type { Plan } from '../kernel/plan';
 import { planKernel } from '../kernel/planner';
-import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
 import { describeProblem, isError, type Problem, ProblemError, UnsupportedError } from '../problem';
 import { reflect } from '../wgsl/reflect';
+import { describeClock } from './describe-timing';
 import { judge } from './judge';
 import type { CaseProgress, CaseResult, Output } from './record';
+import { runPlan, withPace } from './run-plan';
+import { sweepOverride } from './sweep-override';
 
 export interface RunOptions {
   /** Hears of a litmus test or a benchmark about ten times a second. */
   onProgress?: (progress: CaseProgress) => void;
   /** Ends a litmus test or a benchmark early, by throwing its reason. */
   signal?: AbortSignal;
+  /** The kernel is known to end, so it needs no guarded run. Only for the catalog's own, unedited. */
+  trusted?: boolean;
 }
 
 /** Compiles and plans a kernel for an adapter, without running it. Warnings go to `problems`; errors are thrown. */
 export async function prepareKernel(gpu: Gpu, kernel: Kernel, problems: Problem[]): Promise<Plan> {
+  requireMemoryModel(gpu.adapter, kernel.setup);
   const programs = readPrograms(kernel);
   for (const program of programs.values()) {
     requireFeatures(gpu.adapter, program);
@@ -27,7 +33,7 @@ export async function prepareKernel(gpu: Gpu, kernel: Kernel, problems: Problem[
     if (messages.some(isError)) throw new ProblemError(messages);
     problems.push(...messages);
   }
-  const plan = planKernel(kernel, programs);
+  const plan = planKernel(kernel, programs, chooseSubgroupSize(gpu.adapter, kernel.setup));
   requireLimits(gpu.adapter, plan);
   return plan;
 }
@@ -39,26 +45,62 @@ export async function runKernel(
   kernel: Kernel,
   options: RunOptions = {},
 ): Promise<CaseResult> {
-  options.signal?.throwIfAborted();
+  const { onProgress, signal, trusted } = options;
+  signal?.throwIfAborted();
+  const sweep = kernel.setup.benchmark?.sweep;
+  if (sweep) return sweepOverride(kernel, sweep, (point) => runKernel(gpu, id, point, options));
+
   const problems: Problem[] = [];
   try {
     const plan = await prepareKernel(gpu, kernel, problems);
-    const initial: Memory = new Map(plan.buffers.map((buffer) => [buffer.name, buffer.makeContents()]));
-    const run = await runGuarded(gpu, plan, initial, kernel.setup.loopLimit ?? DEFAULT_LOOP_LIMIT);
-    const judgement = judge(kernel, outputOf(plan, initial, run));
-    const notes = [...run.problems, ...problems, ...describeChosenEntry(kernel, plan)];
-    return { id, kernel, ...judgement, problems: [...judgement.problems, ...notes] };
+    const initial = initialMemoryOf(plan);
+    const { timing, pace, ...run } = await runPlan(gpu, kernel.setup, plan, initial, {
+      trusted,
+      signal,
+      onProgress: onProgress && ((progress) => onProgress({ id, ...progress })),
+    });
+    const { litmus, ...judgement } = judge(kernel, outputOf(plan, initial, run), timing);
+    const notes = [
+      ...run.problems,
+      ...problems,
+      ...describeChosenEntry(kernel, plan),
+      ...describeClock(timing),
+    ];
+    return {
+      id,
+      kernel,
+      ...judgement,
+      problems: [...judgement.problems, ...notes],
+      ...(litmus && { litmus: pace ? withPace(litmus, pace) : litmus }),
+      ...(timing && { timing }),
+    };
   } catch (error) {
-    if (!(error instanceof ProblemError)) throw error;
-    const verdict = error instanceof UnsupportedError ? 'skip' : 'error';
-    const [summary] = describeProblem(error.problems.find(isError) ?? error.problems[0]).split('\n');
-    return { id, kernel, verdict, summary, problems: [...error.problems, ...problems] };
+    return resultOfError(id, kernel, error, problems);
   }
+}
+
+/** The `error` or `skip` that a refusal amounts to. Any other exception is thrown on. */
+export function resultOfError(
+  id: string,
+  kernel: Kernel,
+  error: unknown,
+  warnings: Problem[] = [],
+): CaseResult {
+  if (!(error instanceof ProblemError)) throw error;
+  const verdict = error instanceof UnsupportedError ? 'skip' : 'error';
+  const [summary] = describeProblem(error.problems.find(isError) ?? error.problems[0]).split('\n');
+  return { id, kernel, verdict, summary, problems: [...error.problems, ...warnings] };
+}
+
+export function initialMemoryOf({ buffers }: Plan): Memory {
+  return new Map(buffers.map((buffer) => [buffer.name, buffer.makeContents()]));
 }
 
 export function outputOf(plan: Plan, initial: Memory, run: GpuRun): Output {
   return {
     instrumented: run.instrumented,
+    clock: run.clock,
+    wallNanoseconds: run.wallNanoseconds,
     passes: plan.passes.map(({ label, file, entry, workgroupSize, dispatch, repeat }, index) => ({
       label,
       file,

@@ -1,6 +1,6 @@
 import { type Problem, refuse } from '../../problem';
 import { volume, z } from '../../schema';
-import { arrangementOf, decodeLaneMap, MISSING_LANE } from '../../trace/lane-map';
+import { arrangementOf, decodeLaneMap, type LaneMap, MISSING_LANE } from '../../trace/lane-map';
 import { formatRanges, plural } from '../../wording';
 import { type Evidence, judgedBufferSchema, type Opinion } from '../oracle';
 import { SCENARIOS, SubgroupModel } from './model';
@@ -38,12 +38,8 @@ export function judgeConvergence(
     Uint32Array.from(witnesses, (witness) => witness.laneWord),
     perWorkgroup,
   );
-  if (!lanes || !isLegalSubgroupSize(lanes.subgroupSize)) {
-    const message = lanes
-      ? `The kernel reported a subgroup size of ${lanes.subgroupSize}. WGSL allows powers of two from 4 to 128.`
-      : 'The invocations did not all record one subgroup size and a lane of their own.';
-    return { remarks: [{ severity: 'error', message }] };
-  }
+  if (!lanes || !isLegalSubgroupSize(lanes.subgroupSize))
+    return { remarks: [{ severity: 'error', message: describeLaneFault(lanes) }] };
 
   const remarks: Problem[] = [];
   for (let workgroup = 0; workgroup < workgroups; workgroup++) {
@@ -87,6 +83,12 @@ export function judgeConvergence(
 
 export function isLegalSubgroupSize(size: number): boolean {
   return size >= 4 && size <= 128 && (size & (size - 1)) === 0;
+}
+
+export function describeLaneFault(lanes: LaneMap | undefined): string {
+  return lanes
+    ? `The kernel reported a subgroup size of ${lanes.subgroupSize}. WGSL allows powers of two from 4 to 128.`
+    : 'The invocations did not all record one subgroup size and a lane of their own.';
 }
 
 function describeRegrouping({ sum, seen }: Regrouping): string {

@@ -1,0 +1,21 @@
+const REPORT_MILLISECONDS = 100;
+
+/** How a long run stays in touch with its caller. */
+export interface Watch<Report> {
+  onProgress?: (report: Report) => void;
+  signal?: AbortSignal;
+}
+
+/** Gives the function to call between submissions. It makes a report only when one is wanted and due. */
+export function checkpointOf<Report>(
+  { onProgress, signal }: Watch<Report>,
+  makeReport: () => Report | Promise<Report>,
+): () => Promise<void> {
+  let due = performance.now() + REPORT_MILLISECONDS;
+  return async () => {
+    signal?.throwIfAborted();
+    if (!onProgress || performance.now() < due) return;
+    onProgress(await makeReport());
+    due = performance.now() + REPORT_MILLISECONDS;
+  };
+}

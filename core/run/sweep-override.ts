@@ -1,0 +1,48 @@
+import type { Kernel } from '../kernel/kernel';
+import type { Benchmark } from '../kernel/setup';
+import { byUrgency } from '../verdict';
+import type { CaseResult, Sweep } from './record';
+
+/** Benchmarks a kernel at each value of an override. The result is that of the fastest, unless one went wrong. */
+export async function sweepOverride(
+  kernel: Kernel,
+  { override, values }: NonNullable<Benchmark['sweep']>,
+  run: (kernel: Kernel) => Promise<CaseResult>,
+): Promise<CaseResult> {
+  const points: Sweep['points'] = [];
+  let shown: { value: number; result: CaseResult } | undefined;
+  for (const value of values) {
+    const result = await run(withOverride(kernel, override, value));
+    points.push({ value, verdict: result.verdict, summary: result.summary, timing: result.timing });
+    const precedence = shown
+      ? byUrgency(result, shown.result) || medianOf(result) - medianOf(shown.result)
+      : -1;
+    if (precedence < 0) shown = { value, result };
+    // After a hang, each further value would only wait out the deadline.
+    if (result.problems.some(({ kind }) => kind === 'device-lost')) break;
+  }
+  if (!shown) throw new Error('A sweep has at least one value');
+  const summary = `With ${override}=${shown.value}: ${shown.result.summary}`;
+  return { ...shown.result, kernel, summary, sweep: { override, points } };
+}
+
+function medianOf({ timing }: CaseResult): number {
+  return timing?.total.statistics?.median ?? Number.MAX_VALUE;
+}
+
+function withOverride(kernel: Kernel, name: string, value: number): Kernel {
+  const { overrides, passes, benchmark } = kernel.setup;
+  return {
+    ...kernel,
+    setup: {
+      ...kernel.setup,
+      overrides: { ...overrides, [name]: value },
+      passes: passes?.map((pass) =>
+        Object.hasOwn(pass.overrides ?? {}, name)
+          ? { ...pass, overrides: { ...pass.overrides, [name]: value } }
+          : pass,
+      ),
+      benchmark: { ...benchmark, sweep: undefined },
+    },
+  };
+}
