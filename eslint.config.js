@@ -53,7 +53,11 @@ export default defineConfig(
     files: ['**/*.vue'],
     extends: [vue.configs['flat/recommended'], vue.configs['no-layout-rules']],
     languageOptions: { parserOptions: { parser: ts.parser } },
-    rules: { 'vue/require-default-prop': 'off' },
+    rules: {
+      'vue/require-default-prop': 'off',
+      // A tab is a model that its panes share and change.
+      'vue/no-mutating-props': ['error', { shallowOnly: true }],
+    },
   },
   ...CORE_LAYERS.map((layer, index) =>
     forbid(
@@ -71,6 +75,14 @@ export default defineConfig(
   forbid(['main/**'], [WESL, ELECTRON, RENDERER], ['main/electron/**']),
   forbid(
     ['renderer/**'],
-    [WESL, ELECTRON, ban('^(node:|@main/)', 'The window reaches Node only through the API.', true)],
+    [
+      WESL,
+      ELECTRON,
+      ban(
+        '^(node:|@main/(?!api/(commands|workspace-state)$))',
+        'The window reaches Node only through the API.',
+        true,
+      ),
+    ],
   ),
 );

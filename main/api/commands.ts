@@ -1,6 +1,6 @@
 /** What the window can be told to do, by a menu, a key or the command palette. Keys are Electron accelerators. */
 export const COMMANDS = {
-  newKernel: { label: 'New Kernel', keys: 'CmdOrCtrl+Alt+N' },
+  newKernel: { label: 'New Kernel', keys: 'CmdOrCtrl+N' },
   open: { label: 'Open…', keys: 'CmdOrCtrl+O' },
   save: { label: 'Save', keys: 'CmdOrCtrl+S' },
   saveAs: { label: 'Save As…', keys: 'CmdOrCtrl+Shift+S' },
@@ -11,12 +11,12 @@ export const COMMANDS = {
   toggleRerun: { label: 'Rerun on Edit' },
   nextMismatch: { label: 'Next Mismatch', keys: 'F4' },
   previousMismatch: { label: 'Previous Mismatch', keys: 'Shift+F4' },
-  showCatalog: { label: 'Catalog', keys: 'Alt+1' },
-  showFiles: { label: 'Files', keys: 'Alt+2' },
-  showHistory: { label: 'History', keys: 'Alt+3' },
+  showCatalog: { label: 'Catalog', keys: 'CmdOrCtrl+1' },
+  showFiles: { label: 'Files', keys: 'CmdOrCtrl+2' },
+  showHistory: { label: 'History', keys: 'CmdOrCtrl+3' },
   toggleSetup: { label: 'Source or Setup', keys: 'CmdOrCtrl+,' },
-  nextTab: { label: 'Next Tab', keys: 'Alt+]' },
-  previousTab: { label: 'Previous Tab', keys: 'Alt+[' },
+  nextTab: { label: 'Next Tab', keys: 'CmdOrCtrl+PageDown' },
+  previousTab: { label: 'Previous Tab', keys: 'CmdOrCtrl+PageUp' },
   switchTheme: { label: 'Switch Theme' },
   palette: { label: 'All Commands…', keys: 'CmdOrCtrl+Shift+P' },
 } as const satisfies Record<string, CommandDescription>;

@@ -31,6 +31,9 @@ export const preferencesSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']).catch('system'),
   rerunOnEdit: z.boolean().catch(false),
   sidebar: z.enum(['catalog', 'files', 'history']).catch('catalog'),
+  fullCatalog: z.boolean().catch(false),
+  /** The runs whose verdicts the catalog shows, the latest last. */
+  catalogRuns: z.array(z.string()).catch([]),
   tabOrder: z.array(z.string()).catch([]),
   activeTab: z.string().optional(),
   /** In percent, by the name of the pane. */

@@ -14,6 +14,16 @@ export function setTheme(name: Preferences['theme']): void {
   theme.value = name;
 }
 
+export const TOKEN_KINDS = [
+  'comment',
+  'keyword',
+  'annotation',
+  'type',
+  'builtin',
+  'subgroup',
+  'number',
+] as const;
+
 const COLOURS = [
   'surface',
   'panel',
@@ -32,6 +42,7 @@ const COLOURS = [
   'skip',
   'fail-fill',
   'allowed-fill',
+  ...TOKEN_KINDS.map((kind) => `code-${kind}` as const),
 ] as const;
 
 export type Palette = Record<(typeof COLOURS)[number] | 'mono' | 'sans', string> & { isDark: boolean };

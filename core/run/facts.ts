@@ -1,0 +1,40 @@
+// How a run came about, as named facts for the window and for reports.
+import { type AdapterInfo, describeSubgroupSizes } from '../gpu/adapter';
+import { formatBytes, formatDuration, plural } from '../wording';
+import type { Output, PassRecord } from './record';
+
+export type Fact = [name: string, text: string];
+
+export function adapterFacts(adapter: AdapterInfo): Fact[] {
+  const facts: Fact[] = [
+    ['Adapter', `${adapter.name}${adapter.software ? ' (software)' : ''}, ${describeSubgroupSizes(adapter)}`],
+    ['Vendor', `${adapter.vendor} ${adapter.architecture}`.trim()],
+    ['Driver', adapter.description],
+    ['Runtime', adapter.runtime],
+    ['Flags', adapter.flags.join(' ')],
+    ['Features', adapter.features.join(', ')],
+  ];
+  return facts.filter(([, text]) => text !== '');
+}
+
+function describeDispatch({ dispatch, workgroupSize, repeat, lanes, nanoseconds }: PassRecord): string {
+  return [
+    `${dispatch.join(' × ')} workgroups of ${workgroupSize.join(' × ')}`,
+    repeat > 1 && plural(repeat, 'time'),
+    lanes && `subgroups of ${lanes.subgroupSize}`,
+    nanoseconds !== undefined && formatDuration(nanoseconds),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function outputFacts({ passes, buffers, instrumented }: Output): Fact[] {
+  return [
+    ...passes.map((pass): Fact => [`Pass ${pass.label}`, describeDispatch(pass)]),
+    ...buffers.map(({ name, layout, input }): Fact => [
+      `Buffer ${name}`,
+      `${layout.name}, ${formatBytes(layout.size)}, from ${input}`,
+    ]),
+    ['Source', instrumented ? 'with the loop guard and lane recording added' : 'untouched'],
+  ];
+}

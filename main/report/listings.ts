@@ -1,0 +1,79 @@
+// The sources of a report, each printed once however many cases share it.
+import { html } from 'hono/html';
+import type { Kernel } from '@core/kernel/kernel';
+import type { Place, Problem } from '@core/problem';
+import { LINE_BREAK } from '@core/wgsl/source';
+import type { Html } from './markup';
+
+const TOKEN =
+  /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$))|(?<annotation>@\w+)|\b(?:(?<keyword>alias|break|case|const|const_assert|continue|continuing|default|diagnostic|else|enable|false|fn|for|if|import|let|loop|override|requires|return|struct|switch|true|var|while)|(?<subgroup>(?:subgroup|quad)[A-Z]\w*)|(?<type>array|atomic|bool|ptr|[fiu]32|f16|(?:vec\d|mat\dx\d)[fhiu]?)|(?<number>\d[\w.]*))\b/g;
+
+interface Listing {
+  anchor: string;
+  file: string;
+  text: string;
+  /** By line. */
+  problems: Map<number, Map<string, Problem>>;
+}
+
+export class Listings {
+  private readonly listings = new Map<string, Listing>();
+
+  /** Adds the file, and gives the address of its listing. */
+  link({ sources }: Kernel, file: string): string {
+    return `#${this.listingOf(file, sources[file]).anchor}`;
+  }
+
+  /** Shows the problem under its line, and gives that line's address, unless it lies in no source. */
+  mark({ sources }: Kernel, problem: Problem, { file, line }: Place): string | undefined {
+    if (!Object.hasOwn(sources, file)) return undefined;
+    const { anchor, problems } = this.listingOf(file, sources[file]);
+    problems.set(line, (problems.get(line) ?? new Map<string, Problem>()).set(problem.message, problem));
+    return `#${anchor}-${line}`;
+  }
+
+  render(): Html[] {
+    return Array.from(this.listings.values(), ({ anchor, file, text, problems }) => {
+      const lines = highlight(text).map((tokens, row) => {
+        const found = [...(problems.get(row + 1)?.values() ?? [])];
+        const notes = found.map(
+          ({ severity, message }) => html`<div class="note ${severity}">${message}</div>`,
+        );
+        return html`<li${found.length > 0 && html` id="${anchor}-${row + 1}"`}><code>${tokens}</code>${notes}</li>`;
+      });
+      return html`<section id="${anchor}"><h3>${file}</h3><ol class="listing">${lines}</ol></section>`;
+    });
+  }
+
+  private listingOf(file: string, text: string): Listing {
+    const key = JSON.stringify([file, text]);
+    const listing = this.listings.get(key) ?? {
+      anchor: `source-${this.listings.size + 1}`,
+      file,
+      text,
+      problems: new Map(),
+    };
+    this.listings.set(key, listing);
+    return listing;
+  }
+}
+
+function highlight(text: string): (Html | string)[][] {
+  const lines: (Html | string)[][] = [[]];
+  const add = (piece: string, kind?: string): void =>
+    piece.split(LINE_BREAK).forEach((part, index) => {
+      if (index > 0) lines.push([]);
+      lines[lines.length - 1].push(kind ? html`<i class="${kind}">${part}</i>` : part);
+    });
+  let done = 0;
+  for (const { 0: token, index, groups = {} } of text.matchAll(TOKEN)) {
+    add(text.slice(done, index));
+    add(
+      token,
+      Object.keys(groups).find((kind) => groups[kind] !== undefined),
+    );
+    done = index + token.length;
+  }
+  add(text.slice(done).trimEnd());
+  return lines;
+}

@@ -1,0 +1,87 @@
+// A Monaco model for each document that has been looked at. The tab holds the text; the model, its undo stack.
+import { editor, MarkerSeverity, Range, Uri } from 'monaco-editor/editor';
+import { effectScope, watch } from 'vue';
+import type { Place, Problem } from '@core/problem';
+import type { Tab } from '../state/tab';
+import { useTabs } from '../state/tabs';
+import { WGSL } from './wgsl-language';
+
+const SEVERITIES = {
+  error: MarkerSeverity.Error,
+  warning: MarkerSeverity.Warning,
+  info: MarkerSeverity.Info,
+};
+
+const documents = new WeakMap<editor.ITextModel, { tab: Tab; name: string }>();
+
+export function documentOf(model: editor.ITextModel): { tab: Tab; name: string } {
+  const document = documents.get(model);
+  if (!document) throw new Error(`No tab holds ${model.uri.path}`);
+  return document;
+}
+
+export function modelOf(tab: Tab, name: string): editor.ITextModel {
+  const uri = Uri.from({ scheme: 'kernel', authority: tab.id, path: `/${name}` });
+  return editor.getModel(uri) ?? createModel(tab, name, uri);
+}
+
+/** By line and column, since a model evens out mixed line ends and so shifts offsets. */
+export function rangeOf(model: editor.ITextModel, { line, column, length }: Place): Range {
+  const start = { lineNumber: line, column };
+  return Range.fromPositions(start, model.modifyPosition(start, length));
+}
+
+function createModel(tab: Tab, name: string, uri: Uri): editor.ITextModel {
+  let { text } = tab.documents[name];
+  const model = editor.createModel(text, name === tab.setupFile ? 'json' : WGSL, uri);
+  model.detectIndentation(true, 2);
+  documents.set(model, { tab, name });
+
+  let isFollowingTab = false;
+  model.onDidChangeContent(() => {
+    if (!isFollowingTab) tab.setDocument(name, { text: (text = model.getValue()) });
+  });
+
+  const scope = effectScope(true);
+  scope.run(() => {
+    watch(
+      () => (useTabs().all.includes(tab) ? tab.documents[name]?.text : undefined),
+      (changed) => {
+        if (changed === undefined) return (scope.stop(), model.dispose());
+        if (changed === text) return;
+        isFollowingTab = true;
+        replaceText(model, (text = changed));
+        isFollowingTab = false;
+      },
+    );
+    watch(
+      () => tab.problems,
+      (problems) =>
+        mark(
+          model,
+          problems.filter(({ place }) => place?.file === name),
+        ),
+      { immediate: true },
+    );
+  });
+  return model;
+}
+
+/** As an edit, so that it can be undone. */
+function replaceText(model: editor.ITextModel, text: string): void {
+  model.pushStackElement();
+  model.pushEOL(text.includes('\r\n') ? editor.EndOfLineSequence.CRLF : editor.EndOfLineSequence.LF);
+  model.pushEditOperations(
+    null,
+    [{ range: model.getFullModelRange(), text, forceMoveMarkers: false }],
+    () => null,
+  );
+  model.pushStackElement();
+}
+
+function mark(model: editor.ITextModel, problems: Problem[]): void {
+  const markers = problems.flatMap(({ place, severity, message }) =>
+    place ? [{ ...rangeOf(model, place), severity: SEVERITIES[severity], message }] : [],
+  );
+  editor.setModelMarkers(model, 'lanescope', markers);
+}

@@ -1,0 +1,5 @@
+import { expose } from 'comlink';
+import { Engine } from './engine';
+import './thrown-problems';
+
+expose(Engine);

@@ -1,0 +1,22 @@
+declare module '*.vue' {
+  const component: import('vue').DefineComponent;
+  export default component;
+}
+
+interface Window {
+  /** Set by Electron's preload. */
+  lanescope?: import('@main/api/contract').Bridge;
+}
+
+declare module 'monaco-editor/languages/definitions/wgsl/wgsl' {
+  import type { languages } from 'monaco-editor/editor';
+
+  export const conf: languages.LanguageConfiguration;
+  export const language: languages.IMonarchLanguage &
+    Record<
+      | 'keywords'
+      | 'reserved'
+      | `predeclared_${'enums' | 'types' | 'type_generators' | 'type_aliases' | 'intrinsics'}`,
+      string[]
+    >;
+}

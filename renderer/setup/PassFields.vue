@@ -1,0 +1,60 @@
+<script setup lang="ts">
+import { Trash2 } from '@lucide/vue';
+import { computed } from 'vue';
+import type { Outline } from '../engine/outline';
+import IconButton from '../widgets/IconButton.vue';
+import { useSetupDraft } from './setup-draft';
+import SetupField from './SetupField.vue';
+
+const props = defineProps<{ index: number; file: string; outline: Outline }>();
+
+const draft = useSetupDraft();
+const at = (...steps: string[]): (string | number)[] => ['passes', props.index, ...steps];
+const of = computed(() => `pass ${props.index + 1}`);
+const planned = computed(() => props.outline.passes.at(props.index));
+const entries = computed(
+  () => props.outline.entryPoints[(draft.get(at('source')) as string) ?? props.file] ?? [],
+);
+const buffers = computed(() => props.outline.buffers.map(({ name }) => name));
+</script>
+
+<template>
+  <div class="fields">
+    <SetupField
+      :path="at('entry')"
+      :label="`${index + 1}. Entry point`"
+      :of="of"
+      as="text"
+      :choices="entries"
+      :fallback="planned?.entry"
+    />
+    <SetupField :path="at('dispatch')" label="Workgroups" :of="of" :fallback="planned?.dispatch.join(', ')" />
+    <SetupField :path="at('repeat')" label="Repeat" :of="of" fallback="1" />
+    <IconButton :icon="Trash2" :label="`Remove ${of}`" @click="draft.set(at(), undefined)" />
+  </div>
+  <details>
+    <summary class="muted">Label, file, bindings and overrides</summary>
+    <div class="fields">
+      <SetupField :path="at('label')" label="Label" :of="of" as="text" :fallback="planned?.entry" />
+      <SetupField :path="at('source')" label="File" :of="of" as="text" :fallback="file" />
+      <SetupField :path="at('clear')" label="Clear first" :of="of" as="list" :suggestions="buffers" />
+      <SetupField
+        v-for="variable in planned?.variables"
+        :key="variable"
+        :path="at('bindings', variable)"
+        :label="`Buffer for ${variable}`"
+        :of="of"
+        as="text"
+        :fallback="variable"
+        :suggestions="buffers"
+      />
+      <SetupField
+        v-for="{ name } in outline.overrides"
+        :key="name"
+        :path="at('overrides', name)"
+        :label="name"
+        :of="of"
+      />
+    </div>
+  </details>
+</template>

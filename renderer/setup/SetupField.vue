@@ -1,0 +1,111 @@
+<script setup lang="ts">
+import { computed, ref, useId, watch } from 'vue';
+import type { SetupPath } from '@core/problem';
+import { textOfValue, valueOfText } from './field-text';
+import { useSetupDraft } from './setup-draft';
+
+const props = defineProps<{
+  path: SetupPath;
+  label: string;
+  /** Tells it from other fields of the same label. */
+  of?: string;
+  /** Shown in place of the label. */
+  caption?: string;
+  /** What applies while it is empty. */
+  fallback?: string | number;
+  /** The only values that it can have. */
+  choices?: readonly (string | number)[];
+  suggestions?: readonly string[];
+  /** `list` makes a list of even one value, and `text` takes what is typed as it is. */
+  as?: 'list' | 'text';
+  wide?: boolean;
+}>();
+
+const draft = useSetupDraft();
+const listId = useId();
+const stored = computed(() => draft.get(props.path));
+const text = ref('');
+const error = computed(() => draft.errorAt(props.path));
+const options = computed(() =>
+  [...new Set([...(props.choices ?? []).map(String), text.value])].filter(Boolean),
+);
+const name = computed(() => (props.of ? `${props.label} of ${props.of}` : props.label));
+
+function parse(typed: string): unknown {
+  if (props.as === 'text') return typed.trim() || undefined;
+  const value = valueOfText(typed);
+  return props.as === 'list' && value !== undefined && !Array.isArray(value) ? [value] : value;
+}
+
+// Text that already stands for the value is left as it was typed.
+watch(
+  () => JSON.stringify(stored.value),
+  (json) => {
+    if (json !== JSON.stringify(parse(text.value))) text.value = textOfValue(stored.value);
+  },
+  { immediate: true },
+);
+
+function onInput({ target }: Event): void {
+  text.value = (target as HTMLInputElement).value;
+  draft.set(props.path, parse(text.value));
+}
+</script>
+
+<template>
+  <label :class="{ wide }">
+    <span class="muted truncate">{{ caption ?? label }}</span>
+    <select
+      v-if="choices"
+      class="field mono"
+      :aria-label="name"
+      :aria-invalid="Boolean(error)"
+      :value="text"
+      @change="onInput"
+    >
+      <option value="">{{ fallback === undefined ? '' : `(${fallback})` }}</option>
+      <option v-for="option in options" :key="option">{{ option }}</option>
+    </select>
+    <input
+      v-else
+      class="field mono"
+      spellcheck="false"
+      :aria-label="name"
+      :aria-invalid="Boolean(error)"
+      :placeholder="fallback?.toString()"
+      :list="suggestions && listId"
+      :value="text"
+      @input="onInput"
+    />
+    <datalist v-if="suggestions" :id="listId">
+      <option v-for="suggestion in suggestions" :key="suggestion" :value="suggestion" />
+    </datalist>
+  </label>
+  <div v-if="error" class="error">{{ error }}</div>
+</template>
+
+<style scoped>
+label {
+  display: grid;
+  flex: 1 1 110px;
+  gap: 1px;
+  min-width: 0;
+  max-width: 220px;
+  font-size: 12px;
+}
+
+label.wide {
+  flex: 3 1 200px;
+  max-width: none;
+}
+
+[aria-invalid='true'] {
+  border-color: var(--fail);
+}
+
+.error {
+  flex: 1 0 100%;
+  order: 1;
+  color: var(--fail);
+}
+</style>

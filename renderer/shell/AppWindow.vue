@@ -1,0 +1,76 @@
+<script setup lang="ts">
+import { useEventListener, useTitle } from '@vueuse/core';
+import SideBar from '../sidebar/SideBar.vue';
+import { commandFor, perform } from '../state/commands';
+import { openDropped } from '../state/open-files';
+import { usePrompts } from '../state/prompts';
+import { useTabs } from '../state/tabs';
+import EditorPane from './EditorPane.vue';
+import KernelTabs from './KernelTabs.vue';
+import NoticeStack from './NoticeStack.vue';
+import OverviewPane from './OverviewPane.vue';
+import ProblemsPane from './ProblemsPane.vue';
+import PromptDialog from './PromptDialog.vue';
+import ResultPane from './ResultPane.vue';
+import SplitView from './SplitView.vue';
+import StatusBar from './StatusBar.vue';
+
+const [tabs, prompts] = [useTabs(), usePrompts()];
+
+useTitle(() => (tabs.active ? `${tabs.active.file} – Lanescope` : 'Lanescope'));
+
+// On the way down, before Monaco can take a key for itself.
+useEventListener(
+  'keydown',
+  (event) => {
+    const command = commandFor(event);
+    if (!command) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!prompts.prompt) void perform(command);
+  },
+  { capture: true },
+);
+
+useEventListener(['dragover', 'drop'], (event: DragEvent) => {
+  if (!event.dataTransfer?.types.includes('Files')) return;
+  event.preventDefault();
+  if (event.type === 'drop') for (const file of event.dataTransfer.files) void openDropped(file);
+});
+</script>
+
+<template>
+  <div class="column">
+    <SplitView class="fill" name="sidebar" :size="17">
+      <template #first><SideBar /></template>
+      <template #second>
+        <main class="column">
+          <KernelTabs />
+          <SplitView v-if="tabs.active" class="fill" name="editor" :size="46">
+            <template #first>
+              <SplitView name="source" :size="79" stacked>
+                <template #first><EditorPane :tab="tabs.active" /></template>
+                <template #second><ProblemsPane :tab="tabs.active" /></template>
+              </SplitView>
+            </template>
+            <template #second><ResultPane :tab="tabs.active" /></template>
+          </SplitView>
+          <OverviewPane v-else class="fill" />
+        </main>
+      </template>
+    </SplitView>
+    <StatusBar />
+    <NoticeStack />
+    <PromptDialog v-if="prompts.prompt" :prompt="prompts.prompt" />
+  </div>
+</template>
+
+<style>
+html,
+body,
+#app {
+  height: 100%;
+  margin: 0;
+  overflow: hidden;
+}
+</style>

@@ -1,0 +1,88 @@
+<script setup lang="ts">
+import { FileDown } from '@lucide/vue';
+import { computed, useTemplateRef } from 'vue';
+import { encodeDataFile } from '@core/data/files';
+import { Scalars } from '@core/data/scalars';
+import type { BufferRecord } from '@core/run/record';
+import { editSetup } from '../setup/setup-draft';
+import { useCatalog } from '../state/catalog';
+import { keysOf, labelOf, mismatchSought, perform } from '../state/commands';
+import { usePrompts } from '../state/prompts';
+import { useRunner } from '../state/runner';
+import { useSession } from '../state/session';
+import type { Tab } from '../state/tab';
+import CaseViews from '../views/CaseViews.vue';
+import IconButton from '../widgets/IconButton.vue';
+
+const props = defineProps<{ tab: Tab }>();
+
+const [catalog, runner, session, prompts] = [useCatalog(), useRunner(), useSession(), usePrompts()];
+const views = useTemplateRef('views');
+const entry = computed(() => catalog.byId.get(props.tab.caseId));
+const isRunning = computed(() => runner.activity?.tab === props.tab);
+
+mismatchSought.on((step) => views.value?.findMismatch(step));
+
+async function saveBuffer({ name, layout, before, after = before }: BufferRecord): Promise<void> {
+  const kind = await prompts.ask(
+    `Save ${name}`,
+    'As its raw bytes, padding included, or as JSON values.',
+    '.bin',
+    '.json',
+  );
+  if (kind) await session.exportFile(name + kind, encodeDataFile(kind, new Scalars(layout, after)));
+}
+</script>
+
+<template>
+  <section class="column" aria-label="Result" :aria-busy="isRunning">
+    <details v-if="entry" class="about">
+      <summary>
+        <b>{{ entry.title }}.</b> {{ entry.checks }}
+      </summary>
+      <p><b>A failure means:</b> {{ entry.failureMeans }}</p>
+      <p class="mono muted">{{ entry.id }}</p>
+    </details>
+    <CaseViews
+      v-if="tab.outcome"
+      ref="views"
+      :key="tab.id"
+      v-model:selection="tab.selection"
+      class="fill"
+      :header="tab.outcome.header"
+      :result="tab.outcome.result"
+      :previous="tab.outcome.previous"
+      :on-save="saveBuffer"
+      @remap="(buffer, mapping) => editSetup(tab, ['buffers', buffer, 'mapping'], mapping)"
+    >
+      <span v-if="tab.isStale" class="badge muted">edited since</span>
+      <IconButton
+        :icon="FileDown"
+        :label="labelOf('exportReport')"
+        :disabled="!tab.lastRun"
+        @click="perform('exportReport')"
+      />
+    </CaseViews>
+    <p v-else-if="isRunning" class="empty">Running…</p>
+    <p v-else class="empty">
+      Press <kbd>{{ keysOf('run') }}</kbd> to run {{ tab.file }}. Setup shows the dispatch and the inputs that
+      it will get.
+    </p>
+  </section>
+</template>
+
+<style scoped>
+.about {
+  flex: none;
+  padding: 6px 10px 7px;
+  border-bottom: 1px solid var(--border);
+}
+
+summary {
+  cursor: pointer;
+}
+
+.about p {
+  margin: 4px 0 0;
+}
+</style>

@@ -1,0 +1,46 @@
+<script setup lang="ts">
+import { Pane, Splitpanes } from 'splitpanes';
+import 'splitpanes/dist/splitpanes.css';
+import { computed } from 'vue';
+import { useSession } from '../state/session';
+
+/** `size` is the first pane's share in percent, until the user drags the splitter. */
+const props = defineProps<{ name: string; size: number; stacked?: boolean }>();
+
+const { preferences } = useSession();
+const share = computed(() => preferences.paneSizes[props.name] ?? props.size);
+
+function remember({ panes }: { panes: { size: number }[] }): void {
+  preferences.paneSizes = { ...preferences.paneSizes, [props.name]: panes[0].size };
+}
+</script>
+
+<template>
+  <Splitpanes :horizontal="stacked" :maximize-panes="false" @resized="remember">
+    <Pane :size="share" :min-size="10"><slot name="first" /></Pane>
+    <Pane :size="100 - share" :min-size="5"><slot name="second" /></Pane>
+  </Splitpanes>
+</template>
+
+<style>
+.splitpanes .splitpanes__pane {
+  transition: none !important;
+}
+
+.splitpanes__splitter {
+  position: relative;
+  z-index: 5;
+  background: var(--border);
+}
+
+/* A wider grip than the line that shows. */
+.splitpanes__splitter::before {
+  content: '';
+  position: absolute;
+  inset: -3px;
+}
+
+.splitpanes__splitter:hover {
+  background: var(--accent);
+}
+</style>

@@ -1,0 +1,29 @@
+<script setup lang="ts">
+import { useSession } from '../state/session';
+import TabStrip from '../widgets/TabStrip.vue';
+import CatalogPanel from './CatalogPanel.vue';
+import FilesPanel from './FilesPanel.vue';
+import HistoryPanel from './HistoryPanel.vue';
+
+const PANELS = { catalog: CatalogPanel, files: FilesPanel, history: HistoryPanel };
+const TABS = [
+  { value: 'catalog', text: 'Catalog' },
+  { value: 'files', text: 'Files' },
+  { value: 'history', text: 'History' },
+] as const;
+
+const { preferences } = useSession();
+</script>
+
+<template>
+  <nav class="column">
+    <TabStrip v-model="preferences.sidebar" label="Sidebar" :tabs="TABS" />
+    <KeepAlive><component :is="PANELS[preferences.sidebar]" class="fill" /></KeepAlive>
+  </nav>
+</template>
+
+<style scoped>
+nav {
+  background: var(--panel);
+}
+</style>

@@ -1,0 +1,76 @@
+// The catalog as rows: suites, their tests, and the cases of each test that has several.
+import { matchesQuery, SUITES } from '@core/catalog/catalog';
+import type { CatalogCase } from '@core/catalog/suite';
+import type { CatalogPart } from '../state/overview';
+import type { Row } from '../widgets/row';
+
+export interface CatalogNode extends CatalogPart {
+  key: string;
+  label: string;
+  /** Absent for a case. */
+  children?: CatalogNode[];
+}
+
+/** Every word must be in the case's id or title. `*` stands for any text, as on the command line. */
+export function searchCases(cases: CatalogCase[], search: string): CatalogCase[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return cases.filter(({ id, title }) =>
+    words.every((word) => matchesQuery(`${id} ${title}`.toLowerCase(), `*${word}`)),
+  );
+}
+
+function groupBy(cases: CatalogCase[], keyOf: (entry: CatalogCase) => string): Map<string, CatalogCase[]> {
+  const groups = new Map<string, CatalogCase[]>();
+  for (const entry of cases) {
+    const key = keyOf(entry);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(entry);
+  }
+  return groups;
+}
+
+export function treeOf(all: CatalogCase[]): CatalogNode[] {
+  const leaf = (entry: CatalogCase): CatalogNode => ({
+    key: entry.id,
+    label: entry.title,
+    title: entry.id,
+    description: entry.checks,
+    cases: [entry],
+  });
+  const test = ([path, cases]: [string, CatalogCase[]]): CatalogNode =>
+    cases.length === 1
+      ? leaf(cases[0])
+      : {
+          key: `${path}/`,
+          label: path.split('/')[1],
+          title: path,
+          description: '',
+          cases,
+          children: cases.map(leaf),
+        };
+  return Array.from(
+    groupBy(all, ({ id }) => id.split('/')[0]),
+    ([suite, cases]) => ({
+      key: suite,
+      label: suite,
+      title: suite,
+      description: SUITES.find(({ name }) => name === suite)?.description ?? '',
+      cases,
+      children: Array.from(
+        groupBy(cases, ({ id }) => id.split('?')[0]),
+        test,
+      ),
+    }),
+  );
+}
+
+export function rowsOf(
+  nodes: CatalogNode[],
+  isOpen: (key: string) => boolean,
+  depth = 0,
+): (Row & CatalogNode)[] {
+  return nodes.flatMap((node) => [
+    { ...node, depth, isOpen: node.children && isOpen(node.key) },
+    ...(node.children && isOpen(node.key) ? rowsOf(node.children, isOpen, depth + 1) : []),
+  ]);
+}

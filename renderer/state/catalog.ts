@@ -1,0 +1,102 @@
+import { refThrottled } from '@vueuse/core';
+import { proxy } from 'comlink';
+import { defineStore } from 'pinia';
+import { computed, shallowRef } from 'vue';
+import { selectCases } from '@core/catalog/catalog';
+import type { CatalogCase } from '@core/catalog/suite';
+import { type CaseProgress, type CaseResult, type CaseSummary, newRun, summaryOf } from '@core/run/record';
+import { call } from '../host/api';
+import { useHistory } from './history';
+import { useRunner } from './runner';
+import { engines, useSession } from './session';
+import { Tab } from './tab';
+import { useTabs } from './tabs';
+
+const REPAINT_MILLISECONDS = 100;
+const MOST_REMEMBERED_RUNS = 30;
+
+/** A case's verdict, and where the store has the rest. */
+export interface KeptCase extends CaseSummary {
+  run: string;
+  position: number;
+}
+
+export const useCatalog = defineStore('catalog', () => {
+  const [session, runner, history, tabs] = [useSession(), useRunner(), useHistory(), useTabs()];
+  const { preferences } = session;
+
+  const cases = computed(() => selectCases([], { full: preferences.fullCatalog, adapter: session.adapter }));
+  const byId = computed(() => new Map(cases.value.map((entry) => [entry.id, entry])));
+  /** By id. A sweep adds thousands a second, so views hear of them in batches. */
+  const kept = new Map<string, KeptCase>();
+  const changes = shallowRef(0);
+  const repaints = refThrottled(changes, REPAINT_MILLISECONDS);
+  const latest = computed(() => (void repaints.value, { get: (id: string) => kept.get(id) }));
+
+  function note(run: string, first: number, summaries: CaseSummary[]): void {
+    summaries.forEach((entry, index) =>
+      kept.set(entry.id, { ...summaryOf(entry), run, position: first + index }),
+    );
+    changes.value++;
+  }
+
+  function remember(run: string): void {
+    preferences.catalogRuns = [...preferences.catalogRuns, run].slice(-MOST_REMEMBERED_RUNS);
+  }
+
+  async function recall(): Promise<void> {
+    for (const run of preferences.catalogRuns) {
+      // It may have been deleted since.
+      const stored = await call('readRun', { run }).catch(() => undefined);
+      if (stored && stored.adapter.name === session.adapter?.name) note(run, 0, stored.cases);
+    }
+  }
+
+  async function run(title: string, chosen: CatalogCase[]): Promise<void> {
+    await runner.occupy({ title, total: chosen.length }, async () => {
+      const header = newRun(title, await engines.running.use((engine) => engine.adapter()));
+      let done = 0;
+      const onResults = proxy(async (results: CaseResult[]) => {
+        await history.record(header, results);
+        if (done === 0) remember(header.id);
+        note(header.id, done, results);
+        runner.advance({ done: (done += results.length), current: undefined });
+      });
+      const onProgress = proxy((current: CaseProgress) => runner.advance({ current }));
+      const ids = chosen.map(({ id }) => id);
+      await engines.running.use((engine) =>
+        engine.runCatalog(ids, preferences.fullCatalog, onResults, onProgress),
+      );
+    });
+  }
+
+  /** Shows the case's last result, or runs it if none with values was kept. */
+  async function open(entry: CatalogCase): Promise<void> {
+    const edited = tabs.all.find(
+      (tab) => tab.origin.kind === 'catalog' && tab.caseId === entry.id && tab.isEdited,
+    );
+    if (edited) return tabs.activate(edited);
+    const tab = Tab.of({ kind: 'catalog', caseId: entry.id }, entry.kernel());
+    tabs.preview(tab);
+    const last = kept.get(entry.id);
+    const stored = last && (await history.readCase(last.run, last.position).catch(() => undefined));
+    if (last && stored) {
+      tab.restore(stored);
+      tab.lastRun = { run: last.run, position: last.position };
+    }
+    const { output, litmus, timing } = stored?.result ?? {};
+    const isWorthRunning = !stored || (stored.result.verdict === 'pass' && !output && !litmus && !timing);
+    if (isWorthRunning && !runner.activity) await runTab(tab);
+  }
+
+  /** An unedited case is the catalog's own, so its verdict counts there. */
+  async function runTab(tab: Tab): Promise<void> {
+    const isOwn = tab.origin.kind === 'catalog' && !tab.isEdited;
+    const outcome = await runner.run(tab);
+    if (!isOwn || !outcome) return;
+    remember(outcome.header.id);
+    note(outcome.header.id, 0, [outcome.result]);
+  }
+
+  return { cases, byId, latest, recall, run, open, runTab };
+});

@@ -1,0 +1,79 @@
+// What each command of the menus, the keys and the palette does.
+import { createEventHook, type EventHook } from '@vueuse/core';
+import { type CommandDescription, type CommandId, COMMANDS } from '@main/api/commands';
+import { isDark } from '../styles/theme';
+import { useCatalog } from './catalog';
+import { useHistory } from './history';
+import { chooseAndOpen, openScratch } from './open-files';
+import { useOverview } from './overview';
+import { usePrompts } from './prompts';
+import { useRunner } from './runner';
+import { close, save, saveAs } from './save-files';
+import { useSession } from './session';
+import type { Tab } from './tab';
+import { useTabs } from './tabs';
+
+/** For the view of the output, which alone knows the buffer that is shown. */
+export const mismatchSought: EventHook<1 | -1> = createEventHook();
+
+const onTab = (action: (tab: Tab) => unknown) => (): unknown => {
+  const { active } = useTabs();
+  return active && action(active);
+};
+
+const ACTIONS: Record<CommandId, () => unknown> = {
+  newKernel: () => openScratch(),
+  open: chooseAndOpen,
+  save: onTab(save),
+  saveAs: onTab(saveAs),
+  exportReport() {
+    const { active } = useTabs();
+    const run = active ? active.lastRun && active.outcome?.header : useOverview().subject?.run;
+    return run
+      ? useHistory().exportReport(run)
+      : usePrompts().tell({ text: 'Run a kernel, or pick a run in History, to export it.' });
+  },
+  closeTab: onTab(close),
+  run() {
+    const [{ active }, catalog, part] = [useTabs(), useCatalog(), useOverview().subject?.part];
+    return active ? catalog.runTab(active) : part && catalog.run(part.title, part.cases);
+  },
+  cancel: () => useRunner().cancel(),
+  toggleRerun: () => (useSession().preferences.rerunOnEdit = !useSession().preferences.rerunOnEdit),
+  nextMismatch: () => mismatchSought.trigger(1),
+  previousMismatch: () => mismatchSought.trigger(-1),
+  showCatalog: () => (useSession().preferences.sidebar = 'catalog'),
+  showFiles: () => (useSession().preferences.sidebar = 'files'),
+  showHistory: () => (useSession().preferences.sidebar = 'history'),
+  toggleSetup: onTab((tab) => (tab.shown = tab.shown === tab.setupFile ? tab.file : tab.setupFile)),
+  nextTab: () => useTabs().step(1),
+  previousTab: () => useTabs().step(-1),
+  switchTheme: () => (useSession().preferences.theme = isDark.value ? 'light' : 'dark'),
+  async palette() {
+    const chosen = await usePrompts().show({ kind: 'palette' });
+    if (chosen) await perform(chosen as CommandId);
+  },
+};
+
+export async function perform(command: CommandId): Promise<void> {
+  await ACTIONS[command]();
+}
+
+const isMac = navigator.userAgent.includes('Mac');
+
+export function keysOf(command: CommandId): string | undefined {
+  const { keys }: CommandDescription = COMMANDS[command];
+  return keys?.replace('CmdOrCtrl', isMac ? 'Cmd' : 'Ctrl');
+}
+
+/** For a tooltip: `Run (Ctrl+Enter)`. */
+export function labelOf(command: CommandId): string {
+  return [COMMANDS[command].label, keysOf(command)?.replace(/.+/, '($&)')].filter(Boolean).join(' ');
+}
+
+export function commandFor(event: KeyboardEvent): CommandId | undefined {
+  const modifiers = { Cmd: event.metaKey, Ctrl: event.ctrlKey, Alt: event.altKey, Shift: event.shiftKey };
+  const held = Object.entries(modifiers).flatMap(([name, isHeld]) => (isHeld ? [name] : []));
+  const pressed = [...held, event.key].join('+').toLowerCase();
+  return (Object.keys(COMMANDS) as CommandId[]).find((command) => keysOf(command)?.toLowerCase() === pressed);
+}

@@ -1,0 +1,65 @@
+import { until, useDebounceFn } from '@vueuse/core';
+import { watch } from 'vue';
+import type { Kernel } from '@core/kernel/kernel';
+import { isError, problemsOf } from '@core/problem';
+import { assembleKernel } from './assemble';
+import { coalesce } from './coalesce';
+import { useRunner } from './runner';
+import { engines, useSession } from './session';
+import type { Tab } from './tab';
+import { useTabs } from './tabs';
+
+const TYPING_PAUSE_MILLISECONDS = 150;
+
+/** Keeps the active tab's diagnostics up with its text, and reruns it after an edit if that is switched on. */
+export function diagnoseAsYouType(): void {
+  const [tabs, runner, { preferences }] = [useTabs(), useRunner(), useSession()];
+  let edited: Tab | undefined;
+
+  const update = coalesce(async () => {
+    const tab = tabs.active;
+    const kernel = tab && (await diagnose(tab));
+    // Half-typed code often loops for ever, so it never runs by itself without the guard.
+    const mayRerun = kernel && kernel.setup.loopLimit !== 'off' && !tab.diagnostics.some(isError);
+    if (!mayRerun || tab !== edited || !preferences.rerunOnEdit) return;
+    edited = undefined;
+    void rerun();
+  });
+  const rerun = coalesce(async () => {
+    const tab = tabs.active;
+    await until(() => runner.activity).toBeUndefined();
+    if (tab && tab === tabs.active && (tab.isStale || !tab.outcome || tab.outsideChanges > 0))
+      await runner.run(tab, { isAutomatic: true });
+  });
+  const updateSoon = useDebounceFn(update, TYPING_PAUSE_MILLISECONDS);
+
+  watch(
+    [() => tabs.active, () => tabs.active?.documents, () => tabs.active?.outsideChanges],
+    ([tab, documents = {}, outsideChanges], [earlierTab, earlier = {}, earlierChanges]) => {
+      const hasNewText = Object.keys(earlier).some((name) => documents[name]?.text !== earlier[name].text);
+      if (tab !== earlierTab) edited = undefined;
+      else if (hasNewText || outsideChanges !== earlierChanges) edited = tab;
+      return tab === earlierTab ? updateSoon() : update();
+    },
+    { immediate: true },
+  );
+}
+
+/** Undefined if the kernel cannot be put together, or its text has moved on meanwhile. */
+async function diagnose(tab: Tab): Promise<Kernel | undefined> {
+  try {
+    const { documents } = tab;
+    const kernel = await assembleKernel(tab);
+    const { problems, outline = tab.outline } = await engines.checking.use((engine) =>
+      engine.diagnose(kernel),
+    );
+    if (Object.keys(documents).some((name) => documents[name].text !== tab.documents[name]?.text))
+      return undefined;
+    tab.diagnostics = tab.locate(problems, kernel);
+    tab.outline = outline;
+    return kernel;
+  } catch (error) {
+    tab.diagnostics = problemsOf(error);
+    return undefined;
+  }
+}

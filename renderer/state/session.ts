@@ -1,0 +1,50 @@
+// This launch: its host, its adapter, and the user's preferences.
+import { defineStore } from 'pinia';
+import { shallowReactive, shallowRef, watch, watchEffect } from 'vue';
+import type { AdapterInfo } from '@core/gpu/adapter';
+import { messageOf } from '@core/problem';
+import type { Bytes } from '@core/schema';
+import type { Launch } from '@main/api/contract';
+import { preferencesSchema } from '@main/api/workspace-state';
+import { EngineHost } from '../engine/engine-host';
+import { call } from '../host/api';
+import { download } from '../host/download';
+import { setTheme } from '../styles/theme';
+import { coalesce } from './coalesce';
+import { usePrompts } from './prompts';
+
+export const launch: Launch = await call('start');
+
+const runtime = launch.nativeDialogs ? launch.runtime : { ...launch.runtime, runtime: navigator.userAgent };
+
+/** Two, so that typing is still checked while something runs. */
+export const engines = { running: new EngineHost(runtime), checking: new EngineHost(runtime) };
+
+export const useSession = defineStore('session', () => {
+  const preferences = shallowReactive(launch.preferences ?? preferencesSchema.parse({}));
+  const recent = shallowRef(launch.recent);
+  const adapter = shallowRef<AdapterInfo>();
+  const whyNoAdapter = shallowRef<string>();
+
+  watchEffect(() => setTheme(preferences.theme));
+  watch(
+    preferences,
+    coalesce(() => call('savePreferences', { ...preferences })),
+  );
+
+  async function findAdapter(): Promise<void> {
+    try {
+      adapter.value = await engines.running.use((engine) => engine.adapter());
+    } catch (error) {
+      whyNoAdapter.value = messageOf(error);
+    }
+  }
+
+  async function exportFile(name: string, bytes: Bytes): Promise<void> {
+    if (!launch.nativeDialogs) return download(name, bytes);
+    const path = await call('saveExport', { name, bytes });
+    if (path) usePrompts().tell({ text: `Wrote ${path}.` });
+  }
+
+  return { preferences, recent, adapter, whyNoAdapter, findAdapter, exportFile };
+});

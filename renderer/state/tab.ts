@@ -1,0 +1,170 @@
+// One open kernel. Fields are replaced and never changed in place, so their values stay plain, cloneable data.
+import { shallowReactive } from 'vue';
+import type { DataFiles } from '@core/data/files';
+import type { Kernel } from '@core/kernel/kernel';
+import type { Setup } from '@core/kernel/setup';
+import { locateInSetup, parseSetup, setupFileOf } from '@core/kernel/setup-file';
+import type { Place, Problem } from '@core/problem';
+import type { CaseResult, Output, RunHeader } from '@core/run/record';
+import type { DocumentState, Origin, TabState } from '@main/api/workspace-state';
+import type { Outline } from '../engine/outline';
+import { type Selection, selectionIn } from '../views/output/selection';
+
+type Documents = TabState['documents'];
+
+export interface Outcome {
+  header: RunHeader;
+  result: CaseResult;
+  /** The output of the run before it. */
+  previous?: Output;
+  /** The texts that it came from. */
+  documents: Documents;
+  /** Whether an edit started it, so that the next edit's run takes its place in History. */
+  isAutomatic?: boolean;
+}
+
+export class Tab {
+  readonly id: string;
+  origin: Origin;
+  file: string;
+  documents: Documents;
+  lastRun: TabState['lastRun'];
+
+  /** The document in the editor. */
+  shown: string;
+  showsSetupAsForm = true;
+  /** A place that the editor is asked to go to. */
+  sought: Place | undefined = undefined;
+  /** The data files of a kernel that has no folder. */
+  data: DataFiles = {};
+  /** Counts the changes to files that it reads and that are not among its documents. */
+  outsideChanges = 0;
+  /** Documents that have unsaved edits and were also changed on disk. */
+  conflicts: string[] = [];
+  diagnostics: Problem[] = [];
+  outline: Outline | undefined = undefined;
+  outcome: Outcome | undefined = undefined;
+  selection: Selection = {};
+
+  constructor({
+    id = crypto.randomUUID(),
+    origin,
+    file,
+    documents,
+    lastRun,
+  }: Omit<TabState, 'id'> & { id?: string }) {
+    this.id = id;
+    this.origin = origin;
+    this.file = this.shown = file;
+    this.documents = { ...documents, [setupFileOf(file)]: documents[setupFileOf(file)] ?? { text: '' } };
+    this.lastRun = lastRun;
+    return shallowReactive(this);
+  }
+
+  static of(origin: Origin, kernel: Kernel): Tab {
+    const setup = Object.keys(kernel.setup).length > 0 ? `${JSON.stringify(kernel.setup, null, 2)}\n` : '';
+    const texts = Object.entries({ ...kernel.sources, [setupFileOf(kernel.file)]: setup });
+    const documents = Object.fromEntries(texts.map(([name, text]) => [name, { text, saved: text }]));
+    return Object.assign(new Tab({ origin, file: kernel.file, documents }), { data: kernel.data });
+  }
+
+  get state(): TabState {
+    const { id, origin, file, documents, lastRun } = this;
+    return { id, origin, file, documents, lastRun };
+  }
+
+  get path(): string | undefined {
+    return this.origin.kind === 'file' ? this.origin.path : undefined;
+  }
+
+  /** What its results are called. */
+  get caseId(): string {
+    return 'caseId' in this.origin ? this.origin.caseId : this.file;
+  }
+
+  get setupFile(): string {
+    return setupFileOf(this.file);
+  }
+
+  get sourceFiles(): string[] {
+    return [...new Set([this.file, ...Object.keys(this.documents)])].filter(
+      (name) => name !== this.setupFile,
+    );
+  }
+
+  get editedFiles(): string[] {
+    return Object.keys(this.documents).filter((name) => isEdited(this.documents[name]));
+  }
+
+  get isEdited(): boolean {
+    return this.editedFiles.length > 0;
+  }
+
+  /** Whether a text has changed since the run that is shown. */
+  get isStale(): boolean {
+    return Object.keys(this.documents).some((name) => this.hasChangedSinceRun(name));
+  }
+
+  /** The compiler's word on the present text, and the last run's on whatever has not changed since. */
+  get problems(): Problem[] {
+    const keyOf = ({ message, place }: Problem): string => `${place?.file}:${place?.offset}:${message}`;
+    const known = new Set(this.diagnostics.map(keyOf));
+    const ofRun = (this.outcome?.result.problems ?? []).filter(
+      (problem) =>
+        !known.has(keyOf(problem)) &&
+        (problem.place ? !this.hasChangedSinceRun(problem.place.file) : problem.cell || !this.isStale),
+    );
+    return [...this.diagnostics, ...ofRun];
+  }
+
+  setDocument(name: string, change: Partial<DocumentState>): void {
+    this.documents = { ...this.documents, [name]: { ...this.documents[name], ...change } };
+  }
+
+  /** Shows a run, and lands on its first wrong value unless the selected one is still wrong. */
+  show(outcome: Outcome): void {
+    this.outcome = { ...outcome, previous: this.outcome?.result.output ?? this.outcome?.previous };
+    this.selection = selectionIn(outcome.result, this.selection);
+  }
+
+  /** Shows a run from the store, whose setup is kept as values and no longer as text. */
+  restore({ header, result }: Pick<Outcome, 'header' | 'result'>): void {
+    const { sources, setup, data } = result.kernel;
+    const documents: Documents = Object.fromEntries(
+      Object.entries(sources).map(([name, text]) => [name, { text }]),
+    );
+    const { text } = this.documents[this.setupFile];
+    documents[this.setupFile] = { text: standsFor(text, setup) ? text : JSON.stringify(setup) };
+    this.data = data;
+    this.show({ header, result, documents });
+  }
+
+  goTo(place: Place): void {
+    if (!Object.hasOwn(this.documents, place.file)) return;
+    this.shown = place.file;
+    this.showsSetupAsForm &&= place.file !== this.setupFile;
+    this.sought = place;
+  }
+
+  /** Gives problems that lie in the setup their place in its text. */
+  locate(problems: Problem[], { setup }: Kernel, documents: Documents = this.documents): Problem[] {
+    return locateInSetup(problems, setup, this.setupFile, documents[this.setupFile].text);
+  }
+
+  private hasChangedSinceRun(name: string): boolean {
+    const ran = this.outcome?.documents[name];
+    return ran !== undefined && ran.text !== this.documents[name]?.text;
+  }
+}
+
+export function isEdited({ text, saved = '' }: DocumentState): boolean {
+  return text !== saved;
+}
+
+function standsFor(text: string, setup: Setup): boolean {
+  try {
+    return JSON.stringify(parseSetup('', text)) === JSON.stringify(setup);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,11 @@
+const FORMAT = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+});
+
+export function formatMoment(iso: string): string {
+  return FORMAT.format(new Date(iso));
+}

@@ -1,0 +1,40 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue';
+import { VERDICTS } from '@core/verdict';
+import RowList from '../../widgets/RowList.vue';
+import VerdictMark from '../../widgets/VerdictMark.vue';
+import type { OverviewCase } from './overview-case';
+
+const props = defineProps<{ cases: OverviewCase[] }>();
+defineEmits<{ open: [position: number] }>();
+
+const selected = ref<string[]>([]);
+const rows = computed(() => {
+  const urgency = ({ verdict }: OverviewCase): number =>
+    verdict ? VERDICTS.indexOf(verdict) : VERDICTS.length;
+  return props.cases
+    .map((entry, position) => ({ ...entry, position, key: String(position) }))
+    .sort((a, b) => urgency(a) - urgency(b));
+});
+</script>
+
+<template>
+  <RowList
+    v-slot="{ row }"
+    v-model:selected="selected"
+    label="Cases, failures first"
+    :rows="rows"
+    @choose="$emit('open', $event.position)"
+  >
+    <VerdictMark :verdict="row.verdict" />
+    <span class="mono truncate id">{{ row.id }}</span>
+    <span class="muted truncate fill" :title="row.summary">{{ row.summary }}</span>
+  </RowList>
+</template>
+
+<style scoped>
+.id {
+  flex: none;
+  max-width: 62%;
+}
+</style>

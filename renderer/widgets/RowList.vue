@@ -1,0 +1,127 @@
+<script setup lang="ts" generic="Item extends Row">
+// A list or tree of any length, of which only the rows in view exist.
+import { ChevronDown, ChevronRight } from '@lucide/vue';
+import { useVirtualList } from '@vueuse/core';
+import { computed, useId, watch } from 'vue';
+import type { Row } from './row';
+
+const props = withDefaults(
+  defineProps<{ label: string; rows: Item[]; rowHeight?: number; multiple?: boolean }>(),
+  {
+    rowHeight: 24,
+  },
+);
+const emit = defineEmits<{ choose: [row: Item]; toggle: [row: Item] }>();
+/** The keys of the selected rows. The last has the cursor. */
+const selected = defineModel<string[]>('selected', { required: true });
+defineSlots<{ default(props: { row: Item }): unknown }>();
+
+const id = useId();
+const { list, containerProps, wrapperProps } = useVirtualList(
+  computed(() => props.rows),
+  { itemHeight: props.rowHeight, overscan: 8 },
+);
+const cursor = computed(() => props.rows.findIndex(({ key }) => key === selected.value.at(-1)));
+
+function onClick(row: Item, index: number, { ctrlKey, metaKey, shiftKey }: MouseEvent): void {
+  const others = selected.value.filter((key) => key !== row.key);
+  if (props.multiple && (ctrlKey || metaKey)) {
+    selected.value = others.length < selected.value.length ? others : [...others, row.key];
+  } else if (props.multiple && shiftKey && cursor.value >= 0) {
+    const between = props.rows.slice(Math.min(index, cursor.value), Math.max(index, cursor.value) + 1);
+    selected.value = [...between.map(({ key }) => key).filter((key) => key !== row.key), row.key];
+  } else {
+    selected.value = [row.key];
+    emit('choose', row);
+  }
+}
+
+function onKey(event: KeyboardEvent): void {
+  const { rows, rowHeight } = props;
+  const [at, page] = [cursor.value, Math.floor((event.currentTarget as Element).clientHeight / rowHeight)];
+  const targets: Record<string, number | undefined> = {
+    ArrowUp: at - 1,
+    ArrowDown: at + 1,
+    PageUp: at - page,
+    PageDown: at + page,
+    Home: 0,
+    End: rows.length,
+  };
+  const [target, row] = [targets[event.key], at < 0 ? undefined : rows[at]];
+  if (event.target !== event.currentTarget || rows.length === 0) return;
+  if (target !== undefined) selected.value = [rows[Math.min(Math.max(target, 0), rows.length - 1)].key];
+  else if (row && event.key === 'Enter') emit('choose', row);
+  else if (row?.isOpen !== undefined && event.key === (row.isOpen ? 'ArrowLeft' : 'ArrowRight'))
+    emit('toggle', row);
+  else return;
+  event.preventDefault();
+}
+
+watch(
+  () => selected.value.at(-1),
+  () => {
+    const [box, top] = [containerProps.ref.value, cursor.value * props.rowHeight];
+    if (box && top >= 0)
+      box.scrollTop = Math.min(top, Math.max(box.scrollTop, top + props.rowHeight - box.clientHeight));
+  },
+);
+</script>
+
+<template>
+  <div
+    v-bind="containerProps"
+    class="list"
+    role="tree"
+    tabindex="0"
+    :aria-label="label"
+    :aria-multiselectable="multiple"
+    :aria-activedescendant="cursor < 0 ? undefined : `${id}-${cursor}`"
+    @keydown="onKey"
+  >
+    <div v-bind="wrapperProps">
+      <div
+        v-for="{ data: row, index } in list"
+        :id="`${id}-${index}`"
+        :key="row.key"
+        role="treeitem"
+        :aria-level="(row.depth ?? 0) + 1"
+        :aria-expanded="row.isOpen"
+        :aria-selected="selected.includes(row.key)"
+        :style="{ height: `${rowHeight}px`, paddingLeft: `${8 + 12 * (row.depth ?? 0)}px` }"
+        @click="onClick(row, index, $event)"
+      >
+        <component
+          :is="row.isOpen ? ChevronDown : ChevronRight"
+          v-if="row.isOpen !== undefined"
+          class="muted"
+          @click.stop="emit('toggle', row)"
+        />
+        <slot :row="row" />
+      </div>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.list {
+  outline-width: 1px;
+  outline-offset: -1px;
+}
+
+[role='treeitem'] {
+  display: flex;
+  gap: 5px;
+  align-items: center;
+  padding-right: 8px;
+  cursor: pointer;
+  user-select: none;
+}
+
+[role='treeitem']:hover {
+  background: var(--raised);
+}
+
+[role='treeitem'][aria-selected='true'] {
+  background: var(--selected);
+}
+</style>
