@@ -1,8 +1,14 @@
 import { refuse } from '../problem';
+import { unknownName } from '../wording';
+import { arithmetic } from './arithmetic/cases';
 import { convergence } from './convergence/cases';
-import type { CatalogCase, CatalogOptions, Suite } from './suite';
+import { litmus } from './litmus/cases';
+import { scan } from './scan/cases';
+import { type CatalogCase, type CatalogOptions, type Parameters, parseCaseId, type Suite } from './suite';
+import { timing } from './timing/cases';
 
-export const SUITES: Suite[] = [convergence];
+export const SUITES: Suite[] = [convergence, arithmetic, scan, litmus, timing];
+const SUITE_NAMES = SUITES.map(({ name }) => name);
 
 /** A query is the start of an id, in which `*` stands for any text. */
 export function matchesQuery(id: string, query: string): boolean {
@@ -15,19 +21,63 @@ export function matchesQuery(id: string, query: string): boolean {
   return at >= 0;
 }
 
-/** The cases that match any of the queries, or all of them if there is no query. */
+/** The case that an id describes, whether or not a preset lists it. `changes` replace its parameters. */
+export function caseById(id: string, changes: Parameters = {}): CatalogCase {
+  const { suite, test, parameters } = parseCaseId(id);
+  const { tests } = SUITES[SUITE_NAMES.indexOf(suite)] ?? refuse(unknownName('suite', suite, SUITE_NAMES));
+  if (!Object.hasOwn(tests, test)) refuse(unknownName(`test of ${suite} called`, test, Object.keys(tests)));
+  const given = Object.entries({ ...parameters, ...changes });
+  return tests[test](Object.fromEntries(given.map(([name, value]) => [name, numberOrText(value)])));
+}
+
+function numberOrText(value: Parameters[string]): Parameters[string] {
+  return typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value;
+}
+
+/**
+ * The cases that match any of the queries, or all of them if there is no query. A query that matches none
+ * is taken for the id of a case that the preset leaves out.
+ */
 export function selectCases(queries: string[], options: CatalogOptions): CatalogCase[] {
-  const all = SUITES.flatMap((suite) => suite.cases(options));
-  for (const query of queries) {
-    if (all.some(({ id }) => matchesQuery(id, query))) continue;
-    refuse(
-      `No catalog case matches "${query}". The suites are: ${SUITES.map(({ name }) => name).join(', ')}.`,
+  const listed = SUITES.flatMap((suite) => suite.cases(options)).filter(
+    ({ id }) => queries.length === 0 || queries.some((query) => matchesQuery(id, query)),
+  );
+  const unlisted = queries
+    .filter((query) => !listed.some(({ id }) => matchesQuery(id, query)))
+    .map((query) => {
+      if (query.includes('?') && !query.includes('*')) return caseById(query);
+      const preset = options.full ? 'catalog case' : 'case of the quick preset';
+      return refuse(`No ${preset} matches "${query}". The suites are: ${SUITE_NAMES.join(', ')}.`);
+    });
+  const cases = withParameters([...listed, ...unlisted], options.parameters ?? {});
+  return [...new Map(cases.map((entry) => [entry.id, entry])).values()];
+}
+
+function withParameters(cases: CatalogCase[], parameters: Parameters): CatalogCase[] {
+  const names = Object.keys(parameters);
+  if (names.length === 0) return cases;
+  const known = new Set<string>();
+  const changed = cases.map(({ id }) => {
+    const own = Object.keys(parseCaseId(id).parameters);
+    for (const name of own) known.add(name);
+    return caseById(
+      id,
+      Object.fromEntries(Object.entries(parameters).filter(([name]) => own.includes(name))),
     );
-  }
-  return all.filter(({ id }) => queries.length === 0 || queries.some((query) => matchesQuery(id, query)));
+  });
+  const stray = names.find((name) => !known.has(name));
+  return stray === undefined
+    ? changed
+    : refuse(unknownName('parameter of these cases called', stray, [...known]));
 }
 
 /** Of `count` shards, the one numbered `index`, from 1. Dealing cases in turn spreads the slow ones. */
 export function shardOf<Item>(items: Item[], { index, count }: { index: number; count: number }): Item[] {
   return items.filter((_, position) => position % count === index - 1);
+}
+
+/** Roughly what a case costs beside an ordinary one, for an estimate of the time that is left. */
+export function weightOf({ family, search }: CatalogCase): number {
+  if (family !== undefined) return 0.02;
+  return search ? search.trials : 1;
 }

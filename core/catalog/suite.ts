@@ -1,5 +1,9 @@
 import type { AdapterInfo } from '../gpu/adapter';
 import type { Kernel } from '../kernel/kernel';
+import { refuse } from '../problem';
+import type { z } from '../schema';
+import { unknownName } from '../wording';
+import type { StressSearch } from './litmus/stress';
 
 export interface CatalogCase {
   /** `suite/test?param=value&...` */
@@ -9,27 +13,59 @@ export interface CatalogCase {
   failureMeans: string;
   /** Made on demand, as a sweep has many thousands. */
   kernel(): Kernel;
+  /** Cases of one family share a pipeline: they differ only in their inputs, dispatch and expectation. */
+  family?: string;
+  /** Of a litmus test with a barrier: the same test without it. */
+  twin?: CatalogCase;
+  /** Of a litmus test whose stress is tuned before it runs. */
+  search?: StressSearch;
 }
+
+export type Parameters = Record<string, string | number | undefined>;
 
 export interface CatalogOptions {
   /** Every case, not only the quick preset. */
   full: boolean;
   /** What the cases are fitted to. Without it, a typical GPU: 32 lanes and 1024 invocations. */
   adapter?: AdapterInfo;
+  /** Values for parameters of the cases' ids, such as `elements` or `iterations`, in place of their own. */
+  parameters?: Parameters;
 }
+
+/** Makes the case with the given parameters, whether or not a preset lists it. */
+export type Test<Given = Parameters> = (parameters: Given) => CatalogCase;
 
 export interface Suite {
   name: string;
   description: string;
+  tests: Record<string, Test>;
   cases(options: CatalogOptions): CatalogCase[];
 }
 
-export function caseId(
-  suite: string,
-  test: string,
-  parameters: Record<string, string | number> = {},
-): string {
-  const query = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+/** An id lists the parameters in the order of `schema`, with the defaults filled in. */
+export function defineTest<Schema extends z.ZodObject<Record<string, z.ZodType<Parameters[string]>>>>(
+  path: `${string}/${string}`,
+  schema: Schema,
+  describe: (parameters: z.output<Schema>) => Omit<CatalogCase, 'id'>,
+): Test {
+  const [suite, test] = path.split('/');
+  const names = Object.keys(schema.shape);
+  return (given) => {
+    const stray = Object.keys(given).find((name) => !names.includes(name));
+    if (stray !== undefined) refuse(`${path}: ${unknownName('parameter', stray, names)}`);
+    const parsed = schema.safeParse(given, {
+      error: ({ input }) => (input === undefined ? 'This is required, and missing' : undefined),
+    });
+    if (parsed.success) return { id: caseId(suite, test, parsed.data), ...describe(parsed.data) };
+    const [issue] = parsed.error.issues;
+    return refuse(`${path}, parameter ${issue.path.join('.')}: ${issue.message}.`);
+  };
+}
+
+export function caseId(suite: string, test: string, parameters: Parameters = {}): string {
+  const query = Object.entries(parameters).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}=${value}`,
+  );
   return `${suite}/${test}${query.length > 0 ? '?' : ''}${query.join('&')}`;
 }
 

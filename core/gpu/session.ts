@@ -1,6 +1,6 @@
 import { Probe } from '../instrument/probe';
 import type { Plan, PlannedPass } from '../kernel/plan';
-import type { Bytes } from '../schema';
+import type { Bytes, Triple } from '../schema';
 import type { Pipeline } from './compiler';
 import type { Gpu } from './device';
 import { PassTimer } from './timer';
@@ -61,14 +61,14 @@ export class Session {
     return this.send((encoder) => {
       for (let round = 1; round <= rounds; round++) {
         for (const slot of this.job.stages.keys())
-          this.encodePass(encoder, slot, round === rounds ? this.timer : undefined);
+          this.encodePass(encoder, slot, { timer: round === rounds ? this.timer : undefined });
       }
     }, this.timer);
   }
 
   /** Submits one pass by itself, untimed. */
   submitPass(slot: number): Promise<void> {
-    return this.send((encoder) => this.encodePass(encoder, slot, undefined));
+    return this.send((encoder) => this.encodePass(encoder, slot));
   }
 
   /** Puts the first contents back into each buffer that a pass can write. */
@@ -96,13 +96,13 @@ export class Session {
     return Promise.all(this.probes.map(async (probe) => probe && this.download(probe)));
   }
 
-  private writableNames(): string[] {
+  writableNames(): string[] {
     return this.job.plan.buffers.flatMap(({ name, writable }) =>
       writable && this.buffers.has(name) ? name : [],
     );
   }
 
-  private send(encode: (encoder: GPUCommandEncoder) => void, timer?: PassTimer): Promise<void> {
+  send(encode: (encoder: GPUCommandEncoder) => void, timer?: PassTimer): Promise<void> {
     const { device } = this.gpu;
     return this.gpu.checked(() => {
       const encoder = device.createCommandEncoder();
@@ -112,18 +112,24 @@ export class Session {
     });
   }
 
-  private encodePass(commands: GPUCommandEncoder, slot: number, timer: PassTimer | undefined): void {
+  encodePass(
+    commands: GPUCommandEncoder,
+    slot: number,
+    options: { timer?: PassTimer; dispatch?: Triple } = {},
+  ): void {
     const { pass, pipeline } = this.job.stages[slot];
+    const { timer, dispatch = pass.dispatch } = options;
+    // An empty dispatch is valid, but Dawn warns of it on the console.
+    const repeats = dispatch.includes(0) ? 0 : pass.repeat;
     this.handOnStopFlag(commands, slot);
     const timestampWrites = this.encodeTransfers(commands, pass, timer?.writesFor(slot));
+    if (repeats === 0 && !timestampWrites) return;
     const encoder = commands.beginComputePass(timestampWrites && { timestampWrites });
     encoder.setPipeline(pipeline);
     this.bindGroups[slot].forEach((bindGroup, group) => encoder.setBindGroup(group, bindGroup));
     const immediate = pass.bindings.find(({ resource }) => resource.space === 'immediate');
     if (immediate) encoder.setImmediates(0, this.contentsOf(immediate.buffer));
-    // An empty dispatch is valid, but Dawn warns of it on the console.
-    const repeats = pass.dispatch.includes(0) ? 0 : pass.repeat;
-    for (let repeat = 0; repeat < repeats; repeat++) encoder.dispatchWorkgroups(...pass.dispatch);
+    for (let repeat = 0; repeat < repeats; repeat++) encoder.dispatchWorkgroups(...dispatch);
     encoder.end();
   }
 
@@ -170,7 +176,7 @@ export class Session {
     });
   }
 
-  private bufferCalled(name: string): GPUBuffer {
+  bufferCalled(name: string): GPUBuffer {
     const buffer = this.buffers.get(name) ?? this.upload(name);
     this.buffers.set(name, buffer);
     return buffer;
@@ -209,7 +215,8 @@ export class Session {
     }
   }
 
-  private allocate(size: number, label = ''): GPUBuffer {
+  /** A buffer that lasts as long as the session. */
+  allocate(size: number, label = ''): GPUBuffer {
     const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
     return this.own(
       this.gpu.device.createBuffer({ size, usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST, label }),

@@ -1,7 +1,7 @@
 // Running at the subgroup size that a setup asks for: forced where the adapter can, and else verified.
 import type { PlannedPass } from '../kernel/plan';
 import type { Setup } from '../kernel/setup';
-import { refuse, unsupported } from '../problem';
+import { unsupported } from '../problem';
 import { type LaneMap, SUBGROUP_SIZES } from '../trace/lane-map';
 import { attributeArguments } from '../wgsl/syntax';
 import { type AdapterInfo, describeSubgroupSizes } from './adapter';
@@ -24,11 +24,10 @@ export function preferredSubgroupSize(sizes: readonly SubgroupSize[]): SubgroupS
 /** The size to plan for. Undefined if any that the adapter may choose will do. */
 export function chooseSubgroupSize(adapter: AdapterInfo, setup: Setup): SubgroupSize | undefined {
   const { subgroupSize: asked, subgroupSizes: supported = SUBGROUP_SIZES, subgroupSizeOverride } = setup;
-  if (asked && !supported.includes(asked)) {
-    refuse(`The kernel supports subgroup sizes ${supported.join(', ')}, and ${asked} is not among them.`, {
-      setupPath: ['subgroupSize'],
-    });
-  }
+  if (asked && !supported.includes(asked))
+    unsupported(
+      `The kernel supports subgroup sizes ${supported.join(', ')}, and ${asked} is not among them.`,
+    );
   const offered = offeredSubgroupSizes(adapter);
   const wanted = asked ? [asked] : supported;
   const usable = offered.filter((size) => wanted.includes(size));

@@ -5,8 +5,8 @@ import { volume, z } from '../schema';
 import { arrangementOf, decodeLaneMap, type LaneMap, MISSING_LANE } from '../trace/lane-map';
 import { plural } from '../wording';
 import type { Comparison } from './comparison';
-import { describeLaneFault, isLegalSubgroupSize } from './convergence/judge';
 import { RoundingBound } from './fold';
+import { describeLaneFault, isLegalSubgroupSize } from './lanes';
 import { type Monoid, monoidOf, OPERATORS } from './operators';
 import { type Evidence, judgedBufferSchema, type Opinion } from './oracle';
 
@@ -39,12 +39,13 @@ export function judgeArithmetic(expectation: ArithmeticExpectation, evidence: Ev
     evidence.before(buffer),
   ];
   const { workgroupSize, dispatch } = evidence.shapeOf(buffer);
-  const [size, workgroups] = [volume(workgroupSize), volume(dispatch)];
+  const size = volume(workgroupSize);
   const { items = size } = expectation;
+  // A dispatch that is folded into rows may have a few workgroups too many.
+  const workgroups = Math.min(volume(dispatch), Math.floor(input.length / items));
   const used = workgroups * items;
   if (items > size) fail(`a workgroup of ${size} cannot take ${plural(items, 'item')}.`);
-  if (used > Math.min(input.length, before.length))
-    fail(`${of} and ${buffer} must each hold ${plural(used, 'value')}.`);
+  if (used > before.length) fail(`${buffer} must hold ${plural(used, 'value')}.`);
   const kind = input.kindAt(0);
   const monoid =
     monoidOf(operator === 'ballot' ? 'add' : operator, kind) ?? fail(`${kind} has no "${operator}".`);

@@ -29,7 +29,7 @@ export interface Evidence {
 export interface Opinion {
   /** An `error` makes the verdict `fail`, and a `warning` makes it `allowed`. */
   remarks?: Problem[];
-  /** The lanes as the kernel itself recorded them, which outranks what an instrumented run saw. */
+  /** The lanes as the kernel itself recorded them, which outranks an instrumented run that saw no more. */
   lanes?: LaneMap;
   litmus?: LitmusRecord;
   /** Why the run passes, if nothing else is wrong with it. */

@@ -114,7 +114,9 @@ function consultOracles({ setup, data }: Kernel, unjudged: Output, timing: Timin
       setupPath,
     });
     const { pass } = recordOf(expectation.buffer);
-    if (opinion.lanes) passes[pass] = { ...passes[pass], lanes: opinion.lanes };
+    const recorded = passes[pass].lanes?.workgroups.length ?? 0;
+    if (opinion.lanes && opinion.lanes.workgroups.length >= recorded)
+      passes[pass] = { ...passes[pass], lanes: opinion.lanes };
     return opinion;
   });
 

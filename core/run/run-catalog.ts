@@ -3,6 +3,11 @@ import type { Gpu } from '../gpu/device';
 import type { Kernel } from '../kernel/kernel';
 import type { CaseResult } from './record';
 import { runKernel, type RunOptions } from './run-kernel';
+import { runTuned, withTwin } from './run-litmus';
+import { runSweep } from './run-sweep';
+
+/** A case that did not fail keeps its buffers only up to this size. */
+const MOST_KEPT_BYTES = 2 ** 20;
 
 /** Asked for each case, so that a lost device can be replaced: see `keepOpen`. */
 export interface Gpus {
@@ -21,8 +26,54 @@ export async function* runCases(
   cases: CatalogCase[],
   options: RunOptions = {},
 ): AsyncGenerator<CaseResult[]> {
-  for (const entry of cases) {
-    const kernel = entry.kernel();
-    yield [await runKernel(await gpuFor(gpus, kernel), entry.id, kernel, options)];
+  const histograms = new Map<string, Pick<CaseResult, 'id' | 'litmus'>>();
+  for (const stretch of runsOf(cases, ({ family }) => family !== undefined)) {
+    if (stretch.length > 1 && stretch[0].family !== undefined) {
+      for await (const results of runSweep(
+        await gpus.standard(),
+        runsOf(stretch, ({ family }) => family),
+      )) {
+        options.signal?.throwIfAborted();
+        yield results;
+      }
+      continue;
+    }
+    for (const entry of stretch) {
+      const result = await runCase(gpus, entry, options, entry.twin && histograms.get(entry.twin.id));
+      if (result.litmus) histograms.set(entry.id, { id: entry.id, litmus: result.litmus });
+      yield [isBulky(result) && result.verdict !== 'fail' ? { ...result, output: undefined } : result];
+    }
   }
+}
+
+/** Runs one case as the catalog has it, with its search and its twin, and keeps all its output. */
+export async function runCase(
+  gpus: Gpus,
+  entry: CatalogCase,
+  options: RunOptions = {},
+  knownTwin?: Pick<CaseResult, 'id' | 'litmus'>,
+): Promise<CaseResult> {
+  const run = async (kernel: Kernel): Promise<CaseResult> =>
+    runKernel(await gpuFor(gpus, kernel), entry.id, kernel, { trusted: true, ...options });
+  const result = await (entry.search ? runTuned(entry.search, run) : run(entry.kernel()));
+  if (!entry.twin || !result.litmus) return result;
+  // The twin's histogram must not show up under this case's name.
+  return withTwin(
+    result,
+    knownTwin ?? (await runCase(gpus, entry.twin, { ...options, onProgress: undefined })),
+  );
+}
+
+function isBulky({ output }: CaseResult): boolean {
+  return (output?.buffers ?? []).reduce((total, { before }) => total + before.length, 0) > MOST_KEPT_BYTES;
+}
+
+/** Splits a list wherever its key changes. */
+function runsOf<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
+  const runs: Item[][] = [];
+  items.forEach((item, index) => {
+    if (index === 0 || keyOf(item) !== keyOf(items[index - 1])) runs.push([]);
+    runs[runs.length - 1].push(item);
+  });
+  return runs;
 }

@@ -7,6 +7,8 @@ import { countVerdicts, overallVerdict, type Verdict } from '@core/verdict';
 export function caseJson({ kernel, output, ...result }: CaseResult): { verdict: Verdict } {
   const details = {
     file: kernel.file,
+    clock: output?.clock,
+    wallNanoseconds: output?.wallNanoseconds,
     passes: output?.passes.map(({ lanes, ...pass }) => ({ ...pass, subgroupSize: lanes?.subgroupSize })),
     buffers: output?.buffers.map(({ name, space, layout, input, after }) => ({
       name,

@@ -1,10 +1,14 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { selectCases, shardOf } from '@core/catalog/catalog';
 import type { CatalogCase } from '@core/catalog/suite';
-import { jsonOption, type OutputFlags, printJson } from './command';
+import type { AdapterInfo } from '@core/gpu/adapter';
+import { openDawn } from '../machine/dawn';
+import { adapterOption, jsonOption, printJson, type RecordFlags } from './command';
+import { type Assignments, collectAssignment } from './kernel-flags';
 
 export interface SelectionFlags {
   full?: boolean;
+  set?: Assignments;
   shard?: { index: number; count: number };
 }
 
@@ -12,11 +16,20 @@ export function withSelectionFlags(command: Command): Command {
   return command
     .argument('[query...]', 'the start of a case id; * stands for any text')
     .option('--full', 'every case, not only the quick preset')
+    .option(
+      '--set <parameter=value>',
+      'a parameter of the ids, such as elements or iterations',
+      collectAssignment,
+    )
     .option('--shard <i/n>', 'only the ith of n equal shares', parseShard);
 }
 
-export function selectedCases(queries: string[], { full = false, shard }: SelectionFlags): CatalogCase[] {
-  const cases = selectCases(queries, { full });
+export function selectedCases(
+  queries: string[],
+  { full = false, set, shard }: SelectionFlags,
+  adapter: AdapterInfo,
+): CatalogCase[] {
+  const cases = selectCases(queries, { full, adapter, parameters: set });
   return shard ? shardOf(cases, shard) : cases;
 }
 
@@ -27,10 +40,11 @@ function parseShard(text: string): SelectionFlags['shard'] {
 }
 
 export const listCommand: Command = withSelectionFlags(new Command('list'))
-  .description('list catalog cases')
+  .description('list the catalog cases for this adapter')
+  .addOption(adapterOption())
   .addOption(jsonOption())
-  .action((queries: string[], flags: SelectionFlags & OutputFlags) => {
-    const cases = selectedCases(queries, flags);
+  .action(async (queries: string[], flags: SelectionFlags & RecordFlags) => {
+    const cases = selectedCases(queries, flags, (await openDawn(flags)).adapter);
     if (flags.json) printJson({ cases: cases.map(({ id, title }) => ({ id, title })) });
     else console.log(cases.map(({ id }) => id).join('\n'));
   });

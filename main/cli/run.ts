@@ -6,10 +6,11 @@ import type { Gpu } from '@core/gpu/device';
 import type { Kernel } from '@core/kernel/kernel';
 import { refuse } from '@core/problem';
 import type { CaseResult } from '@core/run/record';
+import { gpuFor } from '@core/run/run-catalog';
 import { runKernel } from '@core/run/run-kernel';
 import { writeWhole } from '../files/disk';
-import { openDawn } from '../machine/dawn';
 import { recordingCommand, type RecordFlags } from './command';
+import { dawnGpus } from './gpus';
 import {
   type Assignments,
   collectAssignment,
@@ -17,6 +18,7 @@ import {
   loadKernel,
   withKernelFlags,
 } from './kernel-flags';
+import { measurementLines } from './measurements';
 import { Recording } from './recording';
 import { caseLine, outputText, problemText } from './text';
 
@@ -34,7 +36,7 @@ export const runCommand: Command = withKernelFlags(recordingCommand('run'))
     // Naming a buffer gives it contents even if no pass uses it, and reports a wrong name before the run.
     for (const [name] of saved) kernel.setup.buffers = { [name]: {}, ...kernel.setup.buffers };
 
-    const gpu = await openDawn(flags);
+    const gpu = await gpuFor(dawnGpus(flags), kernel);
     const recording = new Recording(kernel.file, gpu.adapter, flags);
     const found = await runOrAsk(gpu, kernel);
     const result = { ...found, problems: locate(found.problems) };
@@ -42,7 +44,7 @@ export const runCommand: Command = withKernelFlags(recordingCommand('run'))
 
     if (result.output) recording.say(outputText(result.output));
     for (const problem of result.problems) recording.say(problemText(problem, texts));
-    recording.say(caseLine(result));
+    for (const line of [caseLine(result), ...measurementLines(result, true)]) recording.say(line);
     if (result.output) for (const [name, file] of saved) await saveBuffer(result, name, file);
     await recording.finish();
   });

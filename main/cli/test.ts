@@ -1,23 +1,70 @@
 import type { Command } from 'commander';
-import { runKernel } from '@core/run/run-kernel';
-import { openDawn } from '../machine/dawn';
+import type { CatalogCase } from '@core/catalog/suite';
+import type { CaseResult } from '@core/run/record';
+import { runCases } from '@core/run/run-catalog';
+import { plural } from '@core/wording';
+import { writeWhole } from '../files/disk';
 import { recordingCommand, type RecordFlags } from './command';
+import { dawnGpus } from './gpus';
+import { type JunitCase, junitXml } from './junit';
 import { selectedCases, type SelectionFlags, withSelectionFlags } from './list';
+import { measurementLines } from './measurements';
 import { Recording } from './recording';
 import { caseLine, problemText } from './text';
 
+interface TestFlags extends SelectionFlags, RecordFlags {
+  junit?: string;
+}
+
 export const testCommand: Command = withSelectionFlags(recordingCommand('test'))
   .description('run catalog cases')
-  .action(async (queries: string[], flags: SelectionFlags & RecordFlags) => {
-    const cases = selectedCases(queries, flags);
-    const gpu = await openDawn(flags);
-    const recording = new Recording(queries.join(' ') || 'catalog', gpu.adapter, flags);
-    for (const entry of cases) {
-      const result = await runKernel(gpu, entry.id, entry.kernel());
-      recording.add([result]);
-      recording.say(caseLine(result));
-      if (result.verdict === 'pass') continue;
-      for (const problem of result.problems) recording.say(problemText(problem, result.kernel.sources));
+  .option('--junit <file.xml>', 'write the verdicts as JUnit XML')
+  .action(async (queries: string[], flags: TestFlags) => {
+    const gpus = dawnGpus(flags);
+    const { adapter } = await gpus.standard();
+    const cases = selectedCases(queries, flags, adapter);
+    const recording = new Recording(queries.join(' ') || 'catalog', adapter, flags);
+    const linesOn = commentaryOn(cases);
+    const finished: JunitCase[] = [];
+
+    let start = performance.now();
+    for await (const results of runCases(gpus, cases)) {
+      const seconds = (performance.now() - start) / 1000 / results.length;
+      start = performance.now();
+      recording.add(results);
+      for (const result of results) {
+        for (const line of linesOn(result, finished.length)) recording.say(line);
+        const { id, verdict, summary, problems } = result;
+        finished.push({ id, verdict, summary, problems, seconds });
+      }
     }
+    if (flags.junit) await writeWhole(flags.junit, junitXml(recording.header.title, finished));
     await recording.finish();
   });
+
+/** What to print for each result, in turn. The passes of a family, which can be hundreds, share one line. */
+function commentaryOn(cases: CatalogCase[]): (result: CaseResult, position: number) => string[] {
+  let passed = 0;
+  return (result, position) => {
+    const { family } = cases[position];
+    if (family === undefined || cases.length === 1) return caseLines(result, cases.length === 1);
+    const lines = result.verdict === 'pass' ? [] : caseLines(result, false);
+    if (result.verdict === 'pass') passed++;
+    if (passed === 0 || cases.at(position + 1)?.family === family) return lines;
+    const summary = `${plural(passed, 'case')}: ${family}`;
+    passed = 0;
+    return [...lines, caseLine({ id: result.id.split('/')[0], verdict: 'pass', summary })];
+  };
+}
+
+function caseLines(result: CaseResult, inDetail: boolean): string[] {
+  const { verdict, summary, problems, kernel } = result;
+  const shown = problems.filter(
+    ({ message }) => (inDetail || verdict !== 'pass') && !summary.includes(message),
+  );
+  return [
+    caseLine(result),
+    ...measurementLines(result, inDetail),
+    ...shown.map((problem) => problemText(problem, kernel.sources)),
+  ];
+}

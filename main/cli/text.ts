@@ -62,8 +62,12 @@ function excerpt(text: string, { line, column, length }: Place): string {
   return `${gutter} | ${printable(shown)}\n${' '.repeat(gutter.length)} | ${indent}${carets}`;
 }
 
-export function outputText({ passes, buffers }: Output): string {
-  return [...passes.map(passLine), ...buffers.map(bufferText)].join('\n');
+export function outputText({ passes, buffers, wallNanoseconds }: Output): string {
+  const byClock =
+    wallNanoseconds === undefined
+      ? []
+      : [`${formatDuration(wallNanoseconds)} in all by the host's clock, as this adapter has no timestamps`];
+  return [...passes.map(passLine), ...byClock, ...buffers.map(bufferText)].join('\n');
 }
 
 function passLine({ label, dispatch, workgroupSize, repeat, lanes, nanoseconds }: PassRecord): string {

@@ -1,5 +1,6 @@
+import { z } from '../../schema';
 import { catalogKernel } from '../shaders';
-import { caseId, type CatalogCase, type Suite } from '../suite';
+import { defineTest, type Suite } from '../suite';
 
 const WORKGROUPS = 2;
 const WORKGROUP_SIZE = 70;
@@ -34,12 +35,10 @@ const SCENARIOS: [test: string, title: string, checks: string][] = [
   ['elect', 'Size, lane and election', 'The size is the same for all, and the lowest lane alone is elected.'],
 ];
 
-export const convergence: Suite = {
-  name: 'convergence',
-  description: 'Which lanes take a subgroup operation together, through branches, calls, returns and loops.',
-  cases: () =>
-    SCENARIOS.map(([test, title, checks], scenario): CatalogCase => ({
-      id: caseId('convergence', test, { scenario }),
+const tests = Object.fromEntries(
+  SCENARIOS.map(([test, title, checks], scenario) => [
+    test,
+    defineTest(`convergence/${test}`, z.object({ scenario: z.literal(scenario).default(scenario) }), () => ({
       title,
       checks,
       failureMeans:
@@ -53,4 +52,12 @@ export const convergence: Suite = {
           expect: [{ buffer: 'out', oracle: 'convergence', scenario, witnesses: 'witnesses' }],
         }),
     })),
+  ]),
+);
+
+export const convergence: Suite = {
+  name: 'convergence',
+  description: 'Which lanes take a subgroup operation together, through branches, calls, returns and loops.',
+  tests,
+  cases: () => Object.values(tests).map((test) => test({})),
 };

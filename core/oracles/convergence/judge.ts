@@ -1,7 +1,8 @@
 import { type Problem, refuse } from '../../problem';
 import { volume, z } from '../../schema';
-import { arrangementOf, decodeLaneMap, type LaneMap, MISSING_LANE } from '../../trace/lane-map';
+import { arrangementOf, decodeLaneMap, MISSING_LANE } from '../../trace/lane-map';
 import { formatRanges, plural } from '../../wording';
+import { describeLaneFault, isLegalSubgroupSize } from '../lanes';
 import { type Evidence, judgedBufferSchema, type Opinion } from '../oracle';
 import { SCENARIOS, SubgroupModel } from './model';
 import { modelledValues, type Regrouping, replay } from './replay';
@@ -79,16 +80,6 @@ export function judgeConvergence(
     }
   }
   return { remarks, lanes };
-}
-
-export function isLegalSubgroupSize(size: number): boolean {
-  return size >= 4 && size <= 128 && (size & (size - 1)) === 0;
-}
-
-export function describeLaneFault(lanes: LaneMap | undefined): string {
-  return lanes
-    ? `The kernel reported a subgroup size of ${lanes.subgroupSize}. WGSL allows powers of two from 4 to 128.`
-    : 'The invocations did not all record one subgroup size and a lane of their own.';
 }
 
 function describeRegrouping({ sum, seen }: Regrouping): string {

@@ -7,7 +7,7 @@ import type { LitmusRecord, OutcomeClass } from './record';
 import { type Shape, SHAPE_NAMES, SHAPES } from './shapes';
 
 /** A bin's number has a digit for each observed value, the first lowest. The last digit is for any larger value. */
-const RADIX = 5;
+export const RADIX = 5;
 
 export const litmusSchema = z.strictObject({
   buffer: judgedBufferSchema,
@@ -86,7 +86,8 @@ export function judgeLitmus(expectation: LitmusExpectation, evidence: Evidence):
       ];
     return [];
   });
-  if (!expectation.fenced && shape.interleaved.length > 0 && litmus.counts.interleaved === 0) {
+  const overlaps = litmus.instances - litmus.counts.sequential;
+  if (!expectation.fenced && shape.interleaved.length > 0 && overlaps === 0) {
     const message = 'No outcome was interleaved: the roles hardly overlapped, so this run shows little.';
     remarks.push({ severity: 'info', kind: 'no-interleaving', message });
   }

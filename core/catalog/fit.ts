@@ -1,0 +1,38 @@
+import type { AdapterInfo } from '../gpu/adapter';
+import { offeredSubgroupSizes, preferredSubgroupSize, type SubgroupSize } from '../gpu/subgroup-size';
+import { LIMITS } from '../limits';
+import type { CatalogOptions } from './suite';
+
+/** What the suites need to know of an adapter to choose their cases. */
+export interface Fit {
+  /** All that the adapter offers for the full catalog, and the likeliest for the quick preset. */
+  subgroupSizes: SubgroupSize[];
+  /** Whether a kernel gets the subgroup size that it asks for. */
+  controlsSize: boolean;
+  invocations: number;
+  bindingBytes: number;
+  /** Such an adapter gets less work. */
+  software: boolean;
+}
+
+const TYPICAL_SIZE = 32;
+
+export function fitOf({ full, adapter }: CatalogOptions): Fit {
+  const offered = adapter ? offeredSubgroupSizes(adapter) : [];
+  const limit = (typical: number, ...names: string[]): number =>
+    adapter ? leastLimit(adapter, names) : typical;
+  return {
+    subgroupSizes: full && offered.length > 0 ? offered : [preferredSubgroupSize(offered) ?? TYPICAL_SIZE],
+    controlsSize: offered.length <= 1 || (adapter?.features.includes('subgroup-size-control') ?? false),
+    invocations: limit(1024, 'maxComputeInvocationsPerWorkgroup', 'maxComputeWorkgroupSizeX'),
+    bindingBytes: Math.min(
+      limit(Infinity, 'maxStorageBufferBindingSize', 'maxBufferSize'),
+      LIMITS.bufferBytes,
+    ),
+    software: adapter?.software ?? false,
+  };
+}
+
+function leastLimit({ limits }: AdapterInfo, names: string[]): number {
+  return Math.min(...names.map((name) => limits[name]));
+}

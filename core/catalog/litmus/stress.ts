@@ -1,0 +1,75 @@
+import { randomWords } from '../../data/generators';
+import type { Kernel } from '../../kernel/kernel';
+
+/** What a search may choose from, in ascending order. stress.wgsl says what each setting does. */
+const CHOICES = {
+  testing: [32, 64, 128, 256, 512, 1024],
+  /** Workgroups that only hammer. */
+  hammering: [0, 16, 64, 256, 512],
+  stride: [1, 2, 4, 8],
+  shuffle: [0, 1],
+  spin: [0, 16, 128],
+  turns_before: [0, 2, 8, 32],
+  turns: [4, 16, 64, 256],
+  targets: [1, 2, 8, 32],
+  spacing: [1, 8, 32, 64],
+  pattern: [0, 1, 2, 3],
+};
+const SETTINGS = Object.keys(CHOICES) as (keyof typeof CHOICES)[];
+
+export type Stress = Record<keyof typeof CHOICES, number>;
+
+const none: Stress = {
+  testing: 256,
+  hammering: 0,
+  stride: 1,
+  shuffle: 0,
+  spin: 0,
+  turns_before: 0,
+  turns: 0,
+  targets: 2,
+  spacing: 64,
+  pattern: 1,
+};
+
+export const STRESS_PRESETS = {
+  none,
+  light: { ...none, hammering: 64, shuffle: 1, turns_before: 2, turns: 16 },
+  /** Close to what the WebGPU conformance tests use. */
+  heavy: {
+    ...none,
+    testing: 512,
+    hammering: 512,
+    stride: 4,
+    shuffle: 1,
+    spin: 1024,
+    turns_before: 32,
+    turns: 1024,
+  },
+} satisfies Record<string, Stress>;
+
+export interface StressSearch {
+  seed: number;
+  trials: number;
+  /** The test under other stress: briefly for a trial, or else in full. */
+  kernel(stress: Stress, isTrial: boolean): Kernel;
+}
+
+/**
+ * Gives the function that proposes each trial's settings from the best so far. The first trial is without
+ * stress, those up to halfway are random, and the rest change a setting or two of the best.
+ */
+export function stressProposer({
+  seed,
+  trials,
+}: Pick<StressSearch, 'seed' | 'trials'>): (trial: number, best: Stress) => Stress {
+  const nextWord = randomWords(seed);
+  const pick = <Item>(items: Item[]): Item => items[nextWord() % items.length];
+  return (trial, best) => {
+    if (trial === 0) return none;
+    const changed = trial < trials / 2 ? SETTINGS : [pick(SETTINGS), pick(SETTINGS)];
+    const others = (setting: keyof Stress): number[] =>
+      CHOICES[setting].filter((value) => changed === SETTINGS || value !== best[setting]);
+    return { ...best, ...Object.fromEntries(changed.map((setting) => [setting, pick(others(setting))])) };
+  };
+}

@@ -1,0 +1,14 @@
+import { VULKAN_MEMORY_MODEL_TOGGLE } from '@core/gpu/adapter';
+import { keepOpen } from '@core/gpu/device';
+import type { Gpus } from '@core/run/run-catalog';
+import { openDawn } from '../machine/dawn';
+
+/** Each is opened when it is first asked for. */
+export function dawnGpus({ adapter }: { adapter?: string }): Gpus {
+  return {
+    standard: keepOpen(() => openDawn({ adapter })),
+    withoutVulkanMemoryModel: keepOpen(() =>
+      openDawn({ adapter, disabledToggles: [VULKAN_MEMORY_MODEL_TOGGLE] }),
+    ),
+  };
+}

@@ -1,0 +1,20 @@
+// Atomicity: no write comes between the read and the write of an atomic addition.
+import super::harness::{WORKGROUP_SIZE, add, begin, keep_final_values, observe, role, store};
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn test(
+  @builtin(workgroup_id) workgroup: vec3u,
+  @builtin(num_workgroups) workgroups: vec3u,
+  @builtin(local_invocation_index) index: u32,
+) {
+  if !begin(workgroup.x, workgroups.x, index) { return; }
+  let adder = role(0);
+  let rival = role(1);
+
+  let r0 = add(adder.x, 1);
+
+  store(rival.x, 2);
+
+  observe(adder, 0, r0);
+  keep_final_values();
+}

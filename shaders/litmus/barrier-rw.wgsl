@@ -1,0 +1,20 @@
+// A read before a barrier does not see what is written after it.
+import super::harness::{WORKGROUP_SIZE, barrier, begin, observe, role};
+import super::plain::{read_x, write_x};
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn test(
+  @builtin(workgroup_id) workgroup: vec3u,
+  @builtin(num_workgroups) workgroups: vec3u,
+  @builtin(local_invocation_index) index: u32,
+) {
+  if !begin(workgroup.x, workgroups.x, index) { return; }
+  let reader = role(0);
+  let writer = role(1);
+
+  let r0 = read_x(reader);
+  barrier();
+  write_x(writer, 1);
+
+  observe(reader, 0, r0);
+}
