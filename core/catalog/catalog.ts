@@ -39,9 +39,11 @@ function numberOrText(value: Parameters[string]): Parameters[string] {
  * is taken for the id of a case that the preset leaves out.
  */
 export function selectCases(queries: string[], options: CatalogOptions): CatalogCase[] {
-  const listed = SUITES.flatMap((suite) => suite.cases(options)).filter(
-    ({ id }) => queries.length === 0 || queries.some((query) => matchesQuery(id, query)),
-  );
+  const mayMatch = ({ name }: Suite): boolean =>
+    queries.length === 0 || queries.some((query) => `${name}/`.startsWith(query.split(/[*/]/)[0]));
+  const listed = SUITES.filter(mayMatch)
+    .flatMap((suite) => suite.cases(options))
+    .filter(({ id }) => queries.length === 0 || queries.some((query) => matchesQuery(id, query)));
   const unlisted = queries
     .filter((query) => !listed.some(({ id }) => matchesQuery(id, query)))
     .map((query) => {

@@ -63,9 +63,9 @@ export function defineTest<Schema extends z.ZodObject<Record<string, z.ZodType<P
 }
 
 export function caseId(suite: string, test: string, parameters: Parameters = {}): string {
-  const query = Object.entries(parameters).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}=${value}`,
-  );
+  const query = Object.keys(parameters)
+    .filter((name) => parameters[name] !== undefined)
+    .map((name) => `${name}=${parameters[name]}`);
   return `${suite}/${test}${query.length > 0 ? '?' : ''}${query.join('&')}`;
 }
 

@@ -12,7 +12,7 @@ import type { Loop } from '../wgsl/syntax';
 import { formatCount, plural } from '../wording';
 import type { Gpu } from './device';
 import { execute, type Memory, type Stage } from './execute';
-import { sizeToForce, verifySubgroupSize } from './subgroup-size';
+import { offeredSubgroupSizes, sizeToForce, verifySubgroupSize } from './subgroup-size';
 
 export interface GpuRun {
   /** The buffers that some pass can write. */
@@ -74,18 +74,23 @@ export async function runGuarded(
 }
 
 export async function untouchedStage(gpu: Gpu, pass: PlannedPass): Promise<Stage> {
-  const compile = async (source = pass.program.source): Promise<Stage> => ({
-    pass,
-    ...(await gpu.compiler.pipelineOf(pass, source)),
-  });
+  const size = await forcedSizeOf(gpu, pass);
+  const source = size === undefined ? pass.program.source : atSubgroupSize(pass, size);
+  return { pass, ...(await gpu.compiler.pipelineOf(pass, source)) };
+}
+
+/** An adapter may refuse to force a size that it offers, as for a workgroup of very many subgroups. */
+async function forcedSizeOf(gpu: Gpu, pass: PlannedPass): Promise<number | undefined> {
   const size = sizeToForce(gpu.adapter, pass);
-  if (size === undefined) return compile();
+  if (size === undefined) return undefined;
   try {
-    return await compile(atSubgroupSize(pass, size));
+    await gpu.compiler.pipelineOf(pass, atSubgroupSize(pass, size));
+    return size;
   } catch (error) {
     if (!(error instanceof ProblemError)) throw error;
-    // If it compiles without the size, the kernel is not at fault: an adapter may refuse one that it offers.
-    await compile();
+    // If the kernel itself is at fault, this says how.
+    await gpu.compiler.pipelineOf(pass, pass.program.source);
+    if (offeredSubgroupSizes(gpu.adapter).length === 1) return undefined;
     return unsupported(
       `This adapter cannot run ${pass.entry.name} at subgroup size ${size}. ${error.message}`,
     );
@@ -102,9 +107,10 @@ async function instrumentedStage(gpu: Gpu, pass: PlannedPass, loopLimit: number 
     return recordLanes ? [{ guard: undefined, recordLanes }] : [];
   });
 
+  const forcedSize = await forcedSizeOf(gpu, pass);
   let obstacle = '';
   for (const attempt of attempts) {
-    const { source, probe } = instrument(pass, { ...attempt, forcedSize: sizeToForce(gpu.adapter, pass) });
+    const { source, probe } = instrument(pass, { ...attempt, forcedSize });
     try {
       return { pass, probe, ...(await gpu.compiler.pipelineOf(pass, source, probe.binding)) };
     } catch (error) {

@@ -22,16 +22,16 @@ const FAILURE_MEANS = {
     'If the subgroup cases pass, the fault is likely in barriers, workgroup memory or its atomics. A changed tail is a write out of place.',
 };
 
-function operatorsOf({ scope, type }: Pick<Check, 'scope' | 'type'>): Check['operator'][] {
-  return ARITHMETIC_OPERATORS.filter((operator) =>
-    operator === 'ballot' ? scope === 'workgroup' && type === 'u32' : monoidOf(operator, type),
-  );
+function hasOperator({ scope, type }: Pick<Check, 'scope' | 'type'>, operator: Check['operator']): boolean {
+  return operator === 'ballot'
+    ? scope === 'workgroup' && type === 'u32'
+    : monoidOf(operator, type) !== undefined;
 }
 
 function describe(check: Check): Omit<CatalogCase, 'id'> {
   const { scope, operation, operator, type, subgroup, size, items = size, elements } = check;
   const fail = (message: string): never => refuse(`arithmetic/${scope}-${operation}: ${message}`);
-  if (!operatorsOf(check).includes(operator)) fail(`${type} has no "${operator}" at this scope.`);
+  if (!hasOperator(check, operator)) fail(`${type} has no "${operator}" at this scope.`);
   if (items > size) fail(`a workgroup of ${size} cannot take ${plural(items, 'item')}.`);
   if (items < size && scope === 'subgroup') fail('at this scope, every invocation has an item.');
   if (items > elements) fail(`${plural(elements, 'element')} do not fill one workgroup.`);
@@ -88,7 +88,7 @@ function* sweep(options: CatalogOptions): Generator<CatalogCase> {
       const shared = { type, subgroup: controlsSize ? lanes : undefined, elements };
       for (const scope of SCOPES)
         for (const size of sizes)
-          for (const operator of operatorsOf({ scope, type }))
+          for (const operator of ARITHMETIC_OPERATORS.filter((name) => hasOperator({ scope, type }, name)))
             for (const operation of OPERATIONS)
               for (const items of scope === 'subgroup' ? [undefined] : spares.map((spare) => size - spare))
                 yield tests[`${scope}-${operation}`]({ ...shared, size, items, operator });
