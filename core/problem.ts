@@ -22,6 +22,16 @@ export const problemSchema = z.object({
   setupPath: z.array(z.union([z.string(), z.number()])).optional(),
   /** The output that it is about. */
   cell: z.object({ buffer: z.string(), scalar: z.number() }).optional(),
+  /** The other places that have a part in it, such as the second access of a race. */
+  related: z.array(z.object({ place: placeSchema, message: z.string() })).optional(),
+  /** How often a finding came up. */
+  count: z.number().optional(),
+  /** What would likely put a finding right. */
+  repair: z.string().optional(),
+  /** The first invocation in which a finding came up. Workgroups and invocations have flat indices. */
+  invocation: z.object({ pass: z.number(), workgroup: z.number(), localIndex: z.number() }).optional(),
+  /** The sizes at which a finding came up, for a kernel that uses subgroups. */
+  subgroupSizes: z.array(z.number()).optional(),
 });
 export type Problem = z.infer<typeof problemSchema>;
 

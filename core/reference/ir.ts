@@ -21,7 +21,6 @@ export type Operand = Register | Constant;
 
 /** The piece of source that an instruction came from. */
 export interface Site {
-  id: number;
   place: Place | undefined;
   text: string;
 }
@@ -32,7 +31,9 @@ export interface Variable {
   name: string;
   space: 'storage' | 'read-only' | 'workgroup' | 'private' | 'function';
   layout: Layout;
-  /** The buffer behind it, or a table of constants. */
+  /** The name of the buffer behind it. */
+  buffer?: string;
+  /** Those of the buffer, or a table of constants. */
   contents?: Bytes;
 }
 
@@ -44,7 +45,7 @@ export type Accuracy = (result: number, kind: ScalarKind, ...operands: number[])
 
 export type HazardKind = 'out-of-bounds' | 'signed-overflow' | 'divide-by-zero' | 'non-finite';
 
-type Template = (...operands: string[]) => string;
+export type Template = (...operands: string[]) => string;
 
 /** A function of scalars, as JavaScript text or as a function to call. Its result wraps to its register's kind. */
 export type Operation = ({ code: Template } | { meaning: (...operands: number[]) => number }) & {
@@ -57,9 +58,22 @@ export type Operation = ({ code: Template } | { meaning: (...operands: number[])
 };
 
 /** What the lanes of a subgroup compute together. */
-export type Collective =
-  | { form: 'reduce' | 'inclusive' | 'exclusive'; combine(a: number, b: number): number; identity: number }
-  | { form: 'move'; sourceOf(lane: number, argument: number): number };
+export type Collective = Fold | Move;
+
+export interface Fold {
+  form: 'reduce' | 'inclusive' | 'exclusive';
+  /** What the checks need to know of `combine`. */
+  family?: 'sum' | 'product' | 'first';
+  combine: (a: number, b: number) => number;
+  identity: number;
+}
+
+export interface Move {
+  form: 'move';
+  sourceOf: (lane: number, argument: number) => number;
+  /** What an invocation gets from a lane that takes no part. Zero, unless stated. */
+  otherwise?: (localIndex: number, source: number) => number;
+}
 
 export interface AtomicOperation {
   /** Operations of one family give the same final value in any order. */
@@ -89,11 +103,14 @@ export type Step =
       target: Register;
       operation: AtomicOperation;
       operands: Operand[];
-      isResultUsed: boolean;
     } & Access)
   | { op: 'clear'; variable: Variable }
   /** Marks a value on which a branch or an index depends. */
-  | { op: 'rely'; value: Operand; use: 'branch' | 'index'; site: Site };
+  | { op: 'rely'; value: Operand; use: 'branch' | 'index'; site: Site }
+  /** Added by an instrument. Where `when` holds, it runs right after the instruction before it. */
+  | { op: 'hook'; call: Hook; operands: Operand[]; when?: Template; target?: Register };
+
+export type Hook = (localIndex: number, ...operands: number[]) => number | void;
 
 export type Instruction =
   | Step
@@ -121,7 +138,8 @@ export interface Unit {
   /** Callees come before their callers, and the entry point is last. */
   routines: Routine[];
   variables: Variable[];
-  sites: Site[];
+  /** The highest id in use. Registers, variables, labels and routines draw on one series. */
+  lastId: number;
 }
 
 export function isConstant(operand: Operand): operand is Constant {
@@ -135,9 +153,4 @@ export function isPerInvocation({ space }: Variable): boolean {
 /** Whether one invocation can see what another writes there. */
 export function isShared({ space }: Variable): boolean {
   return space === 'storage' || space === 'workgroup';
-}
-
-export function bodiesOf(instruction: Instruction): Instruction[][] {
-  if (instruction.op === 'if') return [instruction.accept, instruction.reject];
-  return 'body' in instruction ? [instruction.body] : [];
 }

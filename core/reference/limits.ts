@@ -3,11 +3,13 @@ const MiB = 2 ** 20;
 /** Past these the reference refuses a kernel at once. */
 export const REFERENCE_LIMITS = {
   invocationsPerWorkgroup: 1024,
+  workgroupsPerAxis: 65_535,
+  workgroups: 2 ** 28,
   /** Statements, expressions and calls inside one another. */
-  nesting: 400,
+  nesting: 600,
   instructions: 500_000,
   /** The workgroup, private and function variables of one workgroup. */
   variableBytes: 512 * MiB,
-  /** Writable buffers under the checks, which keep up to 18 bytes of history for each byte. */
-  checkedBytes: 128 * MiB,
+  /** What the race check remembers of one variable: 24 bytes for each word and each place that touches it. */
+  historyBytes: 1536 * MiB,
 } as const;

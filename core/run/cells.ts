@@ -1,7 +1,13 @@
 import { formatValue } from '../data/format';
 import { Scalars, slotAt } from '../data/scalars';
 import { elementHolding, mainSeriesOf, seriesHolding } from '../data/series';
-import { coordinatesOf, formatCoordinates, type Invocation, ownerOf } from '../trace/invocations';
+import {
+  coordinatesOf,
+  type DispatchShape,
+  formatCoordinates,
+  type Invocation,
+  ownerOf,
+} from '../trace/invocations';
 import { laneOf } from '../trace/lane-map';
 import type { BufferRecord, PassRecord } from './record';
 
@@ -15,15 +21,23 @@ export function describeInvocation(
   return `workgroup ${group}, invocation ${local}${seat ? `, subgroup ${seat.subgroup}, lane ${seat.lane}` : ''}`;
 }
 
+export function ownerOfScalar(
+  { layout, mapping }: Pick<BufferRecord, 'layout' | 'mapping'>,
+  shape: DispatchShape,
+  scalar: number,
+): Invocation | undefined {
+  const series = seriesHolding(layout, scalar);
+  const isMapped = series.path === mainSeriesOf(layout).path && series.dimensions.length > 0;
+  return isMapped ? ownerOf(shape, mapping, elementHolding(series, scalar)) : undefined;
+}
+
 /** `out[3].x is 45, expected 3 (workgroup 0, invocation 3, subgroup 0, lane 3)`. */
 export function describeMismatch(buffer: BufferRecord, pass: PassRecord, scalar: number): string {
-  const { name, layout, mapping, before, after = before, expected = after } = buffer;
+  const { name, layout, before, after = before, expected = after } = buffer;
   const slot = slotAt(layout, scalar);
   const [actual, wanted] = [after, expected].map((bytes) =>
     formatValue(new Scalars(layout, bytes).get(scalar), slot.layout.scalar),
   );
-  const series = seriesHolding(layout, scalar);
-  const isMapped = series.path === mainSeriesOf(layout).path && series.dimensions.length > 0;
-  const owner = isMapped ? ownerOf(pass, mapping, elementHolding(series, scalar)) : undefined;
+  const owner = ownerOfScalar(buffer, pass, scalar);
   return `${name}${slot.path} is ${actual}, expected ${wanted}${owner ? ` (${describeInvocation(pass, owner)})` : ''}`;
 }

@@ -11,7 +11,7 @@ import { describeMismatch } from './cells';
 import type { BufferRecord, CaseResult, Output } from './record';
 
 /** The rest are counted, and marked in the grid. */
-const MOST_LISTED = 10;
+export const MOST_LISTED = 10;
 
 export type Judgement = Pick<CaseResult, 'verdict' | 'summary' | 'problems' | 'litmus'> & { output: Output };
 
@@ -127,7 +127,7 @@ function consultOracles({ setup, data }: Kernel, unjudged: Output, timing: Timin
   return { output: { ...unjudged, passes, buffers }, opinions, comparisons };
 }
 
-function describeIdleness({ buffers }: Output): Problem[] {
+export function describeIdleness({ buffers }: Output): Problem[] {
   if (buffers.some(({ before, after }) => after && !sameBytes(before, after))) return [];
   const message = buffers.some(({ after }) => after)
     ? 'The run wrote nothing: every buffer holds what it started with. Check the inputs, and any count that the kernel tests first.'

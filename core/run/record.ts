@@ -78,6 +78,8 @@ export const caseResultSchema = z.object({
   /** Of a benchmark. After a sweep, it and `output` are those of the fastest value, or of one that failed. */
   timing: timingSchema.optional(),
   sweep: sweepSchema.optional(),
+  /** Absent where only the GPU ran. With `both`, the output is the GPU's. */
+  ranOn: z.enum(['reference', 'both']).optional(),
 });
 export type CaseResult = z.infer<typeof caseResultSchema>;
 export type CaseSummary = Pick<CaseResult, 'id' | 'verdict' | 'summary'>;

@@ -123,7 +123,7 @@ export function outputOf(plan: Plan, initial: Memory, run: GpuRun): Output {
   };
 }
 
-function describeChosenEntry({ setup }: Kernel, { passes: [{ program, entry }] }: Plan): Problem[] {
+export function describeChosenEntry({ setup }: Kernel, { passes: [{ program, entry }] }: Plan): Problem[] {
   if (setup.entry !== undefined || setup.passes) return [];
   const others = reflect(program)
     .entryPoints.map(({ name }) => name)

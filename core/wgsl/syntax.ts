@@ -74,3 +74,9 @@ export function builtinValueOf(node: { attributes?: AttributeElem[] }): string |
   }
   return undefined;
 }
+
+/** The `a` of `&a.b[i].c`. */
+export function rootOf(expression: Expression): Expression {
+  if ('base' in expression) return rootOf(expression.base);
+  return 'expression' in expression ? rootOf(expression.expression) : expression;
+}

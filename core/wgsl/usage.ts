@@ -1,7 +1,15 @@
 // What a kernel seems to do with its buffers. These are guesses, good for defaults and never for verdicts.
 import type { Program } from './program';
 import { builtinInputsOf, type EntryPoint, type Resource } from './reflect';
-import { calleeOf, descendants, type Expression, type NodeOf, ofKind, type SyntaxNode } from './syntax';
+import {
+  calleeOf,
+  descendants,
+  type Expression,
+  type NodeOf,
+  ofKind,
+  rootOf,
+  type SyntaxNode,
+} from './syntax';
 
 /** How an index grows from one invocation, or one workgroup, to the next along x. */
 export interface IndexStep {
@@ -142,10 +150,4 @@ function unreadOperands(node: SyntaxNode): Expression[] {
     return node.arguments.slice(0, 1);
   }
   return [];
-}
-
-/** The `a` of `&a.b[i].c`. */
-function rootOf(expression: Expression): Expression {
-  if ('base' in expression) return rootOf(expression.base);
-  return 'expression' in expression ? rootOf(expression.expression) : expression;
 }

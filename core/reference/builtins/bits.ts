@@ -3,9 +3,8 @@ import { typeToString } from '../../wgsl/syntax';
 import { elementKindOf, scalarCountOf } from '../../wgsl/types';
 import type { Operand, Operation } from '../ir';
 import type { Builder } from '../lower/builder';
-import { concreteKind } from '../lower/conversions';
 import { SAME_BITS } from '../lower/operations';
-import { typeNameOf, valueOf } from '../lower/terms';
+import { concreteKind, typeNameOf, valueOf } from '../lower/terms';
 import { bitsOfF16, bitsOfF32, f16OfBits, f32OfBits } from '../runtime/bits';
 import { type Builtin, builtin, exactly, onComponents } from './builtin';
 

@@ -1,12 +1,12 @@
-import type { ScalarKind } from '../../wgsl/layout';
 import type { Type } from '../../wgsl/syntax';
+import type { NumberKind } from '../../wgsl/types';
 import type { Accuracy, Operation } from '../ir';
 import type { Arithmetic } from '../lower/arithmetic';
 import type { Builder } from '../lower/builder';
 import type { Loaded, Memory } from '../lower/memory';
 import type { InMemory, Value } from '../lower/terms';
 
-/** One call of a builtin, with its arguments checked and concrete. */
+/** One call of a builtin, with its arguments checked and converted. They are abstract only if all are constant. */
 export interface Call {
   code: Builder;
   math: Arithmetic;
@@ -14,9 +14,8 @@ export interface Call {
   /** What the first argument points to, where it is a pointer. The others follow as values. */
   pointee: InMemory;
   /** The kind of scalar that stands for `T`. */
-  kind: ScalarKind;
+  kind: NumberKind;
   result: Type;
-  isResultUsed: boolean;
 }
 
 export type Meaning = (call: Call, ...values: Value[]) => Loaded;
@@ -36,7 +35,7 @@ export function builtin(signature: string, summary: string, meaning: Meaning): B
   return { name: signature.split(/[(<]/)[0], signature, summary, meaning };
 }
 
-export function onComponents(operation: Operation | ((kind: ScalarKind) => Operation)): Meaning {
+export function onComponents(operation: Operation | ((kind: NumberKind) => Operation)): Meaning {
   return ({ math, kind }, ...values) =>
     math.map(typeof operation === 'function' ? operation(kind) : operation, values);
 }

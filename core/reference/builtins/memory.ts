@@ -1,15 +1,14 @@
 // Atomics, barriers, and the other builtins that take a pointer.
 import type { SequenceLayout } from '../../wgsl/layout';
 import type { AtomicOperation, InstructionOf } from '../ir';
-import { scalarOf } from '../lower/arithmetic';
-import { NOTHING, type Value, valueOf, vectorOf } from '../lower/terms';
+import { concreteKind, constant, NOTHING, type Value, valueOf, vectorOf } from '../lower/terms';
 import { type Builtin, builtin, type Call, type Meaning } from './builtin';
 
 function atomically(call: Call, operation: AtomicOperation, values: Value[]): Value {
-  const { code, memory, pointee, kind, isResultUsed } = call;
-  const target = code.register(kind);
+  const { code, memory, pointee, kind } = call;
+  const target = code.register(concreteKind(kind));
   const operands = values.flatMap(({ parts }) => parts);
-  code.emit({ op: 'atomic', target, operation, operands, isResultUsed, ...memory.accessOf(pointee) });
+  code.emit({ op: 'atomic', target, operation, operands, ...memory.accessOf(pointee) });
   return operation.family === 'store' ? NOTHING : vectorOf(target);
 }
 
@@ -92,12 +91,11 @@ export const MEMORY_BUILTINS: Builtin[] = [
   builtin(
     'arrayLength(p: ptr<storage, array<T>>) -> u32',
     'How many elements a runtime-sized array has.',
-    (call) => {
-      const { code, pointee } = call;
+    ({ code, pointee }) => {
       if (pointee.layout.kind !== 'runtime-array')
         code.invalid('arrayLength takes a pointer to a runtime-sized array.');
       // In a register, as WGSL does not count it among the constants.
-      return vectorOf(code.copy(scalarOf('u32', (pointee.layout as SequenceLayout).count).parts[0]));
+      return vectorOf(code.copy(constant('u32', (pointee.layout as SequenceLayout).count)));
     },
   ),
 ];

@@ -47,9 +47,17 @@ export const NUMERIC_BUILTINS: Builtin[] = [
   builtin(
     'abs(e: T) -> T',
     'The magnitude. The least i32 stays as it is.',
-    onComponents((kind) => ({ meaning: Math.abs, hazard: kind === 'i32' ? NO_OPPOSITE : undefined })),
+    onComponents((kind) =>
+      kind === 'abstract-int'
+        ? { code: (e) => `${e} < 0 ? -${e} : ${e}` }
+        : { meaning: Math.abs, hazard: kind === 'i32' ? NO_OPPOSITE : undefined },
+    ),
   ),
-  builtin('sign(e: T) -> T', '1, 0 or -1, by the sign of e.', exactly(Math.sign)),
+  builtin(
+    'sign(e: T) -> T',
+    '1, 0 or -1, by the sign of e.',
+    exactly((e) => Math.sign(Number(e))),
+  ),
   builtin('min(a: T, b: T) -> T', 'The lesser of the two.', exactly(least)),
   builtin('max(a: T, b: T) -> T', 'The greater of the two.', exactly(greatest)),
   builtin('clamp(e: T, low: T, high: T) -> T', 'e, held between low and high.', exactly(clamp)),

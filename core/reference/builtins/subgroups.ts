@@ -1,16 +1,14 @@
 // Every subgroup and quad builtin is a fold over the active lanes, or a move between lanes.
-import { isFloat } from '../../data/scalars';
-import type { Collective, Operand, Operation } from '../ir';
+import type { Collective, Fold, Operand, Operation } from '../ir';
 import { scalarOf } from '../lower/arithmetic';
 import type { Builder } from '../lower/builder';
 import { constant, type Value, valueOf, vectorOf } from '../lower/terms';
 import { type Builtin, builtin, type Meaning } from './builtin';
-import { greatest, least } from './numeric';
 import { LANE_ID } from './inputs';
-
-type Fold = Exclude<Collective, { form: 'move' }>;
+import { greatest, least } from './numeric';
 
 const add = (a: number, b: number): number => a + b;
+const multiply = (a: number, b: number): number => a * b;
 const and = (a: number, b: number): number => a & b;
 const or = (a: number, b: number): number => a | b;
 
@@ -34,12 +32,21 @@ function reduce(combine: Fold['combine']): Meaning {
 }
 
 function sum(form: Fold['form']): Meaning {
-  return ({ code }, e) => together(code, { form, combine: add, identity: 0 }, e);
+  return ({ code }, e) => together(code, { form, family: 'sum', combine: add, identity: 0 }, e);
 }
 
 function product(form: Fold['form']): Meaning {
   return ({ code, kind }, e) =>
-    together(code, { form, combine: isFloat(kind) ? (a, b) => a * b : Math.imul, identity: 1 }, e);
+    together(
+      code,
+      {
+        form,
+        family: 'product',
+        combine: kind === 'i32' || kind === 'u32' ? Math.imul : multiply,
+        identity: 1,
+      },
+      e,
+    );
 }
 
 function move(sourceOf: (lane: number, argument: number) => number): Meaning {
@@ -98,10 +105,8 @@ export const SUBGROUP_BUILTINS: Builtin[] = [
       return together(code, reduction(or), bits);
     },
   ),
-  builtin(
-    'subgroupBroadcastFirst(e: T) -> T',
-    'The value of the lowest active lane.',
-    reduce((first) => first),
+  builtin('subgroupBroadcastFirst(e: T) -> T', 'The value of the lowest active lane.', ({ code }, e) =>
+    together(code, { ...reduction((first) => first), family: 'first' }, e),
   ),
   builtin(
     'subgroupBroadcast(e: T, lane: I) -> T',

@@ -1,11 +1,20 @@
 import { isFloat } from '../../data/scalars';
-import type { ScalarKind } from '../../wgsl/layout';
-import { childCountOf, matType, scalarType, withElementKind } from '../../wgsl/types';
+import { childCountOf, matType, type NumberKind, scalarType, withElementKind } from '../../wgsl/types';
 import { isConstant, type Operation } from '../ir';
 import type { Builder } from './builder';
-import { coerceElements, commonKindOf, concrete, concreteKind } from './conversions';
+import { coerceElements, commonKindOf } from './conversions';
 import { BINARY_OPERATIONS, COMPARISONS, SELECT, TRUNCATE, UNARY_OPERATIONS } from './operations';
-import { childOf, constant, kindOf, typeNameOf, type Value, valueOf, vectorOf } from './terms';
+import {
+  childOf,
+  concreteKind,
+  constant,
+  isConstantValue,
+  kindOf,
+  typeNameOf,
+  type Value,
+  valueOf,
+  vectorOf,
+} from './terms';
 
 /** A plain number is an abstract one, which takes the type of the value beside it. */
 type Numeric = Value | number;
@@ -15,7 +24,7 @@ export class Arithmetic {
   constructor(readonly code: Builder) {}
 
   /** Applies an operation to each component. A scalar stands for all the components. */
-  map(operation: Operation, values: Value[], kind = concreteKind(values[0].parts[0].kind)): Value {
+  map(operation: Operation, values: Value[], kind: NumberKind = values[0].parts[0].kind): Value {
     const widest = values.reduce((most, next) => (next.parts.length > most.parts.length ? next : most));
     const results = widest.parts.map((_, index) =>
       this.code.compute(kind, operation, ...values.map(({ parts }) => parts[index] ?? parts[0])),
@@ -23,10 +32,9 @@ export class Arithmetic {
     return valueOf(withElementKind(widest.type, kind), results);
   }
 
-  unary(symbol: string, given: Value): Value {
-    const value = concrete(this.code, given);
+  unary(symbol: string, value: Value): Value {
     const kind = value.type.kind === 'matrix' ? undefined : kindOf(value);
-    const operation = kind && UNARY_OPERATIONS[concreteKind(kind)][symbol];
+    const operation = kind && UNARY_OPERATIONS[kind][symbol];
     return this.map(operation ?? this.code.invalid(`There is no ${symbol} for ${typeNameOf(value)}.`), [
       value,
     ]);
@@ -37,21 +45,22 @@ export class Arithmetic {
     const misfit = (): never =>
       this.code.invalid(`There is no ${symbol} for ${typeNameOf(a)} and ${typeNameOf(b)}.`);
     const isShift = symbol === '<<' || symbol === '>>';
-    const kind = concreteKind(commonKindOf(isShift ? [a] : [a, b]) ?? misfit());
+    const common = commonKindOf(isShift ? [a] : [a, b]) ?? misfit();
+    const kind = isConstantValue(a) && isConstantValue(b) ? common : concreteKind(common);
     const [x, y] = [coerceElements(this.code, a, kind), coerceElements(this.code, b, isShift ? 'u32' : kind)];
 
     const shapes = [x.type.kind, y.type.kind];
     if (symbol === '*' && shapes.includes('matrix') && !shapes.includes('scalar'))
       return this.matrixProduct(x, y) ?? misfit();
     if (!shapesAgree(symbol, x, y)) misfit();
-    if (symbol === '%' && isFloat(kind))
+    if (symbol === '%' && isFloat(concreteKind(kind)))
       return this.subtract(x, this.multiply(y, this.map(TRUNCATE, [this.divide(x, y)])));
     const operation = BINARY_OPERATIONS[kind][symbol] ?? misfit();
-    if (
-      operation.hazard?.kind === 'divide-by-zero' &&
-      y.parts.some((part) => isConstant(part) && !part.value)
-    )
+    const known = y.parts.filter(isConstant).map(({ value }) => Number(value));
+    if (operation.hazard?.kind === 'divide-by-zero' && known.includes(0))
       this.code.invalid('This divides by a constant zero.');
+    if (isShift && kind !== 'abstract-int' && known.some((count) => count >= 32))
+      this.code.invalid('This shifts by a constant of 32 or more.');
     return this.map(operation, [x, y], COMPARISONS.has(symbol) ? 'bool' : kind);
   }
 
@@ -102,7 +111,7 @@ export function childrenOf(value: Value): Value[] {
   return Array.from({ length: childCountOf(value.type) }, (_, index) => childOf(value, index));
 }
 
-export function scalarOf(kind: ScalarKind, value: number): Value {
+export function scalarOf(kind: NumberKind, value: number): Value {
   return vectorOf(constant(kind, value));
 }
 

@@ -1,9 +1,12 @@
 import { refuse } from '../../problem';
 import type { ScalarKind } from '../../wgsl/layout';
 import type { Program } from '../../wgsl/program';
+import type { NumberKind } from '../../wgsl/types';
+import { formatCount } from '../../wording';
 import type { Instruction, Label, Operand, Operation, Register, Site, Unit, Variable } from '../ir';
 import { REFERENCE_LIMITS } from '../limits';
-import { formatCount } from '../../wording';
+import { fold } from './folding';
+import { isAbstractKind } from './terms';
 
 export interface Span {
   start: number;
@@ -14,11 +17,10 @@ const MOST_QUOTED = 60;
 
 /** Collects the instructions of a unit, and knows which piece of source they are for. */
 export class Builder {
-  readonly unit: Unit = { routines: [], variables: [], sites: [] };
+  readonly unit: Unit = { routines: [], variables: [], lastId: 0 };
   private body: Instruction[] = [];
   private span: Span = { start: 0, end: 0 };
   private readonly sites = new Map<Span, Site>();
-  private lastId = 0;
   private instructions = 0;
   private depth = 0;
 
@@ -30,8 +32,7 @@ export class Builder {
       const { start, end } = this.span;
       const quoted = this.program.textOf({ start, end: Math.min(end, start + MOST_QUOTED) });
       const text = quoted.replace(/\s+/g, ' ').trim() + (end - start > MOST_QUOTED ? '…' : '');
-      site = { id: this.unit.sites.length, place: this.program.placeOf(this.span), text };
-      this.unit.sites.push(site);
+      site = { place: this.program.placeOf(this.span), text };
       this.sites.set(this.span, site);
     }
     return site;
@@ -60,7 +61,7 @@ export class Builder {
   }
 
   newId(): number {
-    return ++this.lastId;
+    return ++this.unit.lastId;
   }
 
   register(kind: ScalarKind): Register {
@@ -88,7 +89,11 @@ export class Builder {
     return inner;
   }
 
-  compute(kind: ScalarKind, operation: Operation, ...operands: Operand[]): Register {
+  /** Gives a constant where the operands are constants. */
+  compute(kind: NumberKind, operation: Operation, ...operands: Operand[]): Operand {
+    const folded = fold(kind, operation, operands);
+    if (folded) return folded;
+    if (isAbstractKind(kind)) this.invalid('This constant expression overflows, or has no value.');
     const target = this.register(kind);
     this.emit({ op: 'compute', target, operation, operands, site: this.site });
     return target;

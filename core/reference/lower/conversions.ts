@@ -1,6 +1,5 @@
 import { f16round } from '@petamoriken/float16';
 import { isFloat } from '../../data/scalars';
-import type { ScalarKind } from '../../wgsl/layout';
 import { type Type, typeToString } from '../../wgsl/syntax';
 import {
   commonType,
@@ -15,17 +14,18 @@ import {
 import { type Constant, isConstant, type Operand } from '../ir';
 import type { Builder } from './builder';
 import { conversion } from './operations';
-import { constant, kindOf, type Term, typeNameOf, type Value, valueOf } from './terms';
+import {
+  concreteKind,
+  constant,
+  isAbstractKind,
+  kindOf,
+  type Term,
+  typeNameOf,
+  type Value,
+  valueOf,
+} from './terms';
 
 const INTEGER_RANGES = { i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] } as const;
-
-export function isAbstractKind(kind: NumberKind): kind is Exclude<NumberKind, ScalarKind> {
-  return kind.startsWith('abstract');
-}
-
-export function concreteKind(kind: NumberKind): ScalarKind {
-  return isAbstractKind(kind) ? (kind === 'abstract-int' ? 'i32' : 'f32') : kind;
-}
 
 /** The conversion that WGSL makes unasked: of abstract numbers only. */
 export function coerce<Given extends Term>(code: Builder, term: Given, type: Type): Given | Value {

@@ -5,10 +5,11 @@ import { type Type, typeToString } from '../../wgsl/syntax';
 import { childCountOf, childTypeOf, scalarCountOf, scalarKindsOf } from '../../wgsl/types';
 import { type Access, type Constant, isConstant, isPerInvocation, type Operand, type Variable } from '../ir';
 import type { Builder } from './builder';
-import { coerce, concrete, concreteKind } from './conversions';
+import { coerce, concrete } from './conversions';
 import { BINARY_OPERATIONS, ELEMENT_ADDRESS } from './operations';
 import {
   childOf,
+  concreteKind,
   constant,
   type InMemory,
   isConstantValue,
@@ -75,6 +76,17 @@ export class Memory {
     const snapshot = this.allocate(term.type, term.variable.name);
     this.copy(snapshot, term);
     return { ...snapshot, isFrozen: true };
+  }
+
+  /** A value as `let` keeps it: concrete, and no longer a constant expression. */
+  keep(given: Loaded): Loaded {
+    if (given.form !== 'value') return given;
+    if (given.type.kind === 'array' && isConstantValue(given)) return this.spill(given);
+    const { type, parts } = concrete(this.code, given);
+    return valueOf(
+      type,
+      parts.map((part) => this.code.inRegister(part)),
+    );
   }
 
   store(target: Reference, given: Loaded): void {

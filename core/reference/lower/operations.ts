@@ -2,6 +2,7 @@
 import { isFloat } from '../../data/scalars';
 import { ulpAt } from '../../oracles/comparison';
 import type { ScalarKind } from '../../wgsl/layout';
+import type { NumberKind } from '../../wgsl/types';
 import { type Accuracy, type Operation, STRAY } from '../ir';
 
 export const ROUNDED: Accuracy = () => 0;
@@ -51,7 +52,7 @@ const FLOAT: Record<string, Operation> = {
 };
 
 /** The remainder of floats is missing, as it is made of other operations. */
-export const BINARY_OPERATIONS: Record<ScalarKind, Partial<Record<string, Operation>>> = {
+export const BINARY_OPERATIONS: Record<NumberKind, Partial<Record<string, Operation>>> = {
   u32: { ...INTEGER, '>>': infix('>>>') },
   i32: {
     ...INTEGER,
@@ -62,6 +63,13 @@ export const BINARY_OPERATIONS: Record<ScalarKind, Partial<Record<string, Operat
   },
   f32: FLOAT,
   f16: FLOAT,
+  'abstract-float': FLOAT,
+  'abstract-int': {
+    ...INTEGER,
+    '*': infix('*'),
+    '>>': infix('>>'),
+    '<<': { code: (a, b) => `${a} << (${b} < 64 ? ${b} : 64n)` },
+  },
   bool: { ...EQUALITY, '&': INTEGER['&'], '|': { ...infix('|'), discards: 'beside-one' } },
 };
 
@@ -76,11 +84,13 @@ export const NO_OPPOSITE: Operation['hazard'] = {
 const NEGATE: Operation = { code: (a) => `-${a}` };
 const COMPLEMENT: Operation = { code: (a) => `~${a}` };
 
-export const UNARY_OPERATIONS: Record<ScalarKind, Partial<Record<string, Operation>>> = {
+export const UNARY_OPERATIONS: Record<NumberKind, Partial<Record<string, Operation>>> = {
   u32: { '~': COMPLEMENT },
   i32: { '~': COMPLEMENT, '-': { ...NEGATE, hazard: NO_OPPOSITE } },
   f32: { '-': NEGATE },
   f16: { '-': NEGATE },
+  'abstract-float': { '-': NEGATE },
+  'abstract-int': { '~': COMPLEMENT, '-': NEGATE },
   bool: { '!': { code: (a) => `${a} === 0` } },
 };
 

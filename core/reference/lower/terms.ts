@@ -1,6 +1,6 @@
 // What an expression stands for while it is being lowered.
-import type { Layout } from '../../wgsl/layout';
-import { type ConstValue, type Type, typeToString } from '../../wgsl/syntax';
+import type { Layout, ScalarKind } from '../../wgsl/layout';
+import { type Type, typeToString } from '../../wgsl/syntax';
 import { childTypeOf, elementKindOf, type NumberKind, scalarCountOf, vectorType } from '../../wgsl/types';
 import { type Constant, isConstant, type Operand, type Register, type Variable } from '../ir';
 
@@ -44,7 +44,15 @@ export type Term = Value | Reference | Pointer;
 export const NOTHING: Value = { form: 'value', type: { kind: 'void' }, parts: [] };
 
 export function constant(kind: NumberKind, value: number): Constant {
-  return { kind, value };
+  return { kind, value: kind === 'abstract-int' ? BigInt(value) : value };
+}
+
+export function isAbstractKind(kind: NumberKind): kind is Exclude<NumberKind, ScalarKind> {
+  return kind.startsWith('abstract');
+}
+
+export function concreteKind(kind: NumberKind): ScalarKind {
+  return isAbstractKind(kind) ? (kind === 'abstract-int' ? 'i32' : 'f32') : kind;
 }
 
 export function valueOf(type: Type, parts: Operand[]): Value {
@@ -54,14 +62,6 @@ export function valueOf(type: Type, parts: Operand[]): Value {
 /** A scalar or a vector. */
 export function vectorOf(...parts: Operand[]): Value {
   return valueOf(vectorType(parts.length, parts[0].kind), parts);
-}
-
-export function fromConstValue(value: ConstValue): Value {
-  const partsOf = (part: ConstValue): Constant[] =>
-    part.kind === 'composite'
-      ? part.elements.flatMap(partsOf)
-      : [{ kind: part.type.scalar, value: typeof part.value === 'boolean' ? +part.value : part.value }];
-  return valueOf(value.type, partsOf(value));
 }
 
 export function isConstantValue(term: Term): term is Value & { parts: Constant[] } {

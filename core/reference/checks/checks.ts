@@ -1,0 +1,17 @@
+import type { Instrument } from '../instrument';
+import type { Findings } from './findings';
+import { hazardCheck } from './hazards';
+import { inactiveLaneCheck } from './inactive-lanes';
+import type { Leeway } from './leeway';
+import { raceCheck } from './races';
+import { unwrittenCheck } from './unwritten';
+
+/** Every check that one run can make. */
+export function allChecks(findings: Findings, leeway: Leeway): Instrument[] {
+  return [
+    hazardCheck(findings),
+    unwrittenCheck(findings),
+    raceCheck(findings, leeway),
+    inactiveLaneCheck(findings),
+  ];
+}

@@ -1,0 +1,89 @@
+// What the checks find, gathered into one finding for each kind and pair of lines.
+import type { Problem } from '../../problem';
+import type { Site } from '../ir';
+import type { Workgroup } from '../runtime/workgroup';
+
+export const FINDING_SEVERITIES = {
+  'data-race': 'error',
+  'out-of-bounds': 'error',
+  'inactive-lane': 'error',
+  'runaway-loop': 'error',
+  'subgroup-size-dependent': 'warning',
+  'reconvergence-dependent': 'warning',
+  'lane-mapping-dependent': 'warning',
+  'order-dependent': 'warning',
+  'unwritten-read': 'warning',
+  'signed-overflow': 'warning',
+  'divide-by-zero': 'warning',
+  'non-finite': 'warning',
+} as const;
+export type FindingKind = keyof typeof FINDING_SEVERITIES;
+
+export type Finding = Problem & { kind: FindingKind };
+
+export function isFinding(problem: Problem): problem is Finding {
+  return problem.kind !== undefined && Object.hasOwn(FINDING_SEVERITIES, problem.kind);
+}
+
+export interface Details {
+  message: string;
+  repair: string;
+  severity?: Problem['severity'];
+  related?: { site: Site; message: string };
+}
+
+export function findingOf(
+  kind: FindingKind,
+  site: Site | undefined,
+  { related, ...details }: Details,
+): Finding {
+  const place = related?.site.place;
+  return {
+    severity: FINDING_SEVERITIES[kind],
+    kind,
+    place: site?.place,
+    count: 1,
+    related: place ? [{ place, message: related.message }] : [],
+    ...details,
+  };
+}
+
+export function linkTo(
+  { passIndex, index }: Workgroup,
+  localIndex: number,
+  workgroup = index,
+): Problem['invocation'] {
+  return { pass: passIndex, workgroup, localIndex };
+}
+
+/** Findings with one key are one finding. */
+export function keyOf({ kind, place, related = [] }: Finding): string {
+  const lines = [place, ...related.map((other) => other.place)].map((each) => `${each?.file}:${each?.line}`);
+  return [kind, ...lines.sort()].join(' ');
+}
+
+export class Findings {
+  private readonly found: Finding[] = [];
+
+  /** The function to call at each occurrence. Only the first is put into words, as there may be millions. */
+  reporter<Facts extends number[]>(describe: (...facts: Facts) => Finding): (...facts: Facts) => void {
+    let finding: (Finding & { count: number }) | undefined;
+    return (...facts) => {
+      if (finding) finding.count++;
+      else this.found.push((finding = { ...describe(...facts), count: 1 }));
+    };
+  }
+
+  /** In the order in which they arose. Of those with one key, the first of the gravest speaks for all. */
+  list(): Finding[] {
+    const merged = new Map<string, Finding>();
+    for (const finding of this.found) {
+      const key = keyOf(finding);
+      const earlier = merged.get(key);
+      const speaker =
+        !earlier || (finding.severity === 'error' && earlier.severity !== 'error') ? finding : earlier;
+      merged.set(key, { ...speaker, count: (earlier?.count ?? 0) + (finding.count ?? 0) });
+    }
+    return [...merged.values()];
+  }
+}

@@ -1,0 +1,193 @@
+// How far from the reference's value WGSL lets a GPU be: a running bound on the error of every scalar.
+//
+// Each operation adds the error that WGSL allows it to what its operands' errors do to it, which is found by
+// trying it at their ends. The bound is of first order, and follows the order of operations as written.
+import { isFloat } from '../../data/scalars';
+import type { ScalarKind } from '../../wgsl/layout';
+import { holderOf } from '../influence';
+import type { Instrument } from '../instrument';
+import type { Hook, Instruction, InstructionOf, Operand, Register, Unit, Variable } from '../ir';
+import { meaningOf, WRAP } from '../runtime/numbers';
+import type { Listener, Workgroup } from '../runtime/workgroup';
+import { LazyMap } from './lazy-map';
+import type { Leeway } from './leeway';
+import { addShadows, inRegister, NO_SHADOW, passMarkOn, shadowMemory, type Shadows } from './shadows';
+
+/** The relative gap between neighbours, and the least number that may not be flushed to zero. */
+function formatOf(kind: Operand['kind']): { epsilon: number; leastNormal: number } {
+  if (kind === 'f16') return { epsilon: 2 ** -10, leastNormal: 2 ** -14 };
+  return kind === 'f32' ? { epsilon: 2 ** -23, leastNormal: 2 ** -126 } : { epsilon: 0, leastNormal: 0 };
+}
+
+const hasFloat = (operands: Operand[]): boolean => operands.some(({ kind }) => isFloat(kind as ScalarKind));
+
+export class FloatError implements Instrument {
+  private readonly buffers = new Map<string, Float32Array>();
+
+  constructor(private readonly leeway: Leeway) {}
+
+  /** After the run, for the scalar at a byte offset. */
+  boundAt(buffer: string, offset: number): number {
+    return this.buffers.get(buffer)?.[offset >> 1] ?? 0;
+  }
+
+  onOverwrite(buffer: string, from?: string): void {
+    const [target, source] = [
+      this.buffers.get(buffer),
+      from === undefined ? undefined : this.buffers.get(from),
+    ];
+    if (!source) target?.fill(0);
+    else if (target) target.set(source);
+    else this.buffers.set(buffer, source.slice());
+  }
+
+  attach(unit: Unit, workgroup: Workgroup): Listener {
+    this.leeway.attach(unit);
+    const memories = new LazyMap((variable: Variable) => {
+      const { buffer } = variable;
+      const memory = (buffer && this.buffers.get(buffer)) || shadowMemory(variable, workgroup.invocations);
+      if (buffer) this.buffers.set(buffer, memory);
+      return memory;
+    });
+    addShadows(unit, {
+      tracks: () => true,
+      memoryOf: (variable) => memories.get(variable),
+      compute: shadowCompute,
+      collective: (it, shadow, shadows) =>
+        shadowCollective(it, shadow, shadows, workgroup.seating.subgroupSize),
+      onEscape: (it) =>
+        this.leeway.noter('float-decision', it.site, it.op === 'rely' ? it.value : holderOf(it.variable)),
+    });
+    const local = [...memories].filter(([{ space }]) => space === 'workgroup');
+    return { onWorkgroup: () => local.forEach(([, memory]) => memory.fill(0)) };
+  }
+}
+
+function shadowCompute(it: InstructionOf<'compute'>, target: Register, shadows: Shadows): Instruction[] {
+  const { operation, operands, site } = it;
+  const errors = operands.map(shadows.of);
+  if (operation.discards === 'unselected') {
+    const code = (a: string, b: string, choice: string, ofA: string, ofB: string, ofChoice: string): string =>
+      `${ofChoice} ? Math.abs(${a} - ${b}) + ${ofA} + ${ofB} : ${choice} ? ${ofB} : ${ofA}`;
+    return [{ op: 'compute', target, operation: { code }, operands: [...operands, ...errors], site }];
+  }
+  if (!hasFloat([it.target, ...operands])) {
+    // An integer that may be off at all may be off by any amount after one more operation.
+    const unbounded = { code: (error: string) => `${error} ? Infinity : 0` };
+    return [
+      passMarkOn(it, target, shadows),
+      { op: 'compute', target, operation: unbounded, operands: [target], site },
+    ];
+  }
+  const pairs = [0, 1, 2].flatMap((index) => [operands[index] ?? NO_SHADOW, errors[index] ?? NO_SHADOW]);
+  return [
+    {
+      op: 'hook',
+      call: it.target.kind === 'bool' ? comparisonError(it) : errorOf(it),
+      operands: pairs,
+      target,
+    },
+  ];
+}
+
+/** Adds that a GPU may take a subnormal for zero, and an infinity or a NaN for anything. */
+function operandError({ kind }: Operand = NO_SHADOW): (value: number, error: number) => number {
+  const { leastNormal } = formatOf(kind);
+  return (value, error) => {
+    const magnitude = Math.abs(value);
+    return magnitude < leastNormal ? error + magnitude : magnitude < Infinity ? error : Infinity;
+  };
+}
+
+function comparisonError({ operands }: InstructionOf<'compute'>): Hook {
+  const widen = operandError(operands[0]);
+  return (_, a, ofA, b, ofB) => {
+    const reach = widen(a, ofA) + widen(b, ofB);
+    return reach === 0 || Math.abs(a - b) > reach ? 0 : 1;
+  };
+}
+
+function errorOf({ operation, operands, target: { kind } }: InstructionOf<'compute'>): Hook {
+  const [meaning, wrap, { accuracy }] = [meaningOf(operation), WRAP[kind], operation];
+  const apply = isFloat(kind) ? meaning : (a: number, b: number, c: number) => wrap(meaning(a, b, c));
+  const [widenA, widenB, widenC] = [0, 1, 2].map((index) => operandError(operands[index]));
+  const [{ epsilon }, widenResult] = [formatOf(kind), operandError({ kind, value: 0 })];
+
+  return (_, a, ofA, b, ofB, c, ofC) => {
+    const exact = apply(a, b, c);
+    const carried =
+      swing(exact, a, widenA(a, ofA), (x) => apply(x, b, c)) +
+      swing(exact, b, widenB(b, ofB), (x) => apply(a, x, c)) +
+      swing(exact, c, widenC(c, ofC), (x) => apply(a, b, x));
+    const result = wrap(exact);
+    const rounding = accuracy && (carried > 0 || result !== exact) ? epsilon * Math.abs(exact) : 0;
+    const error = widenResult(result, carried + rounding + (accuracy?.(exact, kind, a, b, c) ?? 0));
+    return error >= 0 ? error : Infinity;
+  };
+}
+
+/** How far the result moves as one operand goes through its range, in which zero is a likely pole. */
+function swing(exact: number, operand: number, error: number, resultAt: (operand: number) => number): number {
+  if (error === 0 || error === Infinity) return error;
+  const atZero = error >= Math.abs(operand) ? Math.abs(resultAt(0) - exact) : 0;
+  return Math.max(
+    Math.abs(resultAt(operand - error) - exact),
+    Math.abs(resultAt(operand + error) - exact),
+    atZero,
+  );
+}
+
+function shadowCollective(
+  it: InstructionOf<'collective'>,
+  target: Register,
+  shadows: Shadows,
+  lanes: number,
+): Instruction[] {
+  const {
+    collective,
+    site,
+    operands: [value, argument],
+  } = it;
+  const [errors, copy] = inRegister(shadows.of(value), shadows);
+  const compute = (
+    into: Register,
+    meaning: (a: number, b: number) => number,
+    ...operands: Operand[]
+  ): Instruction => ({ op: 'compute', target: into, operation: { meaning }, operands, site });
+  const foldBy = (combine: (a: number, b: number) => number): Instruction =>
+    collective.form === 'move'
+      ? { ...it, target, operands: [errors, argument] }
+      : { ...it, target, operands: [errors], collective: { ...collective, combine, identity: 0 } };
+
+  if (collective.form === 'move')
+    return [
+      copy,
+      foldBy(Math.max),
+      compute(target, (own, ofLane) => (ofLane ? Infinity : own), target, shadows.of(argument)),
+    ];
+  if (collective.family === 'first') return [copy, foldBy(collective.combine)];
+  if (!isFloat(value.kind))
+    return [copy, foldBy(Math.max), compute(target, (error) => error && Infinity, target)];
+  if (!collective.family) return [copy, foldBy(Math.max)];
+
+  // A sum or a product may be taken in any order, so each lane is charged a rounding at every step.
+  const { epsilon } = formatOf(value.kind);
+  const sum = foldBy((a, b) => a + b);
+  if (collective.family === 'sum')
+    return [
+      copy,
+      compute(errors, (error, term) => error + Math.abs(term) * epsilon * lanes, errors, value),
+      sum,
+    ];
+  return [
+    copy,
+    compute(errors, (error, factor) => epsilon + (error && error / Math.abs(factor)), errors, value),
+    sum,
+    compute(
+      target,
+      (relative, product) => (relative < 1 ? relative * Math.abs(product) : Infinity),
+      target,
+      it.target,
+    ),
+  ];
+}

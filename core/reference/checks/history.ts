@@ -1,0 +1,106 @@
+// Who has touched each cell of a variable, as far as it matters to a later access.
+//
+// Two accesses are ordered if one invocation made both, or if one workgroup did with a barrier in between. A
+// cell keeps one record for each instruction that touched it, so every pair of lines that race is found,
+// whatever order the run happened to take. Memory follows the variable and the code, not the length of the run.
+import { refuse } from '../../problem';
+import { formatBytes } from '../../wording';
+import type { Variable } from '../ir';
+import { REFERENCE_LIMITS } from '../limits';
+
+// The words of a record. ACCESS is an accessor's id, above a bit that says whether it writes. LANES holds two
+// invocations, so that one of them is not the one who asks.
+const [NEXT, ACCESS, WORKGROUP, EPOCH, LANES, VALUE, RECORD_WORDS] = [0, 1, 2, 3, 4, 5, 6];
+
+/** Hears of an earlier access that nothing orders before this one. */
+export type Clash = (
+  lane: number,
+  cell: number,
+  rivalLane: number,
+  rivalWorkgroup: number,
+  isSameValue: number,
+) => void;
+
+/** An instruction that touches the variable. */
+export interface Accessor {
+  id: number;
+  isWrite: boolean;
+  clashWith: (earlierId: number) => Clash;
+}
+
+export class History {
+  workgroup = 0;
+  /** Counts the barriers that order this variable. */
+  epoch = 0;
+  private readonly heads: Int32Array;
+  private records = new Int32Array(1024 * RECORD_WORDS);
+  /** The first record is left unused, so that 0 ends a list. */
+  private end = RECORD_WORDS;
+
+  constructor(
+    private readonly variable: Variable,
+    cells: number,
+  ) {
+    this.heads = new Int32Array(cells);
+  }
+
+  forget(): void {
+    if (this.end > RECORD_WORDS) this.heads.fill(0);
+    this.end = RECORD_WORDS;
+  }
+
+  /** `value` stands for what is written, if anything is. */
+  touch({ id, isWrite, clashWith }: Accessor, lane: number, cell: number, value: number): void {
+    const { records, workgroup, epoch } = this;
+    const tag = (id << 1) | +isWrite;
+    let own = 0;
+    for (let at = this.heads[cell]; at !== 0; at = records[at + NEXT]) {
+      const earlier = records[at + ACCESS];
+      if (earlier === tag) own = at;
+      if (((earlier | tag) & 1) === 0) continue;
+      const isLocal = records[at + WORKGROUP] === workgroup;
+      const first = records[at + LANES] & 0xffff;
+      const rival = isLocal && first === lane ? records[at + LANES] >> 16 : first;
+      if (!isLocal || (records[at + EPOCH] === epoch && rival !== lane))
+        clashWith(earlier >> 1)(lane, cell, rival, records[at + WORKGROUP], +(records[at + VALUE] === value));
+    }
+
+    if (own === 0) own = this.add(tag, cell);
+    // A record from another workgroup stays, as it clashes with everything that comes after.
+    else if (records[own + WORKGROUP] !== workgroup) return;
+    this.update(own, lane, value);
+  }
+
+  private update(at: number, lane: number, value: number): void {
+    const { records, epoch } = this;
+    const first = records[at + LANES] & 0xffff;
+    if (records[at + EPOCH] !== epoch) records[at + LANES] = lane | (lane << 16);
+    else if (first !== lane) records[at + LANES] = first | (lane << 16);
+    records[at + EPOCH] = epoch;
+    records[at + VALUE] = value;
+  }
+
+  private add(tag: number, cell: number): number {
+    const at = this.end;
+    this.end += RECORD_WORDS;
+    if (this.end > this.records.length) this.grow();
+    const { records, heads } = this;
+    records[at + NEXT] = heads[cell];
+    records[at + ACCESS] = tag;
+    records[at + WORKGROUP] = this.workgroup;
+    records[at + EPOCH] = ~this.epoch;
+    return (heads[cell] = at);
+  }
+
+  private grow(): void {
+    const { records, variable } = this;
+    if (2 * records.byteLength > REFERENCE_LIMITS.historyBytes) {
+      refuse(
+        `Checking ${variable.name} for races takes more than ${formatBytes(REFERENCE_LIMITS.historyBytes)}. Check a smaller dispatch.`,
+        { kind: 'unrunnable' },
+      );
+    }
+    this.records = new Int32Array(2 * records.length);
+    this.records.set(records);
+  }
+}

@@ -1,0 +1,15 @@
+import { formatCount, formatRanges } from '../../wording';
+import type { Runaway } from '../runtime/budget';
+import type { Workgroup } from '../runtime/workgroup';
+import { type Finding, findingOf, linkTo } from './findings';
+
+export function describeRunaway({ site, lanes }: Runaway, workgroup: Workgroup): Finding {
+  const who = lanes.length === 1 ? `invocation ${lanes[0]}` : `invocations ${formatRanges(lanes)}`;
+  const trips = formatCount(workgroup.budget.granted);
+  const finding = findingOf('runaway-loop', site, {
+    message: `This loop had not ended after ${trips} trips, with ${who} of workgroup ${workgroup.index} still in it.`,
+    repair:
+      'Check that every invocation reaches its exit. A loop must not wait for another invocation, which need not run until this one has left: use an atomic operation or a barrier instead. If it is meant to run this long, raise the loop limit.',
+  });
+  return { ...finding, count: lanes.length, invocation: linkTo(workgroup, lanes[0]) };
+}

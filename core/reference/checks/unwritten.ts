@@ -1,0 +1,58 @@
+// Reads of workgroup and private arrays that find the zero with which they started.
+import type { Instrument } from '../instrument';
+import { type Hook, type InstructionOf, STRAY, type Variable } from '../ir';
+import type { Workgroup } from '../runtime/workgroup';
+import { insertAfterEach, instructionsOf } from '../walk';
+import { Cells, elementName } from './cells';
+import { type Finding, findingOf, type Findings, linkTo } from './findings';
+
+export function unwrittenCheck(findings: Findings): Instrument {
+  return {
+    attach(unit, workgroup) {
+      const watched = new Map<Variable, { cells: Cells; isWritten: Uint8Array }>();
+      for (const instruction of instructionsOf(unit)) {
+        if (instruction.op !== 'load' || !instruction.isInArray) continue;
+        const { variable } = instruction;
+        if (watched.has(variable) || (variable.space !== 'workgroup' && variable.space !== 'private'))
+          continue;
+        const cells = new Cells(variable, workgroup.invocations);
+        watched.set(variable, { cells, isWritten: new Uint8Array(cells.count) });
+      }
+
+      insertAfterEach(unit, (access) => {
+        if (access.op !== 'store' && !(access.op === 'load' && access.isInArray)) return [];
+        const memory = watched.get(access.variable);
+        if (!memory) return [];
+        const [{ cells, isWritten }, { offset }] = [memory, access];
+        let call: Hook = (lane, base) => void (isWritten[cells.at(lane, base + offset)] = 1);
+        if (access.op === 'load') {
+          const report = findings.reporter((lane: number, address: number) =>
+            describe(access, workgroup, lane, address),
+          );
+          call = (lane, base) => {
+            if (isWritten[cells.at(lane, base + offset)] === 0 && !(base & STRAY))
+              report(lane, base + offset);
+          };
+        }
+        return [{ op: 'hook', call, operands: [access.base] }];
+      });
+      return { onWorkgroup: () => watched.forEach(({ isWritten }) => isWritten.fill(0)) };
+    },
+  };
+}
+
+function describe(
+  { variable, site }: InstructionOf<'load'>,
+  workgroup: Workgroup,
+  lane: number,
+  address: number,
+): Finding {
+  const finding = findingOf('unwritten-read', site, {
+    message: `${elementName(variable, address)} is read by ${workgroup.describe(lane)} before anything has written it, so it is still zero.`,
+    repair:
+      variable.space === 'private'
+        ? `Each invocation has its own copy of a private variable. To share ${variable.name}, declare it var<workgroup>.`
+        : 'Write every element before the barrier that comes before this read. If the zero is meant, store it.',
+  });
+  return { ...finding, invocation: linkTo(workgroup, lane) };
+}

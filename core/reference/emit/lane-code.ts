@@ -1,0 +1,115 @@
+// JavaScript for what one lane does by itself. The lane's local invocation index is `l`.
+import type { ScalarKind } from '../../wgsl/layout';
+import {
+  type Access,
+  type Instruction,
+  type InstructionOf,
+  isConstant,
+  isPerInvocation,
+  type Label,
+  type Operand,
+  type Register,
+} from '../ir';
+import { WRAP_CODE } from '../runtime/numbers';
+import { type Scope, strideOf } from './scope';
+
+/** Writes the body of one function. */
+export class LaneCode {
+  private readonly locals = new Set<string>();
+  private readonly openBlocks = new Set<Label>();
+
+  constructor(
+    private readonly scope: Scope,
+    /** The registers that other functions use too, and which therefore live in arrays. */
+    private readonly shared: Set<Register>,
+  ) {}
+
+  write(body: Instruction[]): string {
+    const text = this.body(body);
+    return this.locals.size > 0 ? `let ${[...this.locals].join(' = 0, ')} = 0;\n${text}` : text;
+  }
+
+  private body(body: Instruction[]): string {
+    return body.map((instruction) => this.instruction(instruction)).join('\n');
+  }
+
+  private instruction(it: Instruction): string {
+    switch (it.op) {
+      case 'move':
+        return `${this.operand(it.target)} = ${this.operand(it.value)};`;
+      case 'compute': {
+        const { operation, target } = it;
+        const operands = this.operands(it);
+        const value =
+          'code' in operation
+            ? operation.code(...operands)
+            : `${this.scope.import(operation.meaning)}(${operands.join(', ')})`;
+        return `${this.operand(target)} = ${WRAP_CODE[target.kind](value)};`;
+      }
+      case 'load': {
+        const cell = this.cell(it, it.target.kind);
+        return `${this.operand(it.target)} = ${it.target.kind === 'f16' ? `f16OfBits(${cell})` : cell};`;
+      }
+      case 'store': {
+        const [kind, value] = [it.value.kind as ScalarKind, this.operand(it.value)];
+        return `${this.cell(it, kind)} = ${kind === 'f16' ? `bitsOfF16(${value})` : value};`;
+      }
+      case 'atomic': {
+        const [cell, old] = [this.cell(it, it.target.kind), this.operand(it.target)];
+        const updated = it.operation.update?.(old, ...this.operands(it));
+        return `${old} = ${cell};${updated ? ` ${cell} = ${updated};` : ''}`;
+      }
+      case 'clear': {
+        const words = strideOf(it.variable) / 4;
+        return `${this.scope.view(it.variable, 'i32')}.fill(0, l * ${words}, (l + 1) * ${words});`;
+      }
+      case 'hook':
+        return this.hook(it);
+      case 'call':
+        return `f${it.callee.id}(l);`;
+      case 'if':
+        return `if (${this.operand(it.condition)}) {\n${this.body(it.accept)}\n} else {\n${this.body(it.reject)}\n}`;
+      case 'block':
+        this.openBlocks.add(it.label);
+        return `b${it.label}: {\n${this.body(it.body)}\n}`;
+      case 'exit':
+        return this.openBlocks.has(it.label)
+          ? `break b${it.label};`
+          : `exits[l] = ${it.label}; continue lanes;`;
+      case 'loop': {
+        if (!it.site) return `for (;;) {\n${this.body(it.body)}\n}`;
+        const spend = `if (++trips[l] > budget.limit) budget.overrun(${this.scope.import(it.site)}, l, since);`;
+        return `{ const since = trips[l]; for (;;) {\n${this.body(it.body)}\n${spend}\n} }`;
+      }
+      case 'rely':
+      case 'scatter':
+        return '';
+      case 'collective':
+      case 'barrier':
+        throw new Error(`A ${it.op} was scheduled outside lockstep`);
+    }
+  }
+
+  private hook(hook: InstructionOf<'hook'>): string {
+    const operands = this.operands(hook);
+    const call = `${this.scope.import(hook.call)}(${['l', ...operands].join(', ')})`;
+    const statement = hook.target ? `${this.operand(hook.target)} = ${call};` : `${call};`;
+    return hook.when ? `if (${hook.when(...operands)}) ${statement}` : statement;
+  }
+
+  private cell({ variable, base, offset }: Access, kind: ScalarKind): string {
+    const own = isPerInvocation(variable) ? `l * ${strideOf(variable)} + ` : '';
+    return `${this.scope.view(variable, kind)}[(${own}${this.operand(base)} + ${offset}) >> ${kind === 'f16' ? 1 : 2}]`;
+  }
+
+  private operands({ operands }: { operands: Operand[] }): string[] {
+    return operands.map((operand) => this.operand(operand));
+  }
+
+  private operand(operand: Operand): string {
+    if (isConstant(operand)) return Object.is(operand.value, -0) ? '(-0)' : `(${Number(operand.value)})`;
+    if (this.shared.has(operand)) return `${this.scope.array(operand)}[l]`;
+    this.locals.add(`r${operand.id}`);
+    return `r${operand.id}`;
+  }
+}

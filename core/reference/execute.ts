@@ -1,0 +1,156 @@
+// Runs a plan on the CPU.
+import type { Memory } from '../gpu/execute';
+import type { Plan, PlannedPass } from '../kernel/plan';
+import { ProblemError, refuse } from '../problem';
+import { volume } from '../schema';
+import type { LaneMap } from '../trace/lane-map';
+import { formatCount } from '../wording';
+import { describeRunaway } from './checks/runaway';
+import { compile, type CompiledPass } from './emit/compile';
+import type { Instrument } from './instrument';
+import { type LaneMapping, laneMapOf, orderOf, seatingsOf } from './lane-mapping';
+import { REFERENCE_LIMITS } from './limits';
+import { lowerPass } from './lower/module';
+import { Runaway } from './runtime/budget';
+import type { Seating } from './runtime/seating';
+import { Workgroup } from './runtime/workgroup';
+
+const MILLISECONDS_BETWEEN_PAUSES = 100;
+
+/** The choices that WGSL leaves to a GPU. */
+export interface Conditions {
+  subgroupSize: number;
+  mapping?: LaneMapping;
+  /** Shuffles the workgroups, which otherwise run in ascending order. */
+  orderSeed?: number;
+  /** Lanes that have parted rejoin only where WGSL promises it, not wherever they can. */
+  rejoinsLate?: boolean;
+}
+
+export interface ExecuteOptions extends Conditions {
+  loopLimit: number | 'off';
+  instruments?: Instrument[];
+  signal?: AbortSignal;
+  /** Counts workgroups. What it throws ends the run. */
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface ReferenceRun {
+  /** The buffers that some pass can write. */
+  memory: Memory;
+  /** By pass. */
+  lanes: LaneMap[];
+}
+
+interface Stage {
+  lanes: LaneMap;
+  seatingOf: (workgroup: number) => Seating;
+  order: Uint32Array | undefined;
+  workgroup: Workgroup;
+  run: CompiledPass;
+}
+
+export function workgroupsIn({ passes, rounds }: Plan): number {
+  return rounds * passes.reduce((total, { dispatch, repeat }) => total + repeat * volume(dispatch), 0);
+}
+
+/** A loop that runs away is thrown, as a problem of the kind `runaway-loop`. */
+export async function execute(plan: Plan, initial: Memory, options: ExecuteOptions): Promise<ReferenceRun> {
+  const { signal, onProgress } = options;
+  signal?.throwIfAborted();
+  const memory: Memory = new Map(Array.from(initial, ([name, bytes]) => [name, new Uint8Array(bytes)]));
+  const stages = plan.passes.map((pass, index) => prepare(pass, index, memory, options));
+
+  let due = performance.now() + MILLISECONDS_BETWEEN_PAUSES;
+  for (const done of runStages(plan, stages, memory, options.instruments ?? [])) {
+    if (performance.now() < due) continue;
+    onProgress?.(done, workgroupsIn(plan));
+    // Only a new task lets a message that cancels the run arrive.
+    await new Promise((resume) => setTimeout(resume));
+    signal?.throwIfAborted();
+    due = performance.now() + MILLISECONDS_BETWEEN_PAUSES;
+  }
+
+  for (const { name, writable } of plan.buffers) if (!writable) memory.delete(name);
+  return { memory, lanes: stages.map(({ lanes }) => lanes) };
+}
+
+function prepare(pass: PlannedPass, index: number, memory: Memory, options: ExecuteOptions): Stage {
+  const {
+    subgroupSize,
+    mapping = 'linear',
+    orderSeed,
+    rejoinsLate = false,
+    loopLimit,
+    instruments = [],
+  } = options;
+  requireWithinLimits(pass);
+  const lanes = laneMapOf(pass, index, subgroupSize, mapping);
+  const seatingOf = seatingsOf(lanes);
+  const workgroup = new Workgroup(pass, index, seatingOf(0), loopLimit === 'off' ? Infinity : loopLimit);
+  const unit = lowerPass(pass, memory);
+  workgroup.listeners.push(...instruments.flatMap((instrument) => instrument.attach(unit, workgroup) ?? []));
+  const order = orderSeed === undefined ? undefined : orderOf(volume(pass.dispatch), orderSeed);
+  return { lanes, seatingOf, order, workgroup, run: compile(unit, workgroup, rejoinsLate) };
+}
+
+function requireWithinLimits({ program, entry, workgroupSize, dispatch, dispatchPath }: PlannedPass): void {
+  const { invocationsPerWorkgroup, workgroupsPerAxis, workgroups } = REFERENCE_LIMITS;
+  const details = { kind: 'unrunnable', place: program.placeOf(entry.declaration.name) };
+  if (workgroupSize.some((extent) => extent < 1) || volume(workgroupSize) > invocationsPerWorkgroup) {
+    const range = `1 to ${formatCount(invocationsPerWorkgroup)} invocations`;
+    refuse(
+      `The reference runs workgroups of ${range}, and ${entry.name} has ${workgroupSize.join('×')}.`,
+      details,
+    );
+  }
+  if (Math.max(...dispatch) > workgroupsPerAxis || volume(dispatch) > workgroups) {
+    const limits = `${formatCount(workgroupsPerAxis)} workgroups along an axis, and ${formatCount(workgroups)} in all`;
+    refuse(`A dispatch of ${dispatch.join('×')} is past the reference's limits: ${limits}.`, {
+      ...details,
+      setupPath: dispatchPath,
+    });
+  }
+}
+
+/** Yields the number of workgroups that are done, wherever the run may pause. */
+function* runStages(
+  plan: Plan,
+  stages: Stage[],
+  memory: Memory,
+  instruments: Instrument[],
+): Generator<number> {
+  const overwrite = (buffer: string, from?: string): void => {
+    const [target, source] = [memory.get(buffer), from === undefined ? undefined : memory.get(from)];
+    if (source) target?.set(source);
+    else target?.fill(0);
+    for (const instrument of instruments) instrument.onOverwrite?.(buffer, from);
+  };
+
+  let done = 0;
+  for (let round = 0; round < plan.rounds; round++) {
+    for (const stage of stages) {
+      const { clear = [], copy, repeat, dispatch } = stage.workgroup.pass;
+      for (const buffer of clear) overwrite(buffer);
+      if (copy) overwrite(copy.to, copy.from);
+      for (let turn = 0; turn < repeat; turn++) {
+        yield* runDispatch(stage, done);
+        done += volume(dispatch);
+      }
+    }
+  }
+}
+
+function* runDispatch({ workgroup, seatingOf, order, run }: Stage, doneBefore: number): Generator<number> {
+  for (const listener of workgroup.listeners) listener.onDispatch?.();
+  try {
+    for (let position = 0; position < volume(workgroup.dispatch); position++) {
+      const index = order?.[position] ?? position;
+      workgroup.start(index, seatingOf(index));
+      for (const running = run(); !running.next().done;) yield doneBefore + position;
+      yield doneBefore + position + 1;
+    }
+  } catch (error) {
+    throw error instanceof Runaway ? new ProblemError([describeRunaway(error, workgroup)]) : error;
+  }
+}

@@ -1,0 +1,93 @@
+// `vec3f(x, y, z)`, `Light()`, `u32(x)` and their like.
+import { type Type, typeToString } from '../../wgsl/syntax';
+import {
+  arrayType,
+  childCountOf,
+  childTypeOf,
+  commonType,
+  concretize,
+  elementKindOf,
+  matType,
+  scalarCountOf,
+  scalarKindsOf,
+  scalarType,
+  vectorType,
+} from '../../wgsl/types';
+import { coerce, coerceElements, commonKindOf, convertScalar } from './conversions';
+import type { Loaded, Memory } from './memory';
+import { constant, isConstantValue, typeNameOf, type Value, valueOf } from './terms';
+import type { Builder } from './builder';
+
+/** A zero value of more scalars than this is made in memory, and so is no constant. */
+const MOST_CONSTANT_ZEROS = 65_536;
+
+type Width = 2 | 3 | 4;
+
+/** The type of `vec3(...)`, `mat2x2(...)` or `array(...)`, which their arguments decide. */
+export function inferredType(code: Builder, name: string, given: Loaded[]): Type | undefined {
+  const [, size, columns, rows] = /^(?:vec([2-4])|mat([2-4])x([2-4]))$/.exec(name) ?? [];
+  if (!size && !columns && name !== 'array') return undefined;
+  const misfit = (): never => code.invalid(`The arguments of ${name} have no type in common.`);
+  let type: Type;
+  if (name === 'array') {
+    const [first = misfit(), ...others] = given.map(({ type }) => type);
+    type = arrayType(
+      others.reduce((common, next) => commonType(common, next) ?? misfit(), first),
+      given.length,
+    );
+  } else {
+    const kind = given.length === 0 ? 'abstract-int' : (commonKindOf(given) ?? misfit());
+    const float = scalarType(kind === 'abstract-int' ? 'abstract-float' : kind);
+    type = size ? vectorType(+size, kind) : matType(+columns as Width, +rows as Width, float);
+  }
+  return given.every(isConstantValue) ? type : concretize(type);
+}
+
+export function construct(code: Builder, memory: Memory, type: Type, given: Loaded[]): Loaded {
+  if (!Number.isFinite(scalarCountOf(type))) code.cannotRun(`this, as it cannot size ${typeToString(type)}`);
+  if (given.length === 0) return zeroOf(memory, type);
+  const misfit = (): never =>
+    code.invalid(`${typeToString(type)} cannot be made from ${given.map(typeNameOf).join(', ')}.`);
+
+  const kind = elementKindOf(type);
+  let members: Loaded[];
+  if (kind) {
+    const values = given.map((each) => (each.form === 'value' && elementKindOf(each.type) ? each : misfit()));
+    const [first] = values;
+    if (values.length === 1 && first.type.kind === type.kind) {
+      members = [
+        valueOf(
+          type,
+          first.parts.map((part) => convertScalar(code, part, kind)),
+        ),
+      ];
+    } else {
+      const isSplat = values.length === 1 && type.kind === 'vector';
+      const spread = isSplat ? new Array<Value>(type.size).fill(first) : values;
+      members = spread.map((value) => coerceElements(code, value, kind));
+    }
+  } else {
+    if (given.length !== childCountOf(type)) misfit();
+    members = given.map((each, index) => coerce(code, each, childTypeOf(type, index) ?? misfit()));
+  }
+
+  if (members.every((member) => member.form === 'value')) {
+    const value = valueOf(
+      type,
+      members.flatMap(({ parts }) => parts),
+    );
+    if (value.parts.length !== scalarCountOf(type)) misfit();
+    return isConstantValue(value) ? value : memory.keep(value);
+  }
+  const whole = memory.allocate(type);
+  members.forEach((member, index) => memory.store(memory.child(whole, index), member));
+  return { ...whole, isFrozen: true };
+}
+
+function zeroOf(memory: Memory, type: Type): Loaded {
+  if (scalarCountOf(type) > MOST_CONSTANT_ZEROS) return { ...memory.allocate(type), isFrozen: true };
+  return valueOf(
+    type,
+    scalarKindsOf(type).map((kind) => constant(kind, 0)),
+  );
+}

@@ -1,0 +1,210 @@
+// Operands are lowered from left to right, and each is loaded before the next one is looked at.
+import { calleeOf, type Declaration, type Expression, type NodeOf, type Type } from '../../wgsl/syntax';
+import { scalarType } from '../../wgsl/types';
+import { unknownName } from '../../wording';
+import { BUILTINS } from '../builtins/table';
+import { type Instruction, isConstant, type Operand } from '../ir';
+import type { Arithmetic } from './arithmetic';
+import type { Builder } from './builder';
+import { callBuiltin } from './builtin-calls';
+import { construct, inferredType } from './constructors';
+import { coerce, concrete } from './conversions';
+import { literalOf } from './literals';
+import type { Loaded, Memory } from './memory';
+import { type Reference, type Term, typeNameOf, type Value, vectorOf } from './terms';
+
+/** What the code of any function can reach. */
+export interface Module {
+  code: Builder;
+  math: Arithmetic;
+  memory: Memory;
+  termOf(global: Declaration): Term;
+  call(callee: NodeOf<'fn'>, given: Loaded[]): Loaded;
+  /** Room for a `var`, with its first value. */
+  declare(variable: NodeOf<'var' | 'gvar'>, first: Loaded | undefined): Reference;
+}
+
+export class Expressions {
+  readonly locals = new Map<Declaration, Term>();
+  private readonly code: Builder;
+  private readonly memory: Memory;
+
+  constructor(private readonly module: Module) {
+    this.code = module.code;
+    this.memory = module.memory;
+  }
+
+  /** What an expression stands for, with a reference left unread. */
+  term(node: Expression): Term {
+    return this.code.at(node, () => this.lower(node));
+  }
+
+  load(node: Expression, type?: Type): Loaded {
+    return this.code.at(node, () => {
+      const loaded = this.memory.load(this.lower(node));
+      return type ? coerce(this.code, loaded, type) : loaded;
+    });
+  }
+
+  value(node: Expression, type?: Type): Value {
+    const loaded = this.load(node, type);
+    if (loaded.form === 'value' && loaded.parts.length > 0) return loaded;
+    return this.code.at(node, () =>
+      this.code.invalid(`Expected a number, but this is ${typeNameOf(loaded)}.`),
+    );
+  }
+
+  condition(node: Expression): Operand {
+    return this.value(node, scalarType('bool')).parts[0];
+  }
+
+  integer(node: Expression): Value {
+    const value = this.value(node);
+    if (value.type.kind === 'scalar' && /int|[iu]32/.test(value.type.scalar)) return value;
+    return this.code.at(node, () =>
+      this.code.invalid(`Expected an integer, but this is ${typeNameOf(value)}.`),
+    );
+  }
+
+  /** The value of a `const`, `let` or `var`, as the type that it states. */
+  initializer({ name, init }: NodeOf<'const' | 'let' | 'var' | 'gvar' | 'override'>): Loaded | undefined {
+    return init && this.load(init, name.typeRef && this.code.program.typeOf(name.typeRef));
+  }
+
+  /** What an assignment writes: one reference, or for a swizzle, one for each component. */
+  destinations(node: Expression): Reference[] {
+    return this.code.at(node, () => {
+      const terms = node.kind === 'component-member-expression' ? this.members(node) : [this.lower(node)];
+      return terms.map((term) => {
+        const isWritable = term.form === 'memory' && !term.isFrozen && term.variable.space !== 'read-only';
+        return term.form === 'registers' || isWritable
+          ? term
+          : this.code.invalid('This cannot be assigned to.');
+      });
+    });
+  }
+
+  /** The value of one term, or the vector of several. */
+  gather(terms: Term[]): Value {
+    const values = terms.map((term) => this.memory.load(term));
+    const scalars = values.map((each) =>
+      each.form === 'value' ? each : this.code.invalid(`Expected a number, but this is ${typeNameOf(each)}.`),
+    );
+    return scalars.length === 1 ? scalars[0] : vectorOf(...scalars.flatMap(({ parts }) => parts));
+  }
+
+  private call(node: NodeOf<'call-expression'>): Loaded {
+    const { code, memory, module } = this;
+    const callee = calleeOf(node);
+    const name = callee.originalName;
+    const declaration = code.program.declarationOf(callee);
+    const given = node.arguments.map((argument) => this.load(argument));
+    if (declaration?.kind === 'fn') return module.call(declaration, given);
+
+    const builtin = declaration ? undefined : BUILTINS.get(name);
+    if (builtin) {
+      const result = name === 'bitcast' ? code.program.typeOf(node) : undefined;
+      return callBuiltin({ code, math: module.math, memory, result }, builtin, given);
+    }
+    const isBare = !declaration && node.function.kind === 'ref';
+    const type = (isBare && inferredType(code, name, given)) || code.program.typeOf(node);
+    const isType = declaration || /^(bool|[fiu]\d\d|array|vec\d\w?|mat\dx\d\w?)$/.test(name);
+    if (!isType || type.kind === 'unknown')
+      code.cannotRun(`${name}, which is no function or type that it knows`);
+    return construct(code, memory, type, given);
+  }
+
+  private lower(node: Expression): Term {
+    const { code, module } = this;
+    switch (node.kind) {
+      case 'literal':
+        return literalOf(code, node.value);
+      case 'ref': {
+        const declaration =
+          code.program.declarationOf(node.ident) ??
+          code.invalid(`${node.ident.originalName} is not declared.`);
+        return this.locals.get(declaration) ?? module.termOf(declaration);
+      }
+      case 'type':
+        return code.invalid('Expected a value, but this is a type.');
+      case 'parenthesized-expression':
+        return this.term(node.expression);
+      case 'component-expression': {
+        const whole = this.whole(node.base);
+        return this.memory.element(whole, concrete(code, this.integer(node.access)).parts[0]);
+      }
+      case 'component-member-expression': {
+        const members = this.members(node);
+        return members.length === 1 ? members[0] : this.gather(members);
+      }
+      case 'unary-expression':
+        return this.unary(node);
+      case 'binary-expression': {
+        const symbol = node.operator.value;
+        if (symbol === '&&' || symbol === '||') return this.shortCircuit(symbol, node);
+        return module.math.binary(symbol, this.value(node.left), this.value(node.right));
+      }
+      case 'call-expression':
+        return this.call(node);
+    }
+  }
+
+  /** The base of an index or a member, where a pointer stands for what it points to. */
+  private whole(node: Expression): Value | Reference {
+    const term = this.term(node);
+    return term.form === 'pointer' ? term.target : term;
+  }
+
+  private members({ base, access: { name } }: NodeOf<'component-member-expression'>): (Value | Reference)[] {
+    const whole = this.whole(base);
+    const { type } = whole;
+    if (type.kind === 'struct') {
+      const names = type.members.map((member) => member.name);
+      if (!names.includes(name)) this.code.invalid(unknownName('member', name, names));
+      return [this.memory.child(whole, names.indexOf(name))];
+    }
+    const letters = /^[xyzw]+$/.test(name) ? 'xyzw' : 'rgba';
+    const picks = Array.from(name, (letter) => letters.indexOf(letter));
+    if (type.kind !== 'vector' || picks.length > 4 || picks.some((pick) => pick < 0 || pick >= type.size))
+      this.code.invalid(`${typeNameOf(whole)} has no ${name}.`);
+    return picks.map((pick) => this.memory.child(whole, pick));
+  }
+
+  private unary({ operator: { value: symbol }, expression }: NodeOf<'unary-expression'>): Term {
+    if (symbol !== '&' && symbol !== '*') return this.module.math.unary(symbol, this.value(expression));
+    const term = this.term(expression);
+    if (symbol === '*')
+      return term.form === 'pointer' ? term.target : this.code.invalid(`${typeNameOf(term)} is no pointer.`);
+    if (term.form !== 'memory' || term.isFrozen) return this.code.invalid('Only a variable has an address.');
+    return {
+      form: 'pointer',
+      type: { kind: 'ptr', space: term.variable.space, elem: term.type },
+      target: term,
+    };
+  }
+
+  private shortCircuit(symbol: '&&' | '||', node: NodeOf<'binary-expression'>): Value {
+    const { code } = this;
+    const left = this.condition(node.left);
+    if (isConstant(left))
+      return vectorOf(Boolean(left.value) === (symbol === '||') ? left : this.condition(node.right));
+
+    const result = code.copy(left);
+    const right = code.collect(() => {
+      const both = this.module.math.binary(symbol[0], vectorOf(left), vectorOf(this.condition(node.right)));
+      code.emit({ op: 'move', target: result, value: both.parts[0] });
+    });
+    // Without a branch, the checks see that either operand alone can decide.
+    if (right.every(isHarmless)) right.forEach((instruction) => code.emit(instruction));
+    else {
+      const [accept, reject] = symbol === '&&' ? [right, []] : [[], right];
+      code.emit({ op: 'if', condition: left, accept, reject });
+    }
+    return vectorOf(result);
+  }
+}
+
+function isHarmless(instruction: Instruction): boolean {
+  if (instruction.op !== 'compute') return instruction.op === 'move';
+  return !instruction.operation.hazard && !instruction.operation.accuracy;
+}

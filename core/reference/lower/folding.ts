@@ -1,0 +1,20 @@
+// Constant expressions, evaluated by the very operations that run at run time.
+import type { NumberKind } from '../../wgsl/types';
+import { type Constant, isConstant, type Operand, type Operation } from '../ir';
+import { meaningOf, WRAP } from '../runtime/numbers';
+
+/** Undefined if the operation has to run: its operands are not known, or its result is one to report. */
+export function fold(kind: NumberKind, operation: Operation, operands: Operand[]): Constant | undefined {
+  if (operands.length === 0 || !operands.every(isConstant) || operation.hazard?.kind === 'out-of-bounds')
+    return undefined;
+  // JavaScript's operators work on bigints too, as long as all the operands are.
+  const isWide = operands[0].kind === 'abstract-int';
+  const values = operands.map(({ value }) => (isWide ? BigInt(value) : Number(value)));
+  const result = meaningOf(operation)(...(values as number[]));
+  if (kind === 'abstract-int') {
+    const value = BigInt(result);
+    return BigInt.asIntN(64, value) === value ? { kind, value } : undefined;
+  }
+  const value = kind === 'abstract-float' ? result : WRAP[kind](result);
+  return Number.isFinite(value) ? { kind, value } : undefined;
+}

@@ -1,0 +1,141 @@
+// Module-scope declarations, each lowered when it is first used.
+import type { PlannedPass } from '../../kernel/plan';
+import type { Bytes } from '../../schema';
+import { type Layout, runtimeArrayOf, withLength } from '../../wgsl/layout';
+import { type Declaration, nameNodeOf, nameOf, type NodeOf, type Type } from '../../wgsl/syntax';
+import { concretize, elementKindOf } from '../../wgsl/types';
+import { formatCount } from '../../wording';
+import type { Instruction, Unit } from '../ir';
+import { WRAP } from '../runtime/numbers';
+import { addressedVariables } from './addressed';
+import { Arithmetic, scalarOf } from './arithmetic';
+import { Builder } from './builder';
+import { concrete } from './conversions';
+import { Expressions, type Module } from './expressions';
+import { type Loaded, Memory, wholeOf } from './memory';
+import { Routines } from './routines';
+import { constantOf, requireAssertion } from './statements';
+import { concreteKind, type Reference, type Term, type Value } from './terms';
+
+/** The instructions of a pass, bound to the given contents of its buffers. */
+export function lowerPass(pass: PlannedPass, buffers: Map<string, Bytes>): Unit {
+  return new PassModule(pass, buffers).lower();
+}
+
+class PassModule implements Module {
+  readonly code: Builder;
+  readonly math: Arithmetic;
+  readonly memory: Memory;
+  private readonly routines: Routines;
+  private readonly expressions: Expressions;
+  private readonly addressed: Set<Declaration>;
+  /** Undefined while it is being lowered. */
+  private readonly globals = new Map<Declaration, Term | undefined>();
+  /** Gives private variables their first values. */
+  private readonly prologue: Instruction[][] = [];
+
+  constructor(
+    private readonly pass: PlannedPass,
+    private readonly buffers: Map<string, Bytes>,
+  ) {
+    this.code = new Builder(pass.program);
+    this.math = new Arithmetic(this.code);
+    this.memory = new Memory(this.code);
+    this.routines = new Routines(this);
+    this.expressions = new Expressions(this);
+    this.addressed = addressedVariables(pass.program, pass.entry);
+  }
+
+  lower(): Unit {
+    const { code, pass } = this;
+    for (const assertion of pass.program.globals('assert'))
+      code.at(assertion, () => requireAssertion(code, this.expressions, assertion));
+    const body = this.routines.lowerEntry(pass.entry.declaration);
+    code.unit.routines.push({ id: code.newId(), body: [...this.prologue.flat(), ...body] });
+    return code.unit;
+  }
+
+  call(callee: NodeOf<'fn'>, given: Loaded[]): Loaded {
+    return this.routines.call(callee, given);
+  }
+
+  termOf(global: Declaration): Term {
+    const { code, globals } = this;
+    if (!globals.has(global)) {
+      globals.set(global, undefined);
+      globals.set(global, this.lowerGlobal(global));
+    }
+    return globals.get(global) ?? code.invalid(`${nameOf(global)} is defined in terms of itself.`);
+  }
+
+  declare(variable: NodeOf<'var' | 'gvar'>, first: Loaded | undefined): Reference {
+    const { code, memory } = this;
+    const type = variable.name.typeRef || !first ? this.typeOf(variable) : concretize(first.type);
+    const [name, isPrivate] = [nameOf(variable), variable.kind === 'gvar'];
+    // The check for unwritten elements watches memory, so private arrays go there.
+    const needsAddress = this.addressed.has(variable) || (isPrivate && !elementKindOf(type));
+    const room = needsAddress
+      ? memory.allocate(type, name, isPrivate ? 'private' : 'function')
+      : memory.reserve(type, name);
+    code.at(nameNodeOf(variable), () => (first ? memory.store(room, first) : memory.clear(room)));
+    return room;
+  }
+
+  private typeOf(declaration: Declaration): Type {
+    return this.code.program.declaredType(declaration);
+  }
+
+  private lowerGlobal(global: Declaration): Term {
+    const { code } = this;
+    if (global.kind !== 'const' && global.kind !== 'override' && global.kind !== 'gvar')
+      return code.invalid(`${nameOf(global)} is not a value.`);
+    return code.at(nameNodeOf(global), () => {
+      if (global.kind === 'const') return constantOf(code, this.expressions.initializer(global));
+      return global.kind === 'override' ? this.override(global) : this.variable(global);
+    });
+  }
+
+  private override(declaration: NodeOf<'override'>): Value {
+    const { code, pass } = this;
+    const name = nameOf(declaration);
+    if (!Object.hasOwn(pass.overrides, name))
+      return concrete(code, constantOf(code, this.expressions.initializer(declaration)));
+    const kind = concreteKind(
+      elementKindOf(this.typeOf(declaration)) ?? code.invalid('An override is a scalar.'),
+    );
+    return scalarOf(kind, WRAP[kind](Number(pass.overrides[name])));
+  }
+
+  private variable(declaration: NodeOf<'gvar'>): Reference {
+    const { code, memory } = this;
+    const [name, space] = [nameOf(declaration), declaration.template?.[0]?.name];
+    if (space === 'workgroup') return memory.allocate(this.typeOf(declaration), name, space);
+    if (space === 'private') {
+      let room: Reference | undefined;
+      this.prologue.push(
+        code.collect(() => (room = this.declare(declaration, this.expressions.initializer(declaration)))),
+      );
+      return room!;
+    }
+
+    const binding = this.pass.bindings.find(({ resource }) => resource.declaration === declaration);
+    const contents = binding && this.buffers.get(binding.buffer);
+    if (!contents || !binding.resource.layout) return code.cannotRun(`${name}, which is not in a buffer`);
+    const layout = fitted(binding.resource.layout, contents.length);
+    if (layout.size > contents.length)
+      code.invalid(
+        `${name} needs ${formatCount(layout.size)} bytes, and ${binding.buffer} has ${formatCount(contents.length)}.`,
+      );
+    const access = binding.resource.writable ? 'storage' : 'read-only';
+    const variable = code.variable({ name, space: access, layout, buffer: binding.buffer, contents });
+    return wholeOf(variable, this.typeOf(declaration));
+  }
+}
+
+/** With as many elements in its runtime-sized array as `bytes` hold. */
+function fitted(layout: Layout, bytes: number): Layout {
+  const tail = runtimeArrayOf(layout);
+  return tail
+    ? withLength(layout, Math.max(Math.floor((bytes - tail.offset) / tail.array.stride), 1))
+    : layout;
+}

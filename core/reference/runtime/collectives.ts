@@ -1,0 +1,81 @@
+import { MISSING_LANE } from '../../trace/lane-map';
+import type { Fold, Move, Register } from '../ir';
+import type { Groups } from './groups';
+import type { LaneSet } from './lane-set';
+import { type Numbers, WRAP } from './numbers';
+import type { Seating } from './seating';
+
+interface Lanes {
+  invocations: number;
+  active: LaneSet;
+  groups: Groups;
+  seating: Seating;
+}
+
+/** Runs subgroup operations for all the subgroups of a workgroup at once. */
+export class Collectives {
+  /** Numbers the operations, so that the marks of earlier ones need no clearing. */
+  private turn = 0;
+  private readonly activeAt: Float64Array;
+  /** These two are by leader. */
+  private readonly begunAt: Float64Array;
+  private readonly totals: Float64Array;
+
+  constructor(private readonly lanes: Lanes) {
+    [this.activeAt, this.begunAt, this.totals] = [0, 1, 2].map(() => new Float64Array(lanes.invocations));
+  }
+
+  /** Whether an invocation was active at the latest operation. */
+  tookPart(localIndex: number): boolean {
+    return this.activeAt[localIndex] === this.turn;
+  }
+
+  /** From the lowest lane up, rounding at each step. */
+  fold(
+    { collective, target }: { collective: Fold; target: Register },
+    results: Numbers,
+    values: Numbers,
+  ): void {
+    const { form, combine, identity } = collective;
+    const { active, groups, seating } = this.lanes;
+    const { activeAt, begunAt, totals } = this;
+    const [turn, wrap] = [this.markActive(), WRAP[target.kind]];
+    for (const lane of seating.order) {
+      if (activeAt[lane] !== turn) continue;
+      const leader = groups.leaderOf[lane];
+      const isFirst = begunAt[leader] !== turn;
+      const before = isFirst ? identity : totals[leader];
+      totals[leader] = isFirst ? values[lane] : wrap(combine(before, values[lane]));
+      begunAt[leader] = turn;
+      results[lane] = form === 'exclusive' ? before : totals[leader];
+    }
+    if (form !== 'reduce') return;
+    for (let at = 0; at < active.count; at++)
+      results[active.list[at]] = totals[groups.leaderOf[active.list[at]]];
+  }
+
+  move({ collective }: { collective: Move }, results: Numbers, values: Numbers, operands: Numbers): void {
+    const {
+      active,
+      groups: { leaderOf },
+      seating,
+    } = this.lanes;
+    const turn = this.markActive();
+    for (let at = 0; at < active.count; at++) {
+      const lane = active.list[at];
+      const wanted = collective.sourceOf(seating.laneOf[lane], operands[lane]);
+      const exists = wanted >= 0 && wanted < seating.subgroupSize;
+      const source = exists ? seating.subgroups[seating.subgroupOf[lane]][wanted] : MISSING_LANE;
+      const takesPart =
+        source !== MISSING_LANE && this.activeAt[source] === turn && leaderOf[source] === leaderOf[lane];
+      results[lane] = takesPart ? values[source] : (collective.otherwise?.(lane, wanted) ?? 0);
+    }
+  }
+
+  private markActive(): number {
+    const { list, count } = this.lanes.active;
+    const turn = ++this.turn;
+    for (let at = 0; at < count; at++) this.activeAt[list[at]] = turn;
+    return turn;
+  }
+}

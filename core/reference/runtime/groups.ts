@@ -1,0 +1,59 @@
+import type { LaneSet } from './lane-set';
+import type { Numbers } from './numbers';
+import type { Seating } from './seating';
+
+/**
+ * Which of the active lanes take a subgroup operation together: those with one leader. Left alone, a subgroup
+ * is one group, and that is maximal reconvergence. Told of every branch, it keeps lanes that have parted apart
+ * until the end of a statement that their whole subgroup entered together.
+ */
+export class Groups {
+  readonly leaderOf: Int32Array;
+  /** Counts partings. */
+  now = 0;
+  /** For each subgroup that is not whole, when it first parted; and 0 for the others. */
+  private readonly partedAt: Float64Array;
+  private readonly newLeaders = new Map<number, number>();
+
+  constructor(private seating: Seating) {
+    this.leaderOf = seating.leaderOf.slice();
+    this.partedAt = new Float64Array(this.leaderOf.length);
+  }
+
+  reset(seating: Seating): void {
+    if (seating === this.seating && this.now === 0) return;
+    this.seating = seating;
+    this.leaderOf.set(seating.leaderOf);
+    this.partedAt.fill(0);
+    this.now = 0;
+  }
+
+  isWhole(localIndex: number): boolean {
+    return this.partedAt[this.seating.subgroupOf[localIndex]] === 0;
+  }
+
+  /** Lanes whose value is not their leader's leave it, for one new group for each value. */
+  part({ list, count }: LaneSet, values: Numbers): void {
+    const { leaderOf, newLeaders } = this;
+    for (let at = 0; at < count; at++) {
+      const lane = list[at];
+      const leader = leaderOf[lane];
+      if (values[lane] === values[leader]) continue;
+      const key = values[lane] * leaderOf.length + leader;
+      if (!newLeaders.has(key)) newLeaders.set(key, lane);
+      leaderOf[lane] = newLeaders.get(key) ?? lane;
+      this.partedAt[this.seating.subgroupOf[lane]] ||= ++this.now;
+    }
+    if (newLeaders.size > 0) newLeaders.clear();
+  }
+
+  /** Makes whole again each subgroup that was whole at the time `before`. */
+  rejoin(before: number): void {
+    if (this.now === before) return;
+    const { partedAt, leaderOf, seating } = this;
+    for (let lane = 0; lane < leaderOf.length; lane++)
+      if (partedAt[seating.subgroupOf[lane]] > before) leaderOf[lane] = seating.leaderOf[lane];
+    for (let subgroup = 0; subgroup < seating.subgroups.length; subgroup++)
+      if (partedAt[subgroup] > before) partedAt[subgroup] = 0;
+  }
+}

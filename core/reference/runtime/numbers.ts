@@ -1,0 +1,50 @@
+// How JavaScript's numbers stand for WGSL's scalars.
+import { f16round } from '@petamoriken/float16';
+import type { ScalarKind } from '../../wgsl/layout';
+import type { Operation } from '../ir';
+import { bitsOfF16, f16OfBits } from './bits';
+
+export type Numbers = Uint32Array | Int32Array | Float32Array;
+
+/** Brings any number into the range and precision of a kind. */
+export const WRAP: Record<ScalarKind, (value: number) => number> = {
+  u32: (value) => value >>> 0,
+  i32: (value) => value | 0,
+  f32: Math.fround,
+  f16: f16round,
+  bool: (value) => (value ? 1 : 0),
+};
+
+/** The same, as code. */
+export const WRAP_CODE: Record<ScalarKind, (value: string) => string> = {
+  u32: (value) => `(${value}) >>> 0`,
+  i32: (value) => `(${value}) | 0`,
+  f32: (value) => `fround(${value})`,
+  f16: (value) => `f16round(${value})`,
+  bool: (value) => `(${value}) ? 1 : 0`,
+};
+
+/** The names that the code of any operation may use. */
+export const INTRINSICS = { imul: Math.imul, fround: Math.fround, f16round, bitsOfF16, f16OfBits };
+
+/** Turns generated code into a function, with the intrinsics and `names` in scope. */
+export function evaluate<Result>(code: string, names: Record<string, unknown> = {}): Result {
+  const scope = { ...INTRINSICS, ...names };
+  // Constants, which V8 compiles into the code, as it does not parameters.
+  const preamble = `'use strict'; const { ${Object.keys(scope).join(', ')} } = scope;`;
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval -- The code is ours: see ir.ts.
+  return (new Function('scope', `${preamble}\n${code}`) as (scope: object) => Result)(scope);
+}
+
+type Meaning = (...operands: number[]) => number;
+
+const meanings = new Map<string, Meaning>();
+
+/** An operation as a function, whose result is not yet wrapped. */
+export function meaningOf(operation: Operation): Meaning {
+  if ('meaning' in operation) return operation.meaning;
+  const code = `return (a, b, c, d) => ${operation.code('a', 'b', 'c', 'd')};`;
+  const meaning = meanings.get(code) ?? evaluate<Meaning>(code);
+  meanings.set(code, meaning);
+  return meaning;
+}
