@@ -59,8 +59,6 @@ export function createEditor(element: HTMLElement, { mono }: Palette): editor.IS
     scrollBeyondLastLine: false,
     fixedOverflowWidgets: true,
     wordBasedSuggestions: 'off',
-    // WGSL's angle brackets are operators too, and colouring pairs of them misleads.
-    bracketPairColorization: { enabled: false },
     // Names may be in any script, and WGSL's own line breaks are not Monaco's to remove.
     unicodeHighlight: { ambiguousCharacters: false },
     unusualLineTerminators: 'off',

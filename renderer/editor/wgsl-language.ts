@@ -27,7 +27,7 @@ export function registerWgsl(): void {
     '@default': 'identifier',
   };
   languages.register({ id: WGSL });
-  languages.setLanguageConfiguration(WGSL, conf);
+  languages.setLanguageConfiguration(WGSL, { ...conf, colorizedBracketPairs: [] });
   languages.setMonarchTokensProvider(WGSL, {
     ...language,
     ownKeywords: KEYWORDS,

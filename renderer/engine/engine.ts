@@ -3,7 +3,8 @@ import { selectCases } from '@core/catalog/catalog';
 import type { AdapterInfo, Runtime } from '@core/gpu/adapter';
 import { Gpu, keepOpen } from '@core/gpu/device';
 import { type Kernel, readPrograms } from '@core/kernel/kernel';
-import { type Problem, problemsOf } from '@core/problem';
+import type { Plan } from '@core/kernel/plan';
+import { isError, type Problem, problemsOf } from '@core/problem';
 import type { CaseProgress, CaseResult } from '@core/run/record';
 import { runCases } from '@core/run/run-catalog';
 import { prepareKernel, runKernel } from '@core/run/run-kernel';
@@ -11,6 +12,9 @@ import { type Outline, outlineOf } from './outline';
 
 const NO_ADAPTER_ADVICE =
   'Update the GPU driver, or use a browser with WebGPU. Chromium and Chrome fall back to a software adapter when started with --enable-unsafe-webgpu.';
+
+/** A larger input would slow typing, so a value in it that does not fit is found only by a run. */
+const MOST_CHECKED_BYTES = 2 ** 18;
 
 export interface Diagnosis {
   problems: Problem[];
@@ -32,11 +36,15 @@ export class Engine {
   /** Compiles and plans, and runs nothing. */
   async diagnose(kernel: Kernel): Promise<Diagnosis> {
     const problems: Problem[] = [];
-    const plan = await prepareKernel(await this.gpu(), kernel, problems).catch(
-      (error: unknown) => void problems.unshift(...problemsOf(error)),
-    );
-    const isReadable = plan ?? problems.every(({ kind }) => kind !== 'compiler' && kind !== 'unreadable');
-    return { problems, outline: isReadable ? outlineOf(readPrograms(kernel), plan) : undefined };
+    let plan: Plan | undefined;
+    try {
+      plan = await prepareKernel(await this.gpu(), kernel, problems);
+      for (const buffer of plan.buffers) if (buffer.layout.size <= MOST_CHECKED_BYTES) buffer.makeContents();
+    } catch (error) {
+      problems.unshift(...problemsOf(error));
+    }
+    const compiles = !problems.some((problem) => isError(problem) && problem.kind === 'compiler');
+    return { problems, outline: compiles ? outlineOf(readPrograms(kernel), plan) : undefined };
   }
 
   async run(id: string, kernel: Kernel, onProgress: (progress: CaseProgress) => void): Promise<CaseResult> {

@@ -8,7 +8,7 @@ const HOST_IS_GONE =
 /** Addresses are relative, so that they carry the token in the page's path. */
 export const httpBridge: Bridge = {
   async call(name, argument) {
-    const body = encode({ argument }, { ignoreUndefined: true });
+    const body = new Blob([encode({ argument }, { ignoreUndefined: true })]);
     const response = await fetch(`api/${name}`, { method: 'POST', body }).catch(() => undefined);
     return response?.ok ? (decode(await response.arrayBuffer()) as Reply) : refuse(HOST_IS_GONE);
   },

@@ -38,6 +38,10 @@ export class App {
     return readFileSync(join(this.folder, name), 'utf8');
   }
 
+  fixture(name: string) {
+    return readFileSync(join('tests/kernels', name), 'utf8');
+  }
+
   async start(...files: string[]) {
     const executablePath = findElectron();
     if (executablePath) {
@@ -135,6 +139,11 @@ export class App {
   async replace(text: string, replacement: string) {
     await this.selectText(text);
     await this.page.keyboard.insertText(replacement);
+  }
+
+  async goTo(invocation: string) {
+    await this.page.getByLabel('Go to invocation').fill(invocation);
+    await this.page.keyboard.press('Enter');
   }
 
   /** Does `action`, which asks for a file, and answers with `path`. */

@@ -76,13 +76,13 @@ export class SheetPainter {
     context.strokeRect(x + 1, y + 2, width - 3, LINE_HEIGHT - 3);
   }
 
-  /** From blue to orange, pale enough for the text to stay readable. */
+  /** From green to blue, so that red and amber are left to mean wrong and allowed. */
   private heatOf(value: number | undefined): string | undefined {
     const { heat, palette } = this.appearance;
     if (!heat || value === undefined || !Number.isFinite(value)) return undefined;
     const share = Math.min(Math.max((value - heat[0]) / (heat[1] - heat[0]) || 0, 0), 1);
-    const lightness = palette.isDark ? 0.26 + 0.2 * share : 0.97 - 0.13 * share;
-    return `oklch(${lightness} ${0.02 + 0.08 * share} ${255 - 165 * share})`;
+    const lightness = palette.isDark ? 0.25 + 0.18 * share : 0.975 - 0.135 * share;
+    return `oklch(${lightness} ${0.02 + 0.06 * share} ${165 + 90 * share})`;
   }
 
   private write(text: string, { x, width }: Cell, y: number, colour: string, align: 'left' | 'right'): void {
