@@ -1,3 +1,5 @@
+import type { SubgroupSize } from '../gpu/subgroup-size';
+import type { Kernel } from '../kernel/kernel';
 import { refuse } from '../problem';
 import { unknownName } from '../wording';
 import { arithmetic } from './arithmetic/cases';
@@ -52,7 +54,23 @@ export function selectCases(queries: string[], options: CatalogOptions): Catalog
       return refuse(`No ${preset} matches "${query}". The suites are: ${SUITE_NAMES.join(', ')}.`);
     });
   const cases = withParameters([...listed, ...unlisted], options.parameters ?? {});
-  return [...new Map(cases.map((entry) => [entry.id, entry])).values()];
+  const distinct = [...new Map(cases.map((entry) => [entry.id, entry])).values()];
+  const { subgroupSize } = options;
+  return subgroupSize ? distinct.map((entry) => atSubgroupSize(entry, subgroupSize)) : distinct;
+}
+
+/** A case whose id names a size keeps it. */
+function atSubgroupSize(entry: CatalogCase, subgroupSize: SubgroupSize): CatalogCase {
+  return {
+    ...entry,
+    kernel(): Kernel {
+      const kernel = entry.kernel();
+      return {
+        ...kernel,
+        setup: { ...kernel.setup, subgroupSize: kernel.setup.subgroupSize ?? subgroupSize },
+      };
+    },
+  };
 }
 
 function withParameters(cases: CatalogCase[], parameters: Parameters): CatalogCase[] {

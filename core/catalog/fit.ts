@@ -17,8 +17,8 @@ export interface Fit {
 
 const TYPICAL_SIZE = 32;
 
-export function fitOf({ full, adapter }: CatalogOptions): Fit {
-  const offered = adapter ? offeredSubgroupSizes(adapter) : [];
+export function fitOf({ full, adapter, subgroupSize }: CatalogOptions): Fit {
+  const offered = subgroupSize ? [subgroupSize] : adapter ? offeredSubgroupSizes(adapter) : [];
   const limit = (typical: number, ...names: string[]): number =>
     adapter ? leastLimit(adapter, names) : typical;
   return {

@@ -1,4 +1,5 @@
 import type { AdapterInfo } from '../gpu/adapter';
+import type { SubgroupSize } from '../gpu/subgroup-size';
 import type { Kernel } from '../kernel/kernel';
 import { refuse } from '../problem';
 import type { z } from '../schema';
@@ -28,6 +29,8 @@ export interface CatalogOptions {
   full: boolean;
   /** What the cases are fitted to. Without it, a typical GPU: 32 lanes and 1024 invocations. */
   adapter?: AdapterInfo;
+  /** The size for every case, in place of those that the adapter offers. */
+  subgroupSize?: SubgroupSize;
   /** Values for parameters of the cases' ids, such as `elements` or `iterations`, in place of their own. */
   parameters?: Parameters;
 }

@@ -41,7 +41,7 @@ export async function* runCases(
     for (const entry of stretch) {
       const result = await runCase(gpus, entry, options, entry.twin && histograms.get(entry.twin.id));
       if (result.litmus) histograms.set(entry.id, { id: entry.id, litmus: result.litmus });
-      yield [isBulky(result) && result.verdict !== 'fail' ? { ...result, output: undefined } : result];
+      yield [withoutBulk(result)];
     }
   }
 }
@@ -64,8 +64,9 @@ export async function runCase(
   );
 }
 
-function isBulky({ output }: CaseResult): boolean {
-  return (output?.buffers ?? []).reduce((total, { before }) => total + before.length, 0) > MOST_KEPT_BYTES;
+export function withoutBulk(result: CaseResult): CaseResult {
+  const bytes = (result.output?.buffers ?? []).reduce((total, { before }) => total + before.length, 0);
+  return bytes > MOST_KEPT_BYTES && result.verdict !== 'fail' ? { ...result, output: undefined } : result;
 }
 
 /** Splits a list wherever its key changes. */

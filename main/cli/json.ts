@@ -1,5 +1,7 @@
 // Results as JSON. Programs read these fields, so they are only ever added to.
 import { mainSeriesOf } from '@core/data/series';
+import type { Place } from '@core/problem';
+import { isFinding } from '@core/reference/checks/findings';
 import type { CaseResult, RunHeader } from '@core/run/record';
 import { countVerdicts, overallVerdict, type Verdict } from '@core/verdict';
 
@@ -21,6 +23,17 @@ export function caseJson({ kernel, output, ...result }: CaseResult): { verdict: 
     })),
   };
   return { ...result, ...details };
+}
+
+/** With each place spelled out beside what it belongs to. */
+export function findingsJson({ problems }: CaseResult): object[] {
+  const flat = <Placed extends { place?: Place }>({ place, ...rest }: Placed): object => ({
+    ...rest,
+    ...place,
+  });
+  return problems
+    .filter(isFinding)
+    .map((finding) => ({ ...flat(finding), related: finding.related?.map(flat) ?? [] }));
 }
 
 export function runJson({ id, createdAt, title, adapter }: RunHeader, cases: { verdict: Verdict }[]): object {

@@ -24,6 +24,7 @@ export interface KernelFlags {
   input?: Assignments;
   fill?: string;
   loopLimit?: number | 'off';
+  subgroupSize?: Setup['subgroupSize'];
 }
 
 export interface LoadedKernel {
@@ -81,7 +82,8 @@ export async function loadKernel(path: string, flags: KernelFlags): Promise<Load
   };
 }
 
-function withRunFlags(written: Setup, { entry, dispatch, set, elements, loopLimit }: KernelFlags): Setup {
+function withRunFlags(written: Setup, flags: KernelFlags): Setup {
+  const { entry, dispatch, set, elements, loopLimit, subgroupSize } = flags;
   const setup = structuredClone(written);
   if (entry !== undefined) {
     // Of several passes, --entry picks those that run it.
@@ -97,6 +99,7 @@ function withRunFlags(written: Setup, { entry, dispatch, set, elements, loopLimi
     setup.elements = elements;
     for (const buffer of Object.values(setup.buffers ?? {})) delete buffer.elements;
   }
+  if (subgroupSize !== undefined) setup.subgroupSize = subgroupSize;
   return loopLimit === undefined ? setup : { ...setup, loopLimit };
 }
 

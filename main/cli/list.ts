@@ -1,12 +1,14 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { selectCases, shardOf } from '@core/catalog/catalog';
 import type { CatalogCase } from '@core/catalog/suite';
 import type { AdapterInfo } from '@core/gpu/adapter';
+import { referenceAdapter } from '@core/run/reference/adapter';
 import { openDawn } from '../machine/dawn';
 import { adapterOption, jsonOption, printJson, type RecordFlags } from './command';
 import { type Assignments, collectAssignment } from './kernel-flags';
+import { chooseGpu, subgroupSizeOption, type TargetFlags } from './target';
 
-export interface SelectionFlags {
+export interface SelectionFlags extends Pick<TargetFlags, 'subgroupSize'> {
   full?: boolean;
   set?: Assignments;
   shard?: { index: number; count: number };
@@ -26,10 +28,10 @@ export function withSelectionFlags(command: Command): Command {
 
 export function selectedCases(
   queries: string[],
-  { full = false, set, shard }: SelectionFlags,
+  { full = false, set, shard, subgroupSize }: SelectionFlags,
   adapter: AdapterInfo,
 ): CatalogCase[] {
-  const cases = selectCases(queries, { full, adapter, parameters: set });
+  const cases = selectCases(queries, { full, adapter, subgroupSize, parameters: set });
   return shard ? shardOf(cases, shard) : cases;
 }
 
@@ -42,9 +44,12 @@ function parseShard(text: string): SelectionFlags['shard'] {
 export const listCommand: Command = withSelectionFlags(new Command('list'))
   .description('list the catalog cases for this adapter')
   .addOption(adapterOption())
+  .addOption(new Option('--on <where>', 'what the cases are fitted to').choices(['gpu', 'reference']))
+  .addOption(subgroupSizeOption())
   .addOption(jsonOption())
-  .action(async (queries: string[], flags: SelectionFlags & RecordFlags) => {
-    const cases = selectedCases(queries, flags, (await openDawn(flags)).adapter);
+  .action(async (queries: string[], flags: SelectionFlags & RecordFlags & TargetFlags) => {
+    const gpu = await chooseGpu(flags, () => openDawn(flags));
+    const cases = selectedCases(queries, flags, gpu?.adapter ?? referenceAdapter());
     if (flags.json) printJson({ cases: cases.map(({ id, title }) => ({ id, title })) });
     else console.log(cases.map(({ id }) => id).join('\n'));
   });

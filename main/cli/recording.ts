@@ -1,11 +1,13 @@
 import type { AdapterInfo } from '@core/gpu/adapter';
+import { isError } from '@core/problem';
+import { isFinding } from '@core/reference/checks/findings';
 import { type CaseResult, newRun, type RunHeader } from '@core/run/record';
 import { countVerdicts, describeCounts, type Verdict } from '@core/verdict';
 import { writeWhole } from '../files/disk';
 import { dataFolder } from '../machine/home';
 import { renderReport } from '../report/report';
 import { RunStore } from '../store/run-store';
-import { exitStatusOf, printJson, type RecordFlags } from './command';
+import { EXIT, exitStatusOf, printJson, type RecordFlags } from './command';
 import { caseJson, runJson } from './json';
 import { adapterLine } from './text';
 
@@ -14,6 +16,7 @@ export class Recording {
   readonly header: RunHeader;
   private readonly store = new RunStore(dataFolder());
   private readonly cases: { verdict: Verdict }[] = [];
+  private hasErrorFinding = false;
 
   constructor(
     title: string,
@@ -32,6 +35,7 @@ export class Recording {
   add(results: CaseResult[]): void {
     this.store.append(this.header, results);
     for (const result of results) this.cases.push(caseJson(result));
+    this.hasErrorFinding ||= results.some(({ problems }) => problems.filter(isFinding).some(isError));
   }
 
   /** `extra` joins the JSON document. */
@@ -42,6 +46,6 @@ export class Recording {
     store.close();
     if (flags.json) printJson({ ...runJson(header, cases), ...extra });
     this.say(`${describeCounts(countVerdicts(cases)) || 'No cases'}. Kept as run ${header.id}.`);
-    process.exitCode = exitStatusOf(cases);
+    process.exitCode = exitStatusOf(cases) || (this.hasErrorFinding ? EXIT.failed : EXIT.ok);
   }
 }

@@ -1,16 +1,20 @@
 import { createInterface } from 'node:readline/promises';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { encodeDataFile } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
 import type { Gpu } from '@core/gpu/device';
 import type { Kernel } from '@core/kernel/kernel';
-import { refuse } from '@core/problem';
+import { type Problem, refuse } from '@core/problem';
 import type { CaseResult } from '@core/run/record';
+import { referenceAdapter } from '@core/run/reference/adapter';
+import { runOnBoth } from '@core/run/reference/run-on-both';
+import { runOnReference } from '@core/run/reference/run-on-reference';
 import { gpuFor } from '@core/run/run-catalog';
 import { runKernel } from '@core/run/run-kernel';
 import { writeWhole } from '../files/disk';
 import { recordingCommand, type RecordFlags } from './command';
 import { dawnGpus } from './gpus';
+import { findingsJson } from './json';
 import {
   type Assignments,
   collectAssignment,
@@ -19,38 +23,73 @@ import {
   withKernelFlags,
 } from './kernel-flags';
 import { measurementLines } from './measurements';
+import { withProgress } from './progress';
 import { Recording } from './recording';
+import { chooseGpu, gpuIfAny, referenceOptionsOf, type TargetFlags, withTargetFlags } from './target';
 import { caseLine, outputText, problemText } from './text';
 
-interface RunFlags extends KernelFlags, RecordFlags {
+interface RunFlags extends KernelFlags, RecordFlags, TargetFlags {
   save?: Assignments;
+  force?: boolean;
 }
 
-export const runCommand: Command = withKernelFlags(recordingCommand('run'))
-  .description('run a kernel')
+/** The way on, by the kind of the problem that stopped a run short. */
+const HINTS = new Map([
+  ['too-large', 'To compare it all the same, add --force.'],
+  ['unsupported', 'To run it on the CPU instead, add --on reference.'],
+]);
+
+export const runCommand: Command = withTargetFlags(withKernelFlags(recordingCommand('run')), [
+  'both',
+  'gpu',
+  'reference',
+])
+  .description('run a kernel, and compare the GPU with the CPU reference')
   .option('--save <name=file>', 'write a buffer after the run, as .bin or .json', collectAssignment)
-  .addOption(new Option('--on <where>', 'where to run').choices(['gpu']).default('gpu'))
+  .option('--force', 'compare with the reference however large the dispatch is')
   .action(async (path: string, flags: RunFlags) => {
     const { kernel, texts, locate } = await loadKernel(path, flags);
     const saved = Object.entries(flags.save ?? {});
     // Naming a buffer gives it contents even if no pass uses it, and reports a wrong name before the run.
     for (const [name] of saved) kernel.setup.buffers = { [name]: {}, ...kernel.setup.buffers };
 
-    const gpu = await gpuFor(dawnGpus(flags), kernel);
-    const recording = new Recording(kernel.file, gpu.adapter, flags);
-    const found = await runOrAsk(gpu, kernel);
-    const result = { ...found, problems: locate(found.problems) };
+    const gpu = await chooseGpu(flags, () => gpuFor(dawnGpus(flags), kernel));
+    const recording = new Recording(
+      kernel.file,
+      gpu?.adapter ?? referenceAdapter(kernel.setup.subgroupSize),
+      flags,
+    );
+    const found = await (gpu ? runOrAsk(gpu, kernel, flags) : runAlone(kernel, flags));
+    const result = { ...found, problems: locate(found.problems).map(withHint) };
     recording.add([result]);
 
     if (result.output) recording.say(outputText(result.output));
     for (const problem of result.problems) recording.say(problemText(problem, texts));
     for (const line of [caseLine(result), ...measurementLines(result, true)]) recording.say(line);
     if (result.output) for (const [name, file] of saved) await saveBuffer(result, name, file);
-    await recording.finish();
+    await recording.finish({ findings: findingsJson(result) });
   });
 
-async function runOrAsk(gpu: Gpu, kernel: Kernel): Promise<CaseResult> {
-  const result = await runKernel(gpu, kernel.file, kernel);
+function withHint(problem: Problem): Problem {
+  const hint = HINTS.get(problem.kind ?? '');
+  return hint ? { ...problem, message: `${problem.message} ${hint}` } : problem;
+}
+
+async function runAlone(kernel: Kernel, flags: RunFlags): Promise<CaseResult> {
+  const validator = await gpuIfAny(dawnGpus(flags).standard);
+  return withProgress((onProgress) =>
+    runOnReference(kernel.file, kernel, { ...referenceOptionsOf(flags), validator, onProgress }),
+  );
+}
+
+async function runOrAsk(gpu: Gpu, kernel: Kernel, { on, force }: RunFlags): Promise<CaseResult> {
+  const run = (version: Kernel): Promise<CaseResult> =>
+    withProgress((onProgress) =>
+      on === 'gpu'
+        ? runKernel(gpu, kernel.file, version, { onProgress })
+        : runOnBoth(gpu, kernel.file, version, { onProgress, force }),
+    );
+  const result = await run(kernel);
   const obstacle = result.problems.find(({ kind }) => kind === 'unguardable');
   if (!obstacle || !process.stdin.isTTY) return result;
 
@@ -58,7 +97,7 @@ async function runOrAsk(gpu: Gpu, kernel: Kernel): Promise<CaseResult> {
   const answer = await terminal.question(`${problemText(obstacle)}\nRun it without the guard? [y/N] `);
   terminal.close();
   if (!/^y/i.test(answer)) return result;
-  return runKernel(gpu, kernel.file, { ...kernel, setup: { ...kernel.setup, loopLimit: 'off' } });
+  return run({ ...kernel, setup: { ...kernel.setup, loopLimit: 'off' } });
 }
 
 async function saveBuffer({ output }: CaseResult, name: string, file: string): Promise<void> {

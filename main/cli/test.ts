@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { CatalogCase } from '@core/catalog/suite';
 import type { CaseResult } from '@core/run/record';
+import { referenceAdapter } from '@core/run/reference/adapter';
+import { runCasesOnReference } from '@core/run/reference/run-cases';
 import { runCases } from '@core/run/run-catalog';
 import { plural } from '@core/wording';
 import { writeWhole } from '../files/disk';
@@ -10,25 +12,31 @@ import { type JunitCase, junitXml } from './junit';
 import { selectedCases, type SelectionFlags, withSelectionFlags } from './list';
 import { measurementLines } from './measurements';
 import { Recording } from './recording';
+import { chooseGpu, referenceOptionsOf, type TargetFlags, withTargetFlags } from './target';
 import { caseLine, problemText } from './text';
 
-interface TestFlags extends SelectionFlags, RecordFlags {
+interface TestFlags extends SelectionFlags, RecordFlags, TargetFlags {
   junit?: string;
 }
 
-export const testCommand: Command = withSelectionFlags(recordingCommand('test'))
+export const testCommand: Command = withTargetFlags(withSelectionFlags(recordingCommand('test')), [
+  'gpu',
+  'reference',
+])
   .description('run catalog cases')
   .option('--junit <file.xml>', 'write the verdicts as JUnit XML')
   .action(async (queries: string[], flags: TestFlags) => {
     const gpus = dawnGpus(flags);
-    const { adapter } = await gpus.standard();
+    const gpu = await chooseGpu(flags, gpus.standard);
+    const adapter = gpu?.adapter ?? referenceAdapter(flags.subgroupSize);
     const cases = selectedCases(queries, flags, adapter);
     const recording = new Recording(queries.join(' ') || 'catalog', adapter, flags);
     const linesOn = commentaryOn(cases);
     const finished: JunitCase[] = [];
 
+    const batches = gpu ? runCases(gpus, cases) : runCasesOnReference(cases, referenceOptionsOf(flags));
     let start = performance.now();
-    for await (const results of runCases(gpus, cases)) {
+    for await (const results of batches) {
       const seconds = (performance.now() - start) / 1000 / results.length;
       start = performance.now();
       recording.add(results);

@@ -5,6 +5,7 @@ import { Scalars } from '@core/data/scalars';
 import { firstScalarOf, mainSeriesOf } from '@core/data/series';
 import { type AdapterInfo, describeSubgroupSizes } from '@core/gpu/adapter';
 import { describePlace, type Place, type Problem } from '@core/problem';
+import { isFinding } from '@core/reference/checks/findings';
 import type { BufferRecord, CaseSummary, Output, PassRecord } from '@core/run/record';
 import type { Verdict } from '@core/verdict';
 import { LINE_BREAK, type Sources } from '@core/wgsl/source';
@@ -47,7 +48,22 @@ export function adapterLine(adapter: AdapterInfo): string {
   return `${adapter.name}${adapter.software ? ' (software adapter)' : ''}, ${describeSubgroupSizes(adapter)}`;
 }
 
-export function problemText({ severity, message, place }: Problem, texts: Sources = {}): string {
+export function problemText(problem: Problem, texts: Sources = {}): string {
+  if (!isFinding(problem)) return messageText(problem, texts);
+  const { kind, place, count = 1, related = [], repair } = problem;
+  const label = styled('gray', `[${kind}${count > 1 ? `, ${formatCount(count)} times` : ''}]`);
+  const [heading, ...quoted] = messageText(problem, texts).split('\n');
+  return [
+    `${heading} ${label}`,
+    ...quoted,
+    ...related
+      .filter((other) => other.place.offset !== place?.offset)
+      .map((other) => messageText({ ...other, severity: 'info' }, texts)),
+    ...(repair ? [`${styled('green', 'repair')}: ${printable(repair)}`] : []),
+  ].join('\n');
+}
+
+function messageText({ severity, message, place }: Problem, texts: Sources): string {
   const opening = `${place ? `${printable(describePlace(place))}: ` : ''}${styled(SEVERITY_STYLES[severity], severity)}`;
   const quoted = place && Object.hasOwn(texts, place.file) ? `\n${excerpt(texts[place.file], place)}` : '';
   return `${opening}: ${printable(message)}${quoted}`;
