@@ -28,10 +28,11 @@ export function random(seed: number, bound = 2 ** 32): Generator {
   return (scalars, first, layout) => {
     const nextWord = randomWords(seed);
     for (let index = first; index < first + layout.scalars; index++) {
-      const [kind, word] = [scalars.kindAt(index), nextWord()];
+      const kind = scalars.kindAt(index);
+      const word = nextWord();
       if (kind === 'f32') scalars.set(index, (word >>> 8) / 2 ** 24);
       else if (kind === 'f16') scalars.set(index, (word >>> 21) / 2 ** 11);
-      else scalars.set(index, word % bound);
+      else scalars.set(index, word < bound ? word : word % bound);
     }
   };
 }

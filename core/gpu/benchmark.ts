@@ -1,5 +1,6 @@
 import { type Benchmark, DEFAULT_BENCHMARK } from '../kernel/setup';
 import type { Timing } from '../oracles/timing/record';
+import { inBatches } from './batches';
 import { timeByClock } from './execute';
 import type { Session } from './session';
 import { timingOf } from './statistics';
@@ -29,10 +30,13 @@ export async function benchmark(
   const timing = (): Timing => timingOf(labels, frames, { ...settings, warmup, firstReportAfter });
   const checkpoint = checkpointOf(watch, () => ({ done: frames.length, total, timing: timing() }));
 
+  const { spinUp = gpu.adapter.software ? 0 : DEFAULT_BENCHMARK.spinUp } = settings;
+  if (spinUp > 0) await keepBusy(session, spinUp, restore, checkpoint);
+
   let previous = session.finished();
   while ((timer?.timedFrames ?? frames.length) < total) {
     if (frames.length === 0) firstReportAfter++;
-    if (restore) await session.restore();
+    if (restore) await session.send((encoder) => session.encodeRestore(encoder));
     if (timer) await session.submit(job.plan.rounds);
     else frames.push(await frameByClock(session));
     const current = session.finished();
@@ -44,11 +48,36 @@ export async function benchmark(
   return timing();
 }
 
+/** An idle GPU lowers its clocks, and a few short frames do not raise them again. */
+function keepBusy(
+  session: Session,
+  milliseconds: number,
+  restore: boolean,
+  checkpoint: () => Promise<void>,
+): Promise<void> {
+  let end: number | undefined;
+  return inBatches(session, async (frames) => {
+    await checkpoint();
+    await session.send((encoder) => {
+      for (let frame = 0; frame < frames; frame++) {
+        if (restore) session.encodeRestore(encoder);
+        session.encodeRounds(encoder, session.job.plan.rounds);
+      }
+    });
+    // The first batch waits for the uploads.
+    if (end === undefined) await session.gpu.wait(session.finished());
+    end ??= performance.now() + milliseconds;
+    return performance.now() < end;
+  });
+}
+
 async function frameByClock(session: Session): Promise<TimedFrame> {
   const { plan, stages } = session.job;
-  if (plan.rounds > 1) await session.submit(plan.rounds - 1);
+  if (plan.rounds > 1) await session.send((encoder) => session.encodeRounds(encoder, plan.rounds - 1));
   const nanoseconds: number[] = [];
   for (const slot of stages.keys())
-    nanoseconds.push(await timeByClock(session.gpu, () => session.submitPass(slot)));
+    nanoseconds.push(
+      await timeByClock(session.gpu, () => session.send((encoder) => session.encodePass(encoder, slot))),
+    );
   return { nanoseconds, clock: 'wall' };
 }

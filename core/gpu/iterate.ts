@@ -1,11 +1,8 @@
 import type { Timing } from '../oracles/timing/record';
+import { inBatches } from './batches';
 import type { Memory, Session } from './session';
 import { timingOf } from './statistics';
 import { checkpointOf, type Watch } from './watch';
-
-/** Long enough to hide the round trip, and far below what a watchdog takes for a hang. */
-const BATCH_MILLISECONDS = 20;
-const MOST_PASSES_A_BATCH = 512;
 
 export interface Pace {
   rounds: number;
@@ -14,18 +11,16 @@ export interface Pace {
   timing: Timing | undefined;
 }
 
-/** Runs a plan's rounds in batches, with the next in the queue before the last has ended. */
+/** Runs all of a plan's rounds. Its reports hold the `watched` buffers. */
 export async function iterate(
   session: Session,
   watched: string[],
   watch: Watch<{ pace: Pace; memory: Memory }>,
 ): Promise<Pace> {
   const { gpu, job, timer } = session;
-  const largestBatch = Math.ceil(MOST_PASSES_A_BATCH / job.stages.length);
-  let previous = session.finished();
-  await gpu.wait(previous);
+  await gpu.wait(session.finished());
   const start = performance.now();
-  let [rounds, batch] = [0, 1];
+  let rounds = 0;
 
   const pace = (): Pace => ({
     rounds,
@@ -34,18 +29,13 @@ export async function iterate(
   });
   const checkpoint = checkpointOf(watch, async () => ({ memory: await session.read(watched), pace: pace() }));
 
-  while (rounds < job.plan.rounds) {
-    const began = performance.now();
-    batch = Math.min(batch, job.plan.rounds - rounds);
+  await inBatches(session, async (wanted) => {
+    await checkpoint();
+    const batch = Math.min(wanted, job.plan.rounds - rounds);
     await session.submit(batch);
     rounds += batch;
-    const current = session.finished();
-    await gpu.wait(previous);
-    previous = current;
-    const isShort = performance.now() - began < BATCH_MILLISECONDS;
-    batch = isShort ? Math.min(2 * batch, largestBatch) : Math.ceil(batch / 2);
-    await checkpoint();
-  }
-  await gpu.wait(Promise.all([previous, timer?.drain()]));
+    return rounds < job.plan.rounds;
+  });
+  if (timer) await gpu.wait(timer.drain());
   return pace();
 }

@@ -59,27 +59,23 @@ export class Session {
   /** Submits the list of passes `rounds` times. The timer, if there is one, times the last. */
   submit(rounds: number): Promise<void> {
     return this.send((encoder) => {
-      for (let round = 1; round <= rounds; round++) {
-        for (const slot of this.job.stages.keys())
-          this.encodePass(encoder, slot, { timer: round === rounds ? this.timer : undefined });
-      }
+      this.encodeRounds(encoder, rounds - 1);
+      this.encodeRounds(encoder, 1, this.timer);
     }, this.timer);
   }
 
-  /** Submits one pass by itself, untimed. */
-  submitPass(slot: number): Promise<void> {
-    return this.send((encoder) => this.encodePass(encoder, slot));
+  encodeRounds(encoder: GPUCommandEncoder, rounds: number, timer?: PassTimer): void {
+    for (let round = 0; round < rounds; round++)
+      for (const slot of this.job.stages.keys()) this.encodePass(encoder, slot, { timer });
   }
 
   /** Puts the first contents back into each buffer that a pass can write. */
-  restore(): Promise<void> {
-    return this.send((encoder) => {
-      for (const name of this.writableNames()) {
-        const original = this.originals.get(name) ?? this.upload(name);
-        this.originals.set(name, original);
-        encoder.copyBufferToBuffer(original, 0, this.bufferCalled(name), 0, original.size);
-      }
-    });
+  encodeRestore(encoder: GPUCommandEncoder): void {
+    for (const name of this.writableNames()) {
+      const original = this.originals.get(name) ?? this.upload(name);
+      this.originals.set(name, original);
+      encoder.copyBufferToBuffer(original, 0, this.bufferCalled(name), 0, original.size);
+    }
   }
 
   /** Resolves once the GPU has done what has been submitted so far. */

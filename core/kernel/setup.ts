@@ -53,9 +53,13 @@ const passSetupSchema = z.strictObject({
 });
 export type PassSetup = z.infer<typeof passSetupSchema>;
 
-export const DEFAULT_BENCHMARK = { warmup: 5, repeats: 30 };
+export const DEFAULT_BENCHMARK = { spinUp: 300, warmup: 5, repeats: 30 };
 
 export const benchmarkSchema = z.strictObject({
+  spinUp: count
+    .max(60_000)
+    .optional()
+    .describe("Milliseconds of untimed frames that raise the GPU's clocks."),
   warmup: count.max(LIMITS.frames).optional().describe('Frames that run before any is timed.'),
   repeats: z.int().min(1).max(LIMITS.frames).optional().describe('Frames that are timed.'),
   restore: z

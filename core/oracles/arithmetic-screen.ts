@@ -2,11 +2,9 @@
 // It never condemns one: whatever it does not clear goes to the arithmetic oracle, which has the last word.
 import { laneWord } from '../trace/lane-map';
 import type { ScalarKind } from '../wgsl/layout';
-import { ARITHMETIC_OPERATORS, type ArithmeticExpectation } from './arithmetic';
+import type { ArithmeticExpectation } from './arithmetic';
 import { isLegalSubgroupSize } from './lanes';
 import { monoidOf } from './operators';
-
-const [ADD, MUL, MIN, MAX, AND, OR, XOR] = ARITHMETIC_OPERATORS.keys();
 
 /** The buffers of an arithmetic run, each as signed words, which JavaScript engines keep in registers. */
 export interface ScreenedRun {
@@ -31,15 +29,12 @@ export function isPlainlyRight(expectation: ArithmeticExpectation, run: Screened
   if (!isLegalSubgroupSize(subgroupSize) || !areLinear(lanes, workgroupSize, subgroupSize)) return false;
   for (let index = used; index < after.length; index++) if (after[index] !== before[index]) return false;
 
-  const fold: Fold = {
-    code: ARITHMETIC_OPERATORS.indexOf(operator),
-    identity: (monoidOf(operator === 'ballot' ? 'add' : operator, kind)?.identity ?? 0) | 0,
-    bias: kind === 'u32' ? 1 << 31 : 0,
-  };
   const group = scope === 'subgroup' ? subgroupSize : items;
-  const matches = GROUP_MATCHERS[operation];
+  const identity = monoidOf(operator === 'ballot' ? 'add' : operator, kind)?.identity ?? 0;
+  const fold = { operator, identity: identity | 0, bias: kind === 'u32' ? 1 << 31 : 0 };
+  const differenceIn = DIFFERENCES[operation];
   for (let start = 0; start < used; start += group)
-    if (!matches(fold, input, after, start, start + group)) return false;
+    if (differenceIn(fold, input, after, start, start + group) !== 0) return false;
   return true;
 }
 
@@ -52,57 +47,62 @@ function areLinear(lanes: Int32Array, workgroupSize: number, subgroupSize: numbe
 }
 
 interface Fold {
-  code: number;
+  operator: ArithmeticExpectation['operator'];
   identity: number;
-  /** Flips the sign bit, so that signed comparison orders unsigned words. */
+  /** Flips the sign bit, so that a signed comparison orders unsigned words. */
   bias: number;
 }
 
-/** One function with a switch is inlined, where a closure for each operator would be called. */
-function combine(code: number, bias: number, total: number, value: number): number {
-  switch (code) {
-    case ADD:
+/** One function with a switch is inlined into the loops, where a closure for each operator would be called. */
+function combine(operator: Fold['operator'], bias: number, total: number, value: number): number {
+  switch (operator) {
+    case 'add':
       return (total + value) | 0;
-    case MUL:
+    case 'mul':
       return Math.imul(total, value);
-    case MIN:
-      return (value ^ bias) < (total ^ bias) ? value : total;
-    case MAX:
-      return (value ^ bias) > (total ^ bias) ? value : total;
-    case AND:
+    case 'min':
+      return Math.min(total ^ bias, value ^ bias) ^ bias;
+    case 'max':
+      return Math.max(total ^ bias, value ^ bias) ^ bias;
+    case 'and':
       return total & value;
-    case OR:
+    case 'or':
       return total | value;
-    case XOR:
+    case 'xor':
       return total ^ value;
-    default:
+    case 'ballot':
       return (total + (value & 1)) | 0;
   }
 }
 
-type GroupMatcher = (fold: Fold, input: Int32Array, after: Int32Array, start: number, end: number) => boolean;
+/** The bits in which any output of one group differs from its expected value. */
+type Difference = (fold: Fold, input: Int32Array, after: Int32Array, start: number, end: number) => number;
 
-const GROUP_MATCHERS: Record<ArithmeticExpectation['operation'], GroupMatcher> = {
-  reduce({ code, bias, identity }, input, after, start, end) {
-    let [total, difference] = [identity, 0];
+const DIFFERENCES: Record<ArithmeticExpectation['operation'], Difference> = {
+  reduce({ operator, bias, identity }, input, after, start, end) {
+    const first = after[start];
+    let total = identity | 0;
+    let difference = 0;
     for (let at = start; at < end; at++) {
-      total = combine(code, bias, total, input[at]);
-      difference |= after[at] ^ after[start];
+      total = combine(operator, bias, total, input[at]) | 0;
+      difference |= after[at] ^ first;
     }
-    return difference === 0 && after[start] === total;
+    return difference | (first ^ total);
   },
-  'inclusive-scan'({ code, bias, identity }, input, after, start, end) {
-    for (let at = start, total = identity; at < end; at++) {
-      total = combine(code, bias, total, input[at]);
-      if (after[at] !== total) return false;
+  'inclusive-scan'({ operator, bias, identity }, input, after, start, end) {
+    let difference = 0;
+    for (let at = start, total = identity | 0; at < end; at++) {
+      total = combine(operator, bias, total, input[at]) | 0;
+      difference |= after[at] ^ total;
     }
-    return true;
+    return difference;
   },
-  'exclusive-scan'({ code, bias, identity }, input, after, start, end) {
-    for (let at = start, total = identity; at < end; at++) {
-      if (after[at] !== total) return false;
-      total = combine(code, bias, total, input[at]);
+  'exclusive-scan'({ operator, bias, identity }, input, after, start, end) {
+    let difference = 0;
+    for (let at = start, total = identity | 0; at < end; at++) {
+      difference |= after[at] ^ total;
+      total = combine(operator, bias, total, input[at]) | 0;
     }
-    return true;
+    return difference;
   },
 };

@@ -51,10 +51,12 @@ export class Comparison {
   expect(index: number, value: number, slack = 0): void {
     if (this.marks[index] === Mark.wrong) return;
     this.expected.set(index, value);
-    const [expected, actual] = [this.expected.get(index), this.actual.get(index)];
-    const isNear = Number.isFinite(expected) && Math.abs(actual - expected) <= slack;
-    this.marks[index] =
-      actual === expected || isNear || Object.is(actual, expected) ? Mark.match : Mark.wrong;
+    const expected = this.expected.get(index);
+    const actual = this.actual.get(index);
+    const isNear =
+      actual === expected ||
+      (Number.isFinite(expected) ? Math.abs(actual - expected) <= slack : Object.is(actual, expected));
+    this.marks[index] = isNear ? Mark.match : Mark.wrong;
   }
 
   /** Records that the scalar is not the `usual` value, and is legal all the same. */

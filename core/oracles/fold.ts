@@ -81,6 +81,7 @@ export class RoundingBound {
   }
 
   include(value: number): void {
+    if (this.epsilon === 0) return;
     this.terms++;
     this.magnitudes += Math.abs(value);
     this.allWhole &&= Number.isInteger(value);

@@ -11,12 +11,17 @@ import { Recording } from './recording';
 import { caseLine, problemText } from './text';
 
 interface BenchFlags
-  extends KernelFlags, RecordFlags, Pick<Benchmark, 'warmup' | 'repeats' | 'clock' | 'sweep'> {
+  extends KernelFlags, RecordFlags, Pick<Benchmark, 'spinUp' | 'warmup' | 'repeats' | 'clock' | 'sweep'> {
   restore: boolean;
 }
 
 export const benchCommand: Command = withKernelFlags(recordingCommand('bench'))
   .description("time a kernel's passes over many frames")
+  .option(
+    '--spin-up <ms>',
+    `time to keep the GPU busy first (default: ${DEFAULT_BENCHMARK.spinUp}, or 0 in software)`,
+    (text) => wholeNumber(text, 0),
+  )
   .option('--warmup <n>', `frames before any is timed (default: ${DEFAULT_BENCHMARK.warmup})`, (text) =>
     wholeNumber(text, 0),
   )
@@ -48,14 +53,21 @@ function parseSweep(text: string): Benchmark['sweep'] {
 
 function withBenchFlags(
   written: Benchmark | undefined,
-  { warmup, repeats, clock, sweep, restore }: BenchFlags,
+  { spinUp, warmup, repeats, clock, sweep, restore }: BenchFlags,
 ): Benchmark {
-  const given = Object.entries({ warmup, repeats, clock, sweep, restore: restore ? undefined : false });
+  const given = Object.entries({
+    spinUp,
+    warmup,
+    repeats,
+    clock,
+    sweep,
+    restore: restore ? undefined : false,
+  });
   const parsed = benchmarkSchema.safeParse({
     ...written,
     ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
   });
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
-  return refuse(`--${String(path[0])}: ${message}.`);
+  return refuse(`benchmark.${path.join('.')}: ${message}.`);
 }

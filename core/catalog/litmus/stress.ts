@@ -34,7 +34,8 @@ const none: Stress = {
 
 export const STRESS_PRESETS = {
   none,
-  light: { ...none, hammering: 64, shuffle: 1, turns_before: 2, turns: 16 },
+  /** What a search found on an NVIDIA H100. */
+  light: { ...none, hammering: 16, shuffle: 1, spin: 16, turns: 4, targets: 32, spacing: 8, pattern: 0 },
   /** Close to what the WebGPU conformance tests use. */
   heavy: {
     ...none,
