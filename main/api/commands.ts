@@ -7,6 +7,8 @@ export const COMMANDS = {
   exportReport: { label: 'Export Report…', keys: 'CmdOrCtrl+E' },
   closeTab: { label: 'Close Tab', keys: 'CmdOrCtrl+W' },
   run: { label: 'Run', keys: 'CmdOrCtrl+Enter' },
+  check: { label: 'Check on the Reference', keys: 'CmdOrCtrl+Shift+Enter' },
+  benchmark: { label: 'Benchmark', keys: 'CmdOrCtrl+B' },
   cancel: { label: 'Cancel', keys: 'CmdOrCtrl+Shift+Backspace' },
   toggleRerun: { label: 'Rerun on Edit' },
   nextMismatch: { label: 'Next Mismatch', keys: 'F4' },

@@ -1,5 +1,6 @@
 // What the window remembers between launches.
 import { z } from '@core/schema';
+import { SUBGROUP_SIZES } from '@core/trace/lane-map';
 
 const originSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('file'), path: z.string() }),
@@ -23,13 +24,17 @@ export const tabSchema = z.object({
   file: z.string(),
   /** The sources and the setup, by their names in the kernel's folder. */
   documents: z.record(z.string(), documentSchema),
-  lastRun: z.object({ run: z.string(), position: z.int() }).optional(),
+  /** A run keeps its setup as values, so the text that it came from is kept here. */
+  lastRun: z.object({ run: z.string(), position: z.int(), setupText: z.string().optional() }).optional(),
 });
 export type TabState = z.infer<typeof tabSchema>;
 
 export const preferencesSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']).catch('system'),
   rerunOnEdit: z.boolean().catch(false),
+  runOn: z.enum(['both', 'gpu', 'reference']).catch('both'),
+  /** For runs on the reference alone. Without it, the setup decides. */
+  referenceSize: z.literal(SUBGROUP_SIZES).optional().catch(undefined),
   sidebar: z.enum(['catalog', 'files', 'history']).catch('catalog'),
   fullCatalog: z.boolean().catch(false),
   /** The runs whose verdicts the catalog shows, the latest last. */

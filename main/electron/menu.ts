@@ -35,7 +35,7 @@ export function installMenu(backend: Backend): void {
     {
       label: '&Run',
       submenu: [
-        ...items('run', 'cancel', 'toggleRerun'),
+        ...items('run', 'check', 'benchmark', 'cancel', 'toggleRerun'),
         SEPARATOR,
         ...items('nextMismatch', 'previousMismatch'),
       ],

@@ -1,5 +1,6 @@
 // Which cases of a run a report has room for. The most pressing come first, and so are the last to be left out.
 import { packPayload } from '@core/run/payload';
+import { isThroughputCase, type Rates, ratesOf } from '@core/run/rates';
 import type { CaseResult, Run } from '@core/run/record';
 import { byUrgency, type Verdict } from '@core/verdict';
 import type { RunStore } from '../store/run-store';
@@ -24,6 +25,7 @@ export interface ReportedCase {
 export interface ReportedRun {
   run: Run;
   cases: ReportedCase[];
+  rates: Rates;
 }
 
 export function chooseContents(store: RunStore, id: string): ReportedRun {
@@ -57,5 +59,8 @@ export function chooseContents(store: RunStore, id: string): ReportedRun {
       lacksValues: true,
     };
   });
-  return { run, cases };
+  const timed = summaries.flatMap((entry, position) =>
+    isThroughputCase(entry.id) ? store.readCase(id, position) : [],
+  );
+  return { run, cases, rates: ratesOf(timed) };
 }

@@ -42,7 +42,7 @@ export async function renderReport(store: RunStore, ids: string[]): Promise<stri
   return page.toString();
 }
 
-function runSection({ run, cases }: ReportedRun, listings: Listings): Html {
+function runSection({ run, cases, rates }: ReportedRun, listings: Listings): Html {
   const counts = countVerdicts(run.cases);
   const isAlone = run.cases.length === 1;
   const detailed = new Set(cases.map(({ position }) => position));
@@ -55,7 +55,7 @@ function runSection({ run, cases }: ReportedRun, listings: Listings): Html {
       ['Lanescope run', `${run.id}, ${run.createdAt.slice(0, 19).replace('T', ' ')} UTC`],
       ...adapterFacts(run.adapter),
     ])}
-    ${!isAlone && viewSlot('run', packPayload<'run'>(run))}
+    ${!isAlone && viewSlot('run', packPayload<'run'>({ run, rates }))}
     ${cases.length < run.cases.length && html`<p class="muted">${omission}</p>`}
     ${cases.map((entry) => caseSection(`${run.id}-${entry.position}`, entry, listings, isAlone))}
   </article>`;

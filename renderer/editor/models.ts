@@ -56,11 +56,7 @@ function createModel(tab: Tab, name: string, uri: Uri): editor.ITextModel {
     );
     watch(
       () => tab.problems,
-      (problems) =>
-        mark(
-          model,
-          problems.filter(({ place }) => place?.file === name),
-        ),
+      (problems) => mark(model, name, problems),
       { immediate: true },
     );
   });
@@ -79,9 +75,13 @@ function replaceText(model: editor.ITextModel, text: string): void {
   model.pushStackElement();
 }
 
-function mark(model: editor.ITextModel, problems: Problem[]): void {
-  const markers = problems.flatMap(({ place, severity, message }) =>
-    place ? [{ ...rangeOf(model, place), severity: SEVERITIES[severity], message }] : [],
+function mark(model: editor.ITextModel, file: string, problems: Problem[]): void {
+  const markers = problems.flatMap(({ severity, place, message, repair, related = [] }) =>
+    [{ place, message: repair ? `${message}\n${repair}` : message }, ...related].flatMap((part) =>
+      part.place?.file === file
+        ? [{ ...rangeOf(model, part.place), severity: SEVERITIES[severity], message: part.message }]
+        : [],
+    ),
   );
   editor.setModelMarkers(model, 'lanescope', markers);
 }

@@ -1,12 +1,17 @@
 // All work on kernels, off the window's thread.
-import { selectCases } from '@core/catalog/catalog';
+import { caseById } from '@core/catalog/catalog';
 import type { AdapterInfo, Runtime } from '@core/gpu/adapter';
 import { Gpu, keepOpen } from '@core/gpu/device';
+import { chooseSubgroupSize } from '@core/gpu/subgroup-size';
 import { type Kernel, readPrograms } from '@core/kernel/kernel';
 import type { Plan } from '@core/kernel/plan';
 import { isError, type Problem, problemsOf } from '@core/problem';
 import type { CaseProgress, CaseResult } from '@core/run/record';
-import { runCases } from '@core/run/run-catalog';
+import { checkKernel } from '@core/run/reference/check-kernel';
+import { planForReference, subgroupSizeFor, validate } from '@core/run/reference/prepare';
+import { compareWithReference } from '@core/run/reference/run-on-both';
+import { runOnReference } from '@core/run/reference/run-on-reference';
+import { runCase, runCases } from '@core/run/run-catalog';
 import { prepareKernel, runKernel } from '@core/run/run-kernel';
 import { type Outline, outlineOf } from './outline';
 
@@ -22,6 +27,22 @@ export interface Diagnosis {
   outline?: Outline;
 }
 
+export interface Job {
+  id: string;
+  kernel: Kernel;
+  on: 'gpu' | 'reference' | 'both' | 'check';
+  /** The kernel is a catalog case as the catalog has it, so it runs with its twin and its search. */
+  isOwnCase?: boolean;
+  /** Compare with the reference however large the dispatch is. */
+  force?: boolean;
+}
+
+export interface Listener {
+  progress(progress: CaseProgress): void;
+  /** The GPU's result, while the reference is still at work. */
+  interim(result: CaseResult): void;
+}
+
 export class Engine {
   private readonly gpu: () => Promise<Gpu>;
 
@@ -34,11 +55,15 @@ export class Engine {
   }
 
   /** Compiles and plans, and runs nothing. */
-  async diagnose(kernel: Kernel): Promise<Diagnosis> {
+  async diagnose(kernel: Kernel, on: 'gpu' | 'reference'): Promise<Diagnosis> {
     const problems: Problem[] = [];
     let plan: Plan | undefined;
     try {
-      plan = await prepareKernel(await this.gpu(), kernel, problems);
+      if (on === 'gpu') plan = await prepareKernel(await this.gpu(), kernel, problems);
+      else {
+        problems.push(...(await validate(kernel, await this.validator())));
+        plan = planForReference(kernel, subgroupSizeFor(kernel.setup));
+      }
       for (const buffer of plan.buffers) if (buffer.layout.size <= MOST_CHECKED_BYTES) buffer.makeContents();
     } catch (error) {
       problems.unshift(...problemsOf(error));
@@ -47,20 +72,40 @@ export class Engine {
     return { problems, outline: compiles ? outlineOf(readPrograms(kernel), plan) : undefined };
   }
 
-  async run(id: string, kernel: Kernel, onProgress: (progress: CaseProgress) => void): Promise<CaseResult> {
-    return runKernel(await this.gpu(), id, kernel, { onProgress: (progress) => onProgress(progress) });
+  async run({ id, kernel, on, isOwnCase, force }: Job, listener: Listener): Promise<CaseResult> {
+    const onProgress = (progress: CaseProgress): void => listener.progress(progress);
+    if (on === 'check') return checkKernel(id, kernel, { onProgress, validator: await this.validator() });
+    if (on === 'reference')
+      return runOnReference(id, kernel, { onProgress, validator: await this.validator() });
+    if (isOwnCase) return runCase({ standard: this.gpu }, caseById(id), { onProgress });
+
+    const gpu = await this.gpu();
+    const result = await runKernel(gpu, id, kernel, { onProgress });
+    if (on === 'gpu' || !result.output) return result;
+    listener.interim(result);
+    return compareWithReference(result, {
+      onProgress,
+      force,
+      plannedSize: chooseSubgroupSize(gpu.adapter, kernel.setup),
+    });
   }
 
   /** Waits for `onResults`, so that results cannot pile up faster than they are stored. */
   async runCatalog(
     ids: string[],
-    full: boolean,
+    on: 'gpu' | 'reference',
     onResults: (results: CaseResult[]) => Promise<void>,
-    onProgress: (progress: CaseProgress) => void,
+    listener: Pick<Listener, 'progress'>,
   ): Promise<void> {
-    const wanted = new Set(ids);
-    const cases = selectCases([], { full, adapter: await this.adapter() }).filter(({ id }) => wanted.has(id));
-    const options = { onProgress: (progress: CaseProgress): void => onProgress(progress) };
-    for await (const results of runCases({ standard: this.gpu }, cases, options)) await onResults(results);
+    const cases = ids.map((id) => caseById(id));
+    const options = { onProgress: (progress: CaseProgress): void => listener.progress(progress) };
+    if (on === 'gpu')
+      for await (const results of runCases({ standard: this.gpu }, cases, options)) await onResults(results);
+    else
+      for (const entry of cases) await onResults([await runOnReference(entry.id, entry.kernel(), options)]);
+  }
+
+  private validator(): Promise<Gpu | undefined> {
+    return this.gpu().catch(() => undefined);
   }
 }

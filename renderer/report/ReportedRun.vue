@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { ref } from 'vue';
+import type { Rates } from '@core/run/rates';
 import type { Run } from '@core/run/record';
-import CaseList from '../views/overview/CaseList.vue';
+import OverviewViews from '../views/overview/OverviewViews.vue';
 
-const props = defineProps<{ run: Run }>();
+const props = defineProps<{ run: Run; rates: Rates }>();
 const note = ref('');
 
 function open(position: number): void {
@@ -16,7 +17,7 @@ function open(position: number): void {
 
 <template>
   <div class="column">
-    <CaseList class="fill" :cases="run.cases" @open="open" />
+    <OverviewViews class="fill" :cases="run.cases" :rates="rates" @open="open" />
     <div v-if="note" class="toolbar muted" role="status">{{ note }}</div>
   </div>
 </template>

@@ -15,7 +15,7 @@ function fill(slot: HTMLElement): void {
   observer.unobserve(slot);
   const app =
     view === 'run'
-      ? createApp(ReportedRun, { run: unpackPayload<'run'>(payload) })
+      ? createApp(ReportedRun, unpackPayload<'run'>(payload))
       : createApp(ReportedCase, unpackPayload<'case'>(payload));
   app.mount(slot);
 }

@@ -1,8 +1,11 @@
 <script setup lang="ts">
+import { Trash2 } from '@lucide/vue';
 import { computed } from 'vue';
 import { GENERATOR_NAMES } from '@core/data/generators';
-import { DEFAULT_LOOP_LIMIT } from '@core/kernel/setup';
+import { DEFAULT_BENCHMARK, DEFAULT_LOOP_LIMIT } from '@core/kernel/setup';
+import { SUBGROUP_SIZES } from '@core/trace/lane-map';
 import type { Tab } from '../state/tab';
+import IconButton from '../widgets/IconButton.vue';
 import ExpectationFields from './ExpectationFields.vue';
 import PassFields from './PassFields.vue';
 import { provideSetupDraft } from './setup-draft';
@@ -16,6 +19,8 @@ const outline = computed(() => props.tab.outline);
 const passes = computed(() => draft.count(['passes']));
 const planned = computed(() => (passes.value === 0 ? outline.value?.passes.at(0) : undefined));
 const bufferNames = computed(() => outline.value?.buffers.map(({ name }) => name) ?? []);
+const overrideNames = computed(() => outline.value?.overrides.map(({ name }) => name) ?? []);
+const isBenchmark = computed(() => draft.get(['benchmark']) !== undefined);
 
 function addPass(): void {
   if (passes.value === 0) draft.set(['passes'], [{}, {}]);
@@ -122,6 +127,60 @@ function addExpectation(): void {
         :index="number - 1"
         :buffers="bufferNames"
       />
+    </SetupSection>
+
+    <SetupSection title="Subgroups">
+      <div class="fields">
+        <SetupField
+          :path="['subgroupSize']"
+          label="Run at size"
+          :choices="SUBGROUP_SIZES"
+          fallback="the adapter's"
+        />
+        <SetupField :path="['subgroupSizes']" label="Sizes that it supports" as="list" fallback="all" />
+        <SetupField
+          v-if="overrideNames.length > 0"
+          :path="['subgroupSizeOverride']"
+          label="Override set to the size"
+          as="text"
+          :choices="overrideNames"
+          fallback="none"
+        />
+      </div>
+    </SetupSection>
+
+    <SetupSection
+      title="Benchmark"
+      :add-label="isBenchmark ? undefined : 'Benchmark every run'"
+      @add="draft.set(['benchmark'], {})"
+    >
+      <div v-if="isBenchmark" class="fields">
+        <SetupField
+          :path="['benchmark', 'warmup']"
+          label="Warm-up frames"
+          :fallback="DEFAULT_BENCHMARK.warmup"
+        />
+        <SetupField
+          :path="['benchmark', 'repeats']"
+          label="Timed frames"
+          :fallback="DEFAULT_BENCHMARK.repeats"
+        />
+        <template v-if="overrideNames.length > 0">
+          <SetupField
+            :path="['benchmark', 'sweep', 'override']"
+            label="Override to sweep"
+            as="text"
+            :choices="overrideNames"
+            fallback="none"
+          />
+          <SetupField :path="['benchmark', 'sweep', 'values']" label="Its values" as="list" />
+        </template>
+        <IconButton
+          :icon="Trash2"
+          label="Remove the benchmark"
+          @click="draft.set(['benchmark'], undefined)"
+        />
+      </div>
     </SetupSection>
   </form>
 </template>

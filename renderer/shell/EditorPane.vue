@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Play, Repeat, Save, Square } from '@lucide/vue';
+import { Play, Repeat, Save, ShieldCheck, Square, Timer } from '@lucide/vue';
 import { computed } from 'vue';
 import CodeEditor from '../editor/CodeEditor.vue';
 import SetupForm from '../setup/SetupForm.vue';
@@ -43,6 +43,10 @@ const showsForm = computed(() => showsSetup.value && props.tab.showsSetupAsForm)
         :aria-pressed="preferences.rerunOnEdit"
         @click="perform('toggleRerun')"
       />
+      <IconButton :icon="Timer" :label="labelOf('benchmark')" @click="perform('benchmark')" />
+      <button class="button" :title="labelOf('check')" @click="perform('check')">
+        <ShieldCheck /> Check
+      </button>
       <button
         v-if="runner.activity?.tab === tab"
         class="button run"

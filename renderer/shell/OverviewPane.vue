@@ -5,8 +5,8 @@ import { labelOf, perform } from '../state/commands';
 import { useOverview } from '../state/overview';
 import { useRunner } from '../state/runner';
 import { formatMoment } from '../views/moment';
-import CaseList from '../views/overview/CaseList.vue';
 import { countsOf } from '../views/overview/overview-case';
+import OverviewViews from '../views/overview/OverviewViews.vue';
 import VerdictCounts from '../widgets/VerdictCounts.vue';
 
 const [overview, runner] = [useOverview(), useRunner()];
@@ -40,7 +40,13 @@ const [overview, runner] = [useOverview(), useRunner()];
         </button>
       </template>
     </header>
-    <CaseList class="fill" :cases="overview.cases" @open="overview.open" />
+    <OverviewViews
+      class="fill"
+      :cases="overview.cases"
+      :rates="overview.rates"
+      :live="overview.subject.part && runner.activity?.lastHistogram"
+      @open="overview.open"
+    />
   </section>
   <section v-else class="column">
     <div class="empty">

@@ -1,9 +1,12 @@
 <script setup lang="ts">
+import { useRunner } from '../state/runner';
 import type { Tab } from '../state/tab';
 import ProblemList from '../views/ProblemList.vue';
 import TabStrip from '../widgets/TabStrip.vue';
 
 defineProps<{ tab: Tab }>();
+
+const runner = useRunner();
 </script>
 
 <template>
@@ -19,7 +22,17 @@ defineProps<{ tab: Tab }>();
       :problems="tab.problems"
       @go-to="tab.goTo($event)"
       @select="tab.selection = $event"
-    />
+    >
+      <template #actions="{ problem }">
+        <button
+          v-if="problem.kind === 'too-large'"
+          class="button"
+          @click="runner.run(tab, { on: 'both', force: true })"
+        >
+          Compare Anyway
+        </button>
+      </template>
+    </ProblemList>
     <p v-else class="empty">None.</p>
   </section>
 </template>

@@ -12,6 +12,8 @@ import { useRunner } from '../state/runner';
 import { useSession } from '../state/session';
 import type { Tab } from '../state/tab';
 import CaseViews from '../views/CaseViews.vue';
+import OutcomesView from '../views/litmus/OutcomesView.vue';
+import TimingView from '../views/timing/TimingView.vue';
 import IconButton from '../widgets/IconButton.vue';
 
 const props = defineProps<{ tab: Tab }>();
@@ -20,6 +22,7 @@ const [catalog, runner, session, prompts] = [useCatalog(), useRunner(), useSessi
 const views = useTemplateRef('views');
 const entry = computed(() => catalog.byId.get(props.tab.caseId));
 const isRunning = computed(() => runner.activity?.tab === props.tab);
+const live = computed(() => (isRunning.value ? runner.activity?.current : undefined));
 
 mismatchSought.on((step) => views.value?.findMismatch(step));
 
@@ -43,8 +46,10 @@ async function saveBuffer({ name, layout, before, after = before }: BufferRecord
       <p><b>A failure means:</b> {{ entry.failureMeans }}</p>
       <p class="mono muted">{{ entry.id }}</p>
     </details>
+    <OutcomesView v-if="live?.litmus" class="fill" :litmus="live.litmus" />
+    <TimingView v-else-if="live?.timing" class="fill" :result="live" />
     <CaseViews
-      v-if="tab.outcome"
+      v-else-if="tab.outcome"
       ref="views"
       :key="tab.id"
       v-model:selection="tab.selection"

@@ -6,13 +6,14 @@ import { formatCount } from '@core/wording';
 import { labelOf, perform } from '../state/commands';
 import { useRunner } from '../state/runner';
 import { useSession } from '../state/session';
+import RunTarget from './RunTarget.vue';
 
 const [session, runner] = [useSession(), useRunner()];
 const now = useTimestamp({ interval: 500 });
 
 const fraction = computed(() => {
-  const { done = 0, total = 1, current } = runner.activity ?? {};
-  return (done + (current ? current.done / current.total : 0)) / total;
+  const { share = 0, total = 1, current } = runner.activity ?? {};
+  return total === 1 && current ? current.done / current.total : share;
 });
 
 const timeLeft = computed(() => {
@@ -35,10 +36,11 @@ const timeLeft = computed(() => {
       >
       <span class="muted">{{ describeSubgroupSizes(session.adapter) }}</span>
     </template>
-    <span v-else-if="session.whyNoAdapter" class="truncate absent" :title="session.whyNoAdapter">{{
-      session.whyNoAdapter
-    }}</span>
+    <span v-else-if="session.whyNoAdapter" class="truncate absent" :title="session.whyNoAdapter"
+      >Kernels run on the CPU reference. {{ session.whyNoAdapter }}</span
+    >
     <span v-else class="muted">Looking for an adapter…</span>
+    <RunTarget v-if="session.adapter || session.whyNoAdapter" />
     <span class="fill" />
     <template v-if="runner.activity">
       <span class="truncate">{{ runner.activity.title }}</span>

@@ -2,7 +2,7 @@ import { refThrottled } from '@vueuse/core';
 import { proxy } from 'comlink';
 import { defineStore } from 'pinia';
 import { computed, shallowRef } from 'vue';
-import { selectCases } from '@core/catalog/catalog';
+import { selectCases, weightOf } from '@core/catalog/catalog';
 import type { CatalogCase } from '@core/catalog/suite';
 import { type CaseProgress, type CaseResult, type CaseSummary, newRun, summaryOf } from '@core/run/record';
 import { call } from '../host/api';
@@ -25,7 +25,9 @@ export const useCatalog = defineStore('catalog', () => {
   const [session, runner, history, tabs] = [useSession(), useRunner(), useHistory(), useTabs()];
   const { preferences } = session;
 
-  const cases = computed(() => selectCases([], { full: preferences.fullCatalog, adapter: session.adapter }));
+  const cases = computed(() =>
+    selectCases([], { full: preferences.fullCatalog, adapter: session.fittedAdapter }),
+  );
   const byId = computed(() => new Map(cases.value.map((entry) => [entry.id, entry])));
   /** By id. A sweep adds thousands a second, so views hear of them in batches. */
   const kept = new Map<string, KeptCase>();
@@ -48,25 +50,25 @@ export const useCatalog = defineStore('catalog', () => {
     for (const run of preferences.catalogRuns) {
       // It may have been deleted since.
       const stored = await call('readRun', { run }).catch(() => undefined);
-      if (stored && stored.adapter.name === session.adapter?.name) note(run, 0, stored.cases);
+      if (stored && stored.adapter.name === session.fittedAdapter?.name) note(run, 0, stored.cases);
     }
   }
 
   async function run(title: string, chosen: CatalogCase[]): Promise<void> {
+    const whole = chosen.reduce((total, entry) => total + weightOf(entry), 0);
     await runner.occupy({ title, total: chosen.length }, async () => {
-      const header = newRun(title, await engines.running.use((engine) => engine.adapter()));
-      let done = 0;
+      const header = newRun(title, await session.adapterFor(session.device, preferences.referenceSize));
+      let [done, weight] = [0, 0];
       const onResults = proxy(async (results: CaseResult[]) => {
         await history.record(header, results);
         if (done === 0) remember(header.id);
         note(header.id, done, results);
-        runner.advance({ done: (done += results.length), current: undefined });
+        for (const end = done + results.length; done < end; done++) weight += weightOf(chosen[done]);
+        runner.advance({ done, share: weight / whole, current: undefined });
       });
-      const onProgress = proxy((current: CaseProgress) => runner.advance({ current }));
+      const listener = proxy({ progress: (current: CaseProgress) => runner.advance({ current }) });
       const ids = chosen.map(({ id }) => id);
-      await engines.running.use((engine) =>
-        engine.runCatalog(ids, preferences.fullCatalog, onResults, onProgress),
-      );
+      await engines.running.use((engine) => engine.runCatalog(ids, session.device, onResults, listener));
     });
   }
 
@@ -80,10 +82,7 @@ export const useCatalog = defineStore('catalog', () => {
     tabs.preview(tab);
     const last = kept.get(entry.id);
     const stored = last && (await history.readCase(last.run, last.position).catch(() => undefined));
-    if (last && stored) {
-      tab.restore(stored);
-      tab.lastRun = { run: last.run, position: last.position };
-    }
+    if (last && stored) tab.restore(stored, { run: last.run, position: last.position });
     const { output, litmus, timing } = stored?.result ?? {};
     const isWorthRunning = !stored || (stored.result.verdict === 'pass' && !output && !litmus && !timing);
     if (isWorthRunning && !runner.activity) await runTab(tab);
@@ -91,9 +90,9 @@ export const useCatalog = defineStore('catalog', () => {
 
   /** An unedited case is the catalog's own, so its verdict counts there. */
   async function runTab(tab: Tab): Promise<void> {
-    const isOwn = tab.origin.kind === 'catalog' && !tab.isEdited;
-    const outcome = await runner.run(tab);
-    if (!isOwn || !outcome) return;
+    const isOwnCase = tab.origin.kind === 'catalog' && !tab.isEdited;
+    const outcome = await runner.run(tab, { isOwnCase });
+    if (!isOwnCase || !outcome) return;
     remember(outcome.header.id);
     note(outcome.header.id, 0, [outcome.result]);
   }

@@ -38,6 +38,8 @@ const ACTIONS: Record<CommandId, () => unknown> = {
     const [{ active }, catalog, part] = [useTabs(), useCatalog(), useOverview().subject?.part];
     return active ? catalog.runTab(active) : part && catalog.run(part.title, part.cases);
   },
+  check: onTab((tab) => useRunner().run(tab, { on: 'check' })),
+  benchmark: onTab((tab) => useRunner().run(tab, { on: 'gpu', isBenchmark: true })),
   cancel: () => useRunner().cancel(),
   toggleRerun: () => (useSession().preferences.rerunOnEdit = !useSession().preferences.rerunOnEdit),
   nextMismatch: () => mismatchSought.trigger(1),

@@ -34,7 +34,12 @@ export function diagnoseAsYouType(): void {
   const updateSoon = useDebounceFn(update, TYPING_PAUSE_MILLISECONDS);
 
   watch(
-    [() => tabs.active, () => tabs.active?.documents, () => tabs.active?.outsideChanges],
+    [
+      () => tabs.active,
+      () => tabs.active?.documents,
+      () => tabs.active?.outsideChanges,
+      () => useSession().device,
+    ],
     ([tab, documents = {}, outsideChanges], [earlierTab, earlier = {}, earlierChanges]) => {
       const hasNewText = Object.keys(earlier).some((name) => documents[name]?.text !== earlier[name].text);
       if (tab !== earlierTab) edited = undefined;
@@ -51,7 +56,7 @@ async function diagnose(tab: Tab): Promise<Kernel | undefined> {
     const { documents } = tab;
     const kernel = await assembleKernel(tab);
     const { problems, outline = tab.outline } = await engines.checking.use((engine) =>
-      engine.diagnose(kernel),
+      engine.diagnose(kernel, useSession().device),
     );
     if (Object.keys(documents).some((name) => documents[name].text !== tab.documents[name]?.text))
       return undefined;

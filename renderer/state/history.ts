@@ -54,8 +54,7 @@ export const useHistory = defineStore('history', () => {
   async function openCase(run: string, position: number): Promise<void> {
     const stored = await readCase(run, position);
     const tab = Tab.of({ kind: 'run', caseId: stored.result.id, run, position }, stored.result.kernel);
-    tab.restore(stored);
-    tab.lastRun = { run, position };
+    tab.restore(stored, { run, position });
     useTabs().preview(tab);
   }
 

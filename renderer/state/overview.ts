@@ -1,11 +1,13 @@
 // Many cases at once: a part of the catalog, or a stored run. It shows while no tab is active.
+import { computedAsync } from '@vueuse/core';
 import { defineStore } from 'pinia';
 import { computed, shallowRef } from 'vue';
 import type { CatalogCase } from '@core/catalog/suite';
+import { isThroughputCase, type Rates, ratesOf } from '@core/run/rates';
 import type { Run } from '@core/run/record';
 import { call } from '../host/api';
 import type { OverviewCase } from '../views/overview/overview-case';
-import { useCatalog } from './catalog';
+import { type KeptCase, useCatalog } from './catalog';
 import { useHistory } from './history';
 import { useTabs } from './tabs';
 
@@ -23,6 +25,21 @@ export const useOverview = defineStore('overview', () => {
     const { part, run } = subject.value ?? {};
     return run?.cases ?? part?.cases.map(({ id }) => catalog.latest.get(id) ?? { id }) ?? [];
   });
+
+  /** Read from the store, as a summary has no figures. */
+  const timed = computed((earlier?: KeptCase[]): KeptCase[] => {
+    const { run } = subject.value ?? {};
+    const found = cases.value.flatMap((entry, position) => {
+      if (!isThroughputCase(entry.id)) return [];
+      return run ? { ...run.cases[position], run: run.id, position } : (catalog.latest.get(entry.id) ?? []);
+    });
+    return JSON.stringify(found) === JSON.stringify(earlier) ? (earlier ?? []) : found;
+  });
+  const rates = computedAsync(
+    async (): Promise<Rates> =>
+      ratesOf(await Promise.all(timed.value.map(({ run, position }) => call('readCase', { run, position })))),
+    {},
+  );
 
   function showPart(part: CatalogPart): void {
     subject.value = { part };
@@ -43,5 +60,5 @@ export const useOverview = defineStore('overview', () => {
     if (run) await history.openCase(run.id, position);
   }
 
-  return { subject, cases, showPart, showRun, open };
+  return { subject, cases, rates, showPart, showRun, open };
 });

@@ -5,11 +5,15 @@ import { shallowRef } from 'vue';
 import type { Kernel } from '@core/kernel/kernel';
 import { problemsOf } from '@core/problem';
 import { type CaseProgress, type CaseResult, newRun } from '@core/run/record';
+import type { Job } from '../engine/engine';
 import { assembleKernel } from './assemble';
 import { useHistory } from './history';
 import { usePrompts } from './prompts';
-import { engines } from './session';
+import { engines, useSession } from './session';
 import type { Outcome, Tab } from './tab';
+
+/** A comparison with the reference that ends sooner than this shows no result before its own. */
+const INTERIM_MILLISECONDS = 60;
 
 export interface Activity {
   title: string;
@@ -18,15 +22,28 @@ export interface Activity {
   /** In cases. */
   done: number;
   total: number;
+  /** Of the whole work, by what each case is expected to cost. */
+  share: number;
   current?: CaseProgress;
+  /** Outlives its case, so that the histogram does not flicker between two. */
+  lastHistogram?: CaseProgress;
+}
+
+export interface Request extends Partial<Pick<Job, 'on' | 'isOwnCase' | 'force'>> {
+  isAutomatic?: boolean;
+  isBenchmark?: boolean;
 }
 
 export const useRunner = defineStore('runner', () => {
   const activity = shallowRef<Activity>();
-  const [history, prompts] = [useHistory(), usePrompts()];
+  const [session, history, prompts] = [useSession(), useHistory(), usePrompts()];
 
   function advance(change: Partial<Activity>): void {
-    activity.value &&= { ...activity.value, ...change };
+    activity.value &&= {
+      ...activity.value,
+      ...change,
+      ...(change.current?.litmus && { lastHistogram: change.current }),
+    };
   }
 
   /** Does `work` unless something else is running. */
@@ -35,7 +52,7 @@ export const useRunner = defineStore('runner', () => {
     work: () => Promise<Result>,
   ): Promise<Result | undefined> {
     if (activity.value) return void prompts.tell({ text: `${activity.value.title} is still running.` });
-    activity.value = { ...start, startedAt: Date.now(), done: 0 };
+    activity.value = { ...start, startedAt: Date.now(), done: 0, share: 0 };
     try {
       return await work();
     } finally {
@@ -43,41 +60,94 @@ export const useRunner = defineStore('runner', () => {
     }
   }
 
-  async function runOrAsk(id: string, kernel: Kernel, mayAsk: boolean): Promise<CaseResult> {
-    const onProgress = proxy((current: CaseProgress) => advance({ current }));
-    const result = await engines.running.use((engine) => engine.run(id, kernel, onProgress));
-    const obstacle = result.problems.find(({ kind }) => kind === 'unguardable');
-    const isLifted =
-      obstacle &&
-      mayAsk &&
-      (await prompts.ask('Run without the loop guard?', obstacle.message, 'Run Unguarded'));
-    return isLifted
-      ? runOrAsk(id, { ...kernel, setup: { ...kernel.setup, loopLimit: 'off' } }, false)
-      : result;
+  async function jobOf(
+    tab: Tab,
+    { on = session.runOn, isBenchmark, isOwnCase, force }: Request,
+  ): Promise<Job> {
+    const kernel = await assembleKernel(tab).catch((error: unknown) => {
+      tab.diagnostics = problemsOf(error);
+      throw error;
+    });
+    const { referenceSize } = session.preferences;
+    const setup = {
+      ...(isBenchmark && { benchmark: {} }),
+      ...kernel.setup,
+      ...(on === 'reference' && referenceSize && { subgroupSize: referenceSize }),
+    };
+    return { id: tab.caseId, kernel: { ...kernel, setup }, on, isOwnCase, force };
   }
 
-  async function run(tab: Tab, { isAutomatic = false } = {}): Promise<Outcome | undefined> {
+  /** A cancel while the reference is at work keeps the GPU's result. */
+  async function carryOut(job: Job, showInterim: (result: CaseResult) => void): Promise<CaseResult> {
+    let interim: CaseResult | undefined;
+    let isOver = false;
+    const listener = proxy({
+      progress: (current: CaseProgress) => !isOver && advance({ current }),
+      interim(result: CaseResult): void {
+        interim = result;
+        setTimeout(() => !isOver && showInterim(result), INTERIM_MILLISECONDS);
+      },
+    });
+    try {
+      return await engines.running.use((engine) => engine.run(job, listener));
+    } catch (error) {
+      if (!interim) throw error;
+      prompts.complain(error);
+      return interim;
+    } finally {
+      isOver = true;
+    }
+  }
+
+  async function mayRunUnguarded({ problems }: CaseResult): Promise<boolean> {
+    const obstacle = problems.find(({ kind }) => kind === 'unguardable');
+    return Boolean(
+      obstacle && (await prompts.ask('Run without the loop guard?', obstacle.message, 'Run Unguarded')),
+    );
+  }
+
+  async function run(tab: Tab, request: Request = {}): Promise<Outcome | undefined> {
+    const { isAutomatic } = request;
     const replaced = isAutomatic && tab.outcome?.isAutomatic ? tab.outcome.header.id : undefined;
-    const title = tab.origin.kind === 'catalog' && tab.isEdited ? `${tab.caseId}, edited` : tab.caseId;
+    const title = [
+      request.on === 'check' && 'check of',
+      tab.origin.kind === 'catalog' && tab.isEdited && 'edited',
+      tab.caseId,
+    ]
+      .filter(Boolean)
+      .join(' ');
+
     const outcome = await occupy({ title, tab, total: 1 }, async () => {
-      const { documents } = tab;
-      const kernel = await assembleKernel(tab).catch((error: unknown) => {
-        tab.diagnostics = problemsOf(error);
-        throw error;
-      });
-      const header = newRun(title, await engines.running.use((engine) => engine.adapter()));
-      const found = await runOrAsk(tab.caseId, kernel, !isAutomatic);
-      const result = { ...found, problems: tab.locate(found.problems, kernel, documents) };
-      return { header, result, isAutomatic, documents: { ...tab.documents, ...documents } };
+      const before = tab.documents;
+      const job = await jobOf(tab, request);
+      const documents = { ...tab.documents, ...before };
+      const isOnGpu = job.on === 'gpu' || job.on === 'both';
+      const header = newRun(
+        title,
+        await session.adapterFor(isOnGpu ? 'gpu' : 'reference', job.kernel.setup.subgroupSize),
+      );
+      const show = (result: CaseResult): Outcome => {
+        const located = { ...result, problems: tab.locate(result.problems, job.kernel, documents) };
+        tab.lastRun = undefined;
+        return tab.show({ header, result: located, documents, isAutomatic });
+      };
+      const result = await carryOut(job, show);
+      const isLifted = !isAutomatic && (await mayRunUnguarded(result));
+      return show(isLifted ? await carryOut({ ...job, kernel: unguarded(job.kernel) }, show) : result);
     });
     if (!outcome) return undefined;
-    tab.show(outcome);
-    tab.lastRun = undefined;
-    await history.record(outcome.header, [outcome.result]);
-    if (tab.outcome?.header === outcome.header) tab.lastRun = { run: outcome.header.id, position: 0 };
+
+    const { header, result, documents } = outcome;
+    await history.record(header, [result]);
+    if (tab.outcome === outcome)
+      tab.lastRun = { run: header.id, position: 0, setupText: documents[tab.setupFile]?.text };
     if (replaced) await history.forget(replaced);
     return outcome;
   }
 
   return { activity, advance, occupy, run, cancel: (): void => engines.running.stop() };
 });
+
+function unguarded(kernel: Kernel): Kernel {
+  return { ...kernel, setup: { ...kernel.setup, loopLimit: 'off' } };
+}

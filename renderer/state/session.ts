@@ -1,8 +1,9 @@
 // This launch: its host, its adapter, and the user's preferences.
 import { defineStore } from 'pinia';
-import { shallowReactive, shallowRef, watch, watchEffect } from 'vue';
+import { computed, shallowReactive, shallowRef, watch, watchEffect } from 'vue';
 import type { AdapterInfo } from '@core/gpu/adapter';
 import { messageOf } from '@core/problem';
+import { referenceAdapter } from '@core/run/reference/adapter';
 import type { Bytes } from '@core/schema';
 import type { Launch } from '@main/api/contract';
 import { preferencesSchema } from '@main/api/workspace-state';
@@ -26,6 +27,14 @@ export const useSession = defineStore('session', () => {
   const adapter = shallowRef<AdapterInfo>();
   const whyNoAdapter = shallowRef<string>();
 
+  const runOn = computed(() => (whyNoAdapter.value ? 'reference' : preferences.runOn));
+  /** Where the kernel runs first. */
+  const device = computed(() => (runOn.value === 'reference' ? 'reference' : 'gpu'));
+  /** What the catalog's cases are fitted to. */
+  const fittedAdapter = computed(() =>
+    device.value === 'gpu' ? adapter.value : referenceAdapter(preferences.referenceSize),
+  );
+
   watchEffect(() => setTheme(preferences.theme));
   watch(
     preferences,
@@ -40,11 +49,28 @@ export const useSession = defineStore('session', () => {
     }
   }
 
+  /** Asked anew for each run, since a lost device may be replaced by another adapter's. */
+  async function adapterFor(on: 'gpu' | 'reference', subgroupSize: number | undefined): Promise<AdapterInfo> {
+    if (on === 'reference') return referenceAdapter(subgroupSize);
+    return engines.running.use((engine) => engine.adapter());
+  }
+
   async function exportFile(name: string, bytes: Bytes): Promise<void> {
     if (!launch.nativeDialogs) return download(name, bytes);
     const path = await call('saveExport', { name, bytes });
     if (path) usePrompts().tell({ text: `Wrote ${path}.` });
   }
 
-  return { preferences, recent, adapter, whyNoAdapter, findAdapter, exportFile };
+  return {
+    preferences,
+    recent,
+    adapter,
+    whyNoAdapter,
+    runOn,
+    device,
+    fittedAdapter,
+    findAdapter,
+    adapterFor,
+    exportFile,
+  };
 });

@@ -42,7 +42,7 @@ async function restore(state: TabState): Promise<void> {
     (await useHistory()
       .readCase(kept.run, kept.position)
       .catch(() => undefined));
-  if (stored) tab.restore(stored);
+  if (stored) tab.restore(stored, { run: kept.run, position: kept.position, ...tab.lastRun });
   if (!tab.path) return;
   await call('openKernel', { path: tab.path });
   for (const name of Object.keys(tab.documents)) await followDisk(tab, name);

@@ -2,8 +2,7 @@
 import { shallowReactive } from 'vue';
 import type { DataFiles } from '@core/data/files';
 import type { Kernel } from '@core/kernel/kernel';
-import type { Setup } from '@core/kernel/setup';
-import { locateInSetup, parseSetup, setupFileOf } from '@core/kernel/setup-file';
+import { locateInSetup, setupFileOf } from '@core/kernel/setup-file';
 import type { Place, Problem } from '@core/problem';
 import type { CaseResult, Output, RunHeader } from '@core/run/record';
 import type { DocumentState, Origin, TabState } from '@main/api/workspace-state';
@@ -122,21 +121,30 @@ export class Tab {
   }
 
   /** Shows a run, and lands on its first wrong value unless the selected one is still wrong. */
-  show(outcome: Outcome): void {
-    this.outcome = { ...outcome, previous: this.outcome?.result.output ?? this.outcome?.previous };
+  show(outcome: Outcome): Outcome {
+    const { header, result, previous } = this.outcome ?? {};
+    this.outcome = {
+      ...outcome,
+      previous: header === outcome.header ? previous : (result?.output ?? previous),
+    };
     this.selection = selectionIn(outcome.result, this.selection);
+    return this.outcome;
   }
 
-  /** Shows a run from the store, whose setup is kept as values and no longer as text. */
-  restore({ header, result }: Pick<Outcome, 'header' | 'result'>): void {
-    const { sources, setup, data } = result.kernel;
-    const documents: Documents = Object.fromEntries(
-      Object.entries(sources).map(([name, text]) => [name, { text }]),
-    );
-    const { text } = this.documents[this.setupFile];
-    documents[this.setupFile] = { text: standsFor(text, setup) ? text : JSON.stringify(setup) };
-    this.data = data;
-    this.show({ header, result, documents });
+  /** Shows a run from the store. */
+  restore(
+    { header, result }: Pick<Outcome, 'header' | 'result'>,
+    lastRun: NonNullable<TabState['lastRun']>,
+  ): void {
+    const { setupText = this.documents[this.setupFile].text } = lastRun;
+    const texts = Object.entries({ ...result.kernel.sources, [this.setupFile]: setupText });
+    this.data = result.kernel.data;
+    this.lastRun = { ...lastRun, setupText };
+    this.show({
+      header,
+      result,
+      documents: Object.fromEntries(texts.map(([name, text]) => [name, { text }])),
+    });
   }
 
   goTo(place: Place): void {
@@ -159,12 +167,4 @@ export class Tab {
 
 export function isEdited({ text, saved = '' }: DocumentState): boolean {
   return text !== saved;
-}
-
-function standsFor(text: string, setup: Setup): boolean {
-  try {
-    return JSON.stringify(parseSetup('', text)) === JSON.stringify(setup);
-  } catch {
-    return false;
-  }
 }

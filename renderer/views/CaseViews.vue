@@ -7,10 +7,12 @@ import type { ElementMapping } from '@core/trace/invocations';
 import TabStrip from '../widgets/TabStrip.vue';
 import VerdictMark from '../widgets/VerdictMark.vue';
 import FactTable from './FactTable.vue';
+import OutcomesView from './litmus/OutcomesView.vue';
 import OutputView from './output/OutputView.vue';
 import type { Selection } from './output/selection';
+import TimingView from './timing/TimingView.vue';
 
-type View = 'Output' | 'Details';
+type View = 'Outcomes' | 'Timing' | 'Output' | 'Details';
 
 const props = defineProps<{
   header: RunHeader;
@@ -23,10 +25,24 @@ const selection = defineModel<Selection>('selection', { required: true });
 
 const outputView = useTemplateRef('outputView');
 const wanted = ref<View>();
-const offered = computed((): View[] => ['Output', 'Details']);
+/** The one that says most about this kind of run comes first. */
+const offered = computed((): View[] => {
+  const { litmus, timing, sweep, output, verdict } = props.result;
+  if (litmus) return ['Outcomes', 'Output', 'Details'];
+  if ((timing ?? sweep) && verdict !== 'fail') return ['Timing', 'Output', 'Details'];
+  return output?.clock ? ['Output', 'Timing', 'Details'] : ['Output', 'Details'];
+});
 const view = computed(() => offered.value.find((name) => name === wanted.value) ?? offered.value[0]);
 
-watch(selection, () => (wanted.value = 'Output'));
+watch(
+  () => offered.value[0],
+  () => (wanted.value = undefined),
+);
+// A new run moves the selection too, and that should not pull the user away from another view.
+watch(
+  [selection, () => props.result],
+  ([, result], [, earlier]) => result === earlier && (wanted.value = 'Output'),
+);
 
 async function findMismatch(step: 1 | -1): Promise<void> {
   wanted.value = 'Output';
@@ -61,6 +77,13 @@ defineExpose({ findMismatch });
         ]"
       />
     </div>
+    <OutcomesView v-else-if="view === 'Outcomes' && result.litmus" class="fill" :litmus="result.litmus" />
+    <TimingView
+      v-else-if="view === 'Timing'"
+      class="fill"
+      :result="result"
+      :is-software="header.adapter.software"
+    />
     <OutputView
       v-else-if="result.output?.buffers.length"
       ref="outputView"

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { CircleX, Info, TriangleAlert } from '@lucide/vue';
+import { plural } from '@core/wording';
 import { describePlace, type Place, type Problem } from '@core/problem';
-import type { Selection } from './output/selection';
+import { type Selection, selectionOf } from './output/selection';
 
 defineProps<{ problems: Problem[] }>();
 const emit = defineEmits<{ goTo: [place: Place]; select: [selection: Selection] }>();
@@ -12,9 +13,10 @@ const LOOKS = {
   info: { icon: Info, color: 'var(--accent)' },
 };
 
-function follow({ place, cell }: Problem): void {
-  if (cell) emit('select', cell);
-  if (place) emit('goTo', place);
+function follow(problem: Problem): void {
+  const selection = selectionOf(problem);
+  if (selection) emit('select', selection);
+  if (problem.place) emit('goTo', problem.place);
 }
 </script>
 
@@ -33,10 +35,25 @@ function follow({ place, cell }: Problem): void {
           :aria-label="problem.severity"
         />
         <span class="fill">
-          {{ problem.message }}
+          <b v-if="problem.repair">{{ problem.kind }}: </b>{{ problem.message }}
+          <span v-if="problem.repair && (problem.count ?? 0) > 1" class="muted"
+            >{{ plural(problem.count ?? 0, 'time') }}.
+          </span>
           <span v-if="problem.place" class="mono muted place">{{ describePlace(problem.place) }}</span>
         </span>
       </component>
+      <button
+        v-for="({ place, message }, nth) in problem.related"
+        :key="nth"
+        class="problem detail"
+        @click="emit('goTo', place)"
+      >
+        <span
+          >{{ message }} <span class="mono muted place">{{ describePlace(place) }}</span></span
+        >
+      </button>
+      <div v-if="problem.repair" class="problem detail muted">{{ problem.repair }}</div>
+      <div v-if="$slots.actions" class="detail actions"><slot name="actions" :problem="problem" /></div>
     </li>
   </ul>
 </template>
@@ -60,6 +77,10 @@ ul {
 
 button.problem:hover {
   background: var(--raised);
+}
+
+.detail {
+  padding: 0 10px 0 31px;
 }
 
 .lucide {

@@ -9,7 +9,7 @@ import SegmentedControl from '../../widgets/SegmentedControl.vue';
 import { BufferReading, type Mode, MODES, type Search, SEARCHES } from './buffer-reading';
 import BufferSheet from './BufferSheet.vue';
 import CellInspector from './CellInspector.vue';
-import { GO_TO_HELP, goTo } from './go-to';
+import { GO_TO_HELP, goTo, selectionOfInvocation } from './go-to';
 import MappingControl from './MappingControl.vue';
 import OutputLegend from './OutputLegend.vue';
 import type { Selection } from './selection';
@@ -29,8 +29,11 @@ const remapped = ref(new Map<string, ElementMapping>());
 
 const buffer = computed((): BufferRecord => {
   const { buffers } = props.output;
-  const named = buffers.find(({ name }) => name === selection.value.buffer);
-  return named ?? buffers.find(({ marks }) => marks) ?? buffers.findLast(({ after }) => after) ?? buffers[0];
+  const { buffer: name, pass } = selection.value;
+  const written = buffers.filter((each) => each.after && each.pass === (pass ?? each.pass));
+  const shown =
+    buffers.find((each) => each.name === name) ?? written.find(({ marks }) => marks) ?? written.at(-1);
+  return shown ?? buffers[0];
 });
 const reading = computed(() => {
   const { name, pass, mapping } = buffer.value;
@@ -44,7 +47,9 @@ const reading = computed(() => {
 });
 /** A selection outlives its run, and the next run's buffer may be another or a shorter one. */
 const validSelection = computed((): Selection => {
-  const { buffer: name, scalar = 0 } = selection.value;
+  const { buffer: name, scalar = 0, invocation, pass = buffer.value.pass } = selection.value;
+  if (name === undefined && invocation && pass === buffer.value.pass)
+    return selectionOfInvocation(reading.value, invocation);
   return name === buffer.value.name && scalar < buffer.value.layout.scalars ? selection.value : {};
 });
 const fitsGrid = computed(() => {

@@ -1,0 +1,31 @@
+<script setup lang="ts">
+import { SUBGROUP_SIZES } from '@core/trace/lane-map';
+import { useSession } from '../state/session';
+
+const session = useSession();
+const { preferences } = session;
+</script>
+
+<template>
+  <select v-if="session.adapter" v-model="preferences.runOn" aria-label="Run on">
+    <option value="both">Run on it, and compare with the reference</option>
+    <option value="gpu">Run on it alone</option>
+    <option value="reference">Run on the reference alone</option>
+  </select>
+  <select
+    v-if="session.runOn === 'reference'"
+    v-model="preferences.referenceSize"
+    aria-label="Subgroup size of the reference"
+  >
+    <option :value="undefined">at the setup's size, or 32</option>
+    <option v-for="size in SUBGROUP_SIZES" :key="size" :value="size">at subgroup size {{ size }}</option>
+  </select>
+</template>
+
+<style scoped>
+select {
+  border: 0;
+  background: var(--panel);
+  field-sizing: content;
+}
+</style>

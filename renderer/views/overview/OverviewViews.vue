@@ -1,0 +1,61 @@
+<script setup lang="ts">
+// Many cases at once, in the window and in a report alike: the list, beside the views that suit its suites.
+import { computed, ref, watch } from 'vue';
+import type { Rates } from '@core/run/rates';
+import type { CaseProgress } from '@core/run/record';
+import TabStrip from '../../widgets/TabStrip.vue';
+import OutcomesView from '../litmus/OutcomesView.vue';
+import CaseList from './CaseList.vue';
+import type { OverviewCase } from './overview-case';
+import { isSweepCase } from './sweep-map';
+import SweepMap from './SweepMap.vue';
+import ThroughputChart from './ThroughputChart.vue';
+
+type View = 'Sweep map' | 'Throughput' | 'Live outcomes';
+
+const props = defineProps<{ cases: OverviewCase[]; rates: Rates; live?: CaseProgress }>();
+defineEmits<{ open: [position: number] }>();
+
+const wanted = ref<View>();
+const offered = computed(() => {
+  const fits: Record<View, boolean> = {
+    'Sweep map': props.cases.some(isSweepCase),
+    Throughput: Object.keys(props.rates).length > 0,
+    'Live outcomes': props.live !== undefined,
+  };
+  return (Object.keys(fits) as View[]).filter((name) => fits[name]);
+});
+const view = computed(() => offered.value.find((name) => name === wanted.value) ?? offered.value.at(0));
+
+watch(
+  () => props.live !== undefined,
+  (isLive) => isLive && (wanted.value = 'Live outcomes'),
+);
+</script>
+
+<template>
+  <div class="column">
+    <div v-if="view" class="column upper">
+      <TabStrip
+        label="Views"
+        :tabs="offered.map((value) => ({ value, text: value }))"
+        :model-value="view"
+        @update:model-value="wanted = $event"
+      >
+        <span v-if="view === 'Live outcomes'" class="mono muted truncate">{{ live?.id }}</span>
+      </TabStrip>
+      <SweepMap v-if="view === 'Sweep map'" class="fill" :cases="cases" @open="$emit('open', $event)" />
+      <ThroughputChart v-else-if="view === 'Throughput'" class="fill" :rates="rates" />
+      <OutcomesView v-else-if="live?.litmus" class="fill" :litmus="live.litmus" />
+    </div>
+    <CaseList class="fill" :cases="cases" @open="$emit('open', $event)" />
+  </div>
+</template>
+
+<style scoped>
+.upper {
+  flex: none;
+  height: 64%;
+  border-bottom: 1px solid var(--border);
+}
+</style>

@@ -1,0 +1,67 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { TimeSeries } from '@core/oracles/timing/record';
+import { describeClock, describeThroughput } from '@core/run/describe-timing';
+import type { CaseResult } from '@core/run/record';
+import { plural } from '@core/wording';
+import { palette } from '../../styles/theme';
+import ChartCanvas from '../charts/ChartCanvas.vue';
+import TimeTable from './TimeTable.vue';
+import { framesChart, type TimedRow } from './timing-charts';
+
+const props = defineProps<{
+  result: Pick<CaseResult, 'timing' | 'sweep' | 'output'>;
+  isSoftware?: boolean;
+}>();
+
+const rowOf = ({ label, statistics }: TimeSeries): TimedRow => ({
+  label,
+  median: statistics?.median,
+  spread: statistics,
+  note: 'no valid sample',
+});
+
+const passes = computed((): TimedRow[] => {
+  const { timing, output } = props.result;
+  if (timing) return timing.passes.map(rowOf);
+  if (output?.clock === 'wall') return [{ label: 'all passes', median: output.wallNanoseconds }];
+  return (
+    output?.passes.map(({ label, nanoseconds }) => ({ label, median: nanoseconds, note: 'not timed' })) ?? []
+  );
+});
+
+const points = computed(() =>
+  props.result.sweep?.points.map(({ value, verdict, summary, timing }): TimedRow => {
+    const label = String(value);
+    return timing && verdict !== 'fail'
+      ? { ...rowOf(timing.total), label }
+      : { label, median: undefined, note: `${verdict}: ${summary}` };
+  }),
+);
+
+const notes = computed(() => {
+  const { timing, output } = props.result;
+  const origin = timing
+    ? `${plural(timing.total.samples.length, 'frame')} after ${timing.warmup} to warm up. A frame: ${describeThroughput(timing)}.`
+    : `One cold run${output?.instrumented ? ', with the loop guard and lane recording added' : ''}. Benchmark times many, of the untouched source.`;
+  const software = props.isSoftware
+    ? ['This is a software adapter, so these times say nothing of a GPU.']
+    : [];
+  return [origin, ...describeClock(timing).map(({ message }) => message), ...software];
+});
+</script>
+
+<template>
+  <div class="scroll page">
+    <TimeTable v-if="result.sweep && points" :heading="result.sweep.override" :rows="points" />
+    <h3 v-if="result.sweep && result.timing">At the fastest value</h3>
+    <TimeTable v-if="passes.length > 0" heading="Pass" :rows="passes" />
+    <ChartCanvas
+      v-if="result.timing"
+      :config="framesChart(result.timing, palette)"
+      :height="210"
+      label="The time of each pass in each frame"
+    />
+    <p v-for="note in notes" :key="note" class="muted">{{ note }}</p>
+  </div>
+</template>

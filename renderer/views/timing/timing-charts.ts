@@ -1,0 +1,71 @@
+import type { ChartConfiguration } from 'chart.js';
+import type { Statistics, Timing } from '@core/oracles/timing/record';
+import { formatDuration } from '@core/wording';
+import type { Palette } from '../../styles/theme';
+import { LEGEND, lineStyle } from '../charts/series';
+
+const TIME_AXIS = {
+  beginAtZero: true,
+  ticks: { maxTicksLimit: 7, callback: (value: string | number) => formatDuration(Number(value)) },
+};
+
+export interface TimedRow {
+  label: string;
+  median: number | undefined;
+  /** Absent for a single run. */
+  spread?: Statistics;
+  note?: string;
+}
+
+/** A bar to each median, with a thin one across its quartiles. */
+export function mediansChart(rows: TimedRow[], palette: Palette): ChartConfiguration<'bar'> {
+  const quartiles = rows.map(({ spread }): [number, number] | null =>
+    spread ? [spread.lowerQuartile, spread.upperQuartile] : null,
+  );
+  return {
+    type: 'bar',
+    data: {
+      labels: rows.map(({ label }) => label),
+      datasets: [
+        { data: quartiles, backgroundColor: palette.text, barThickness: 3 },
+        { data: rows.map(({ median }) => median ?? null), backgroundColor: palette.accent, barThickness: 14 },
+      ],
+    },
+    options: {
+      indexAxis: 'y',
+      datasets: { bar: { grouped: false } },
+      plugins: { legend: { display: false }, tooltip: { enabled: false } },
+      scales: { x: TIME_AXIS, y: { grid: { display: false } } },
+    },
+  };
+}
+
+export function framesChart({ passes }: Timing, palette: Palette): ChartConfiguration<'line'> {
+  return {
+    type: 'line',
+    data: {
+      datasets: passes.map(({ label, samples }, index) => ({
+        ...lineStyle(index, palette),
+        label,
+        data: samples.map((y, frame) => ({ x: frame + 1, y })),
+        pointRadius: samples.length > 200 ? 0 : 2.5,
+      })),
+    },
+    options: {
+      parsing: false,
+      plugins: {
+        legend: LEGEND,
+        tooltip: { callbacks: { label: ({ parsed }) => formatDuration(parsed.y ?? 0) } },
+      },
+      scales: {
+        x: {
+          type: 'linear',
+          bounds: 'data',
+          ticks: { precision: 0 },
+          title: { display: true, text: 'frame' },
+        },
+        y: TIME_AXIS,
+      },
+    },
+  };
+}
