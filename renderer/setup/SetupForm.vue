@@ -20,6 +20,8 @@ const passes = computed(() => draft.count(['passes']));
 const planned = computed(() => (passes.value === 0 ? outline.value?.passes.at(0) : undefined));
 const bufferNames = computed(() => outline.value?.buffers.map(({ name }) => name) ?? []);
 const overrideNames = computed(() => outline.value?.overrides.map(({ name }) => name) ?? []);
+/** Read once, so that the field stays while it is being retyped. */
+const isIterated = draft.get(['iterations']) !== undefined;
 const isBenchmark = computed(() => draft.get(['benchmark']) !== undefined);
 
 function addPass(): void {
@@ -58,7 +60,8 @@ function addExpectation(): void {
           label="Workgroups (x, y, z)"
           :fallback="planned?.dispatch.join(', ')"
         />
-        <SetupField :path="['repeat']" label="Repeat" fallback="1" />
+        <SetupField v-if="isIterated" :path="['iterations']" label="Iterations" />
+        <SetupField v-else :path="['repeat']" label="Repeat" fallback="1" />
         <SetupField
           :path="['loopLimit']"
           label="Loop limit"

@@ -4,6 +4,7 @@ import { labelOf, perform } from '../state/commands';
 import { close } from '../state/save-files';
 import { useTabs } from '../state/tabs';
 import IconButton from '../widgets/IconButton.vue';
+import KernelActions from './KernelActions.vue';
 
 const ICONS = { file: FileCode, scratch: FileCode, catalog: FlaskConical, run: History };
 
@@ -35,6 +36,7 @@ const tabs = useTabs();
         />
       </div>
     </nav>
+    <KernelActions v-if="tabs.active" :tab="tabs.active" />
     <IconButton :icon="Command" :label="labelOf('palette')" @click="perform('palette')" />
     <IconButton :icon="SunMoon" :label="labelOf('switchTheme')" @click="perform('switchTheme')" />
   </div>

@@ -125,7 +125,7 @@ function run(title: string, cases: CatalogCase[]): Promise<void> {
       </template>
       <template v-else>
         <VerdictMark :verdict="catalog.latest.get(row.key)?.verdict" />
-        <span class="truncate" :title="`${row.label}\n${row.key}`">{{ row.label }}</span>
+        <span class="truncate" :title="`${row.cases[0].title}\n${row.key}`">{{ row.label }}</span>
       </template>
     </RowList>
   </div>

@@ -29,14 +29,26 @@ function groupBy(cases: CatalogCase[], keyOf: (entry: CatalogCase) => string): M
   return groups;
 }
 
+/** The words that all titles start with. The sidebar is narrow, and they would hide what differs. */
+function sharedOpening(titles: string[]): string {
+  let [opening] = titles;
+  do opening = opening.replace(/\S*\s?$/, '');
+  while (!titles.every((title) => title.startsWith(opening) && title !== opening));
+  return opening;
+}
+
 export function treeOf(all: CatalogCase[]): CatalogNode[] {
-  const leaf = (entry: CatalogCase): CatalogNode => ({
+  const leaf = (entry: CatalogCase, skipped = 0): CatalogNode => ({
     key: entry.id,
-    label: entry.title,
+    label: entry.title.slice(skipped),
     title: entry.id,
     description: entry.checks,
     cases: [entry],
   });
+  const leavesOf = (cases: CatalogCase[]): CatalogNode[] => {
+    const skipped = sharedOpening(cases.map(({ title }) => title)).length;
+    return cases.map((entry) => leaf(entry, skipped));
+  };
   const test = ([path, cases]: [string, CatalogCase[]]): CatalogNode =>
     cases.length === 1
       ? leaf(cases[0])
@@ -46,7 +58,7 @@ export function treeOf(all: CatalogCase[]): CatalogNode[] {
           title: path,
           description: '',
           cases,
-          children: cases.map(leaf),
+          children: leavesOf(cases),
         };
   return Array.from(
     groupBy(all, ({ id }) => id.split('/')[0]),

@@ -36,7 +36,7 @@ const chosen = defineModel<Value>({ required: true });
   flex: 1;
   align-self: stretch;
   overflow-x: auto;
-  scrollbar-width: none;
+  scrollbar-width: thin;
 }
 
 [role='tab'] {

@@ -22,6 +22,10 @@ export class App {
     readonly folder: string,
   ) {}
 
+  get isElectron() {
+    return findElectron() !== undefined;
+  }
+
   get env() {
     return { ...process.env, LANESCOPE_HOME: join(this.folder, 'home') };
   }
@@ -189,7 +193,7 @@ export class App {
   }
 }
 
-export function launchChromium(hasWebGpu = true) {
+export function launchChromium({ hasWebGpu = true } = {}) {
   const switches = webGpuSwitches({ platform: process.platform, hasGpuDevice: false, usesX11: false });
   return chromium.launch({
     executablePath: findBrowsers()[0],

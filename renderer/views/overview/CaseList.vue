@@ -36,5 +36,6 @@ const rows = computed(() => {
 .id {
   flex: none;
   max-width: 62%;
+  margin-right: 10px;
 }
 </style>

@@ -10,7 +10,7 @@ const props = defineProps<{ cases: OverviewCase[] }>();
 defineEmits<{ open: [position: number] }>();
 
 const SIGNS: Record<Verdict, string> = {
-  pass: '·',
+  pass: '✓',
   fail: '✕',
   error: '!',
   allowed: '△',

@@ -1,0 +1,50 @@
+import { expect } from '@playwright/test';
+import { App, launchChromium, test } from './app';
+
+test('Check names a race by both its lines, and is content once it is repaired', async ({ app }) => {
+  await app.start(app.write('table.wgsl', app.fixture('faults/missing-barrier.bug.wgsl')));
+  await app.button('Check').click();
+  await expect(app.problems).toContainText(
+    /data-race.*table\.wgsl:9:5.*table\.wgsl:11:16.*workgroupBarrier/s,
+  );
+  await expect(app.page.locator('.squiggly-error')).toHaveCount(2);
+  await expect(app.selectedValue, 'the finding links to its invocation').toContainText('invocation 63');
+
+  await app.replace('out[gid.x] =', 'workgroupBarrier(); out[gid.x] =');
+  await app.button('Check').click();
+  await expect(app.verdict).toContainText('No findings');
+});
+
+test('a kernel with no setup gets its expected values from the reference, and runs at any size there', async ({
+  app,
+}) => {
+  const source = `enable subgroups;\n${app.fixture('examples/triple.wgsl')}`
+    .replace('size(16)', 'size(128)')
+    .replace('  if id.x <', '  let lanes = subgroupAdd(1u);\n  if id.x <')
+    .replace('input[id.x] * FACTOR', 'lanes');
+  const page = await app.start(app.write('lanes.wgsl', source));
+  await app.run();
+  await expect(app.verdict).toContainText('match the reference');
+
+  await page.getByLabel('Run on').selectOption('reference');
+  await page.getByLabel('Subgroup size of the reference').selectOption('128');
+  await app.run();
+  await app.goTo('100');
+  await expect(app.selectedValue).toContainText(/out\[100\] = 128.*lane 100/);
+});
+
+test('with no adapter, kernels run on the reference, and the window says so', async ({ app }) => {
+  const browser = await launchChromium({ hasWebGpu: false });
+  const bare = new App(browser, app.folder);
+  test.skip(bare.isElectron, 'Electron always has its own software adapter');
+  try {
+    const page = await bare.start();
+    await expect(page.getByRole('contentinfo')).toContainText(
+      'Kernels run on the CPU reference. WebGPU has no adapter here.',
+    );
+    await expect(bare.verdict).toContainText('All 560 values match');
+  } finally {
+    await bare.stop();
+    await browser.close();
+  }
+});
