@@ -47,12 +47,17 @@ export type HazardKind = 'out-of-bounds' | 'signed-overflow' | 'divide-by-zero' 
 
 export type Template = (...operands: string[]) => string;
 
+export interface Hazard {
+  kind: HazardKind;
+  /** Takes the result and then the operands. */
+  when: Template;
+}
+
 /** A function of scalars, as JavaScript text or as a function to call. Its result wraps to its register's kind. */
 export type Operation = ({ code: Template } | { meaning: (...operands: number[]) => number }) & {
   /** Absent where a float result is exact. */
   accuracy?: Accuracy;
-  /** `when` takes the result and then the operands. */
-  hazard?: { kind: HazardKind; when: Template };
+  hazards?: Hazard[];
   /** Which operands do not matter to the result: the one not selected, or any beside a 0 or a 1. */
   discards?: 'unselected' | 'beside-zero' | 'beside-one';
 };
@@ -64,7 +69,8 @@ export interface Fold {
   form: 'reduce' | 'inclusive' | 'exclusive';
   /** What the checks need to know of `combine`. */
   family?: 'sum' | 'product' | 'first';
-  combine: (a: number, b: number) => number;
+  /** Takes in the value `b`, which is that of the invocation `localIndex`. */
+  combine: (a: number, b: number, localIndex: number) => number;
   identity: number;
 }
 
@@ -144,6 +150,10 @@ export interface Unit {
 
 export function isConstant(operand: Operand): operand is Constant {
   return 'value' in operand;
+}
+
+export function hasHazard({ hazards = [] }: Operation, kind: HazardKind): boolean {
+  return hazards.some((hazard) => hazard.kind === kind);
 }
 
 export function isPerInvocation({ space }: Variable): boolean {

@@ -1,6 +1,17 @@
-import { bindIdents, type ModuleResolver, parseSrcModule, type WeslAST } from 'wesl/core';
+import {
+  bindIdents,
+  type ModuleResolver,
+  parseSrcModule,
+  type WeslAST,
+  wgslStandardAttributes,
+} from 'wesl/core';
 import { messageOf, refuse } from '../problem';
+import { repairPrecedence } from './precedence';
+import { repairShadowing } from './shadowing';
 import type { Sources } from './source';
+
+// wesl binds no names in an attribute that it does not know, and drops it when it links.
+wgslStandardAttributes.add('subgroup_size');
 
 const SHADER_EXTENSION = /\.w[ge]sl$/i;
 
@@ -17,9 +28,12 @@ export class Modules implements ModuleResolver {
   constructor(private readonly sources: Sources) {}
 
   parse(file: string): WeslAST {
+    const known = this.parsed.get(file);
+    if (known) return known;
     const modulePath = ['package', ...file.replace(SHADER_EXTENSION, '').split('/')].join('::');
-    const tree =
-      this.parsed.get(file) ?? parseSrcModule({ modulePath, debugFilePath: file, src: this.sources[file] });
+    const tree = parseSrcModule({ modulePath, debugFilePath: file, src: this.sources[file] });
+    repairPrecedence(tree.moduleElem);
+    repairShadowing(tree.moduleElem);
     this.parsed.set(file, tree);
     return tree;
   }

@@ -21,6 +21,8 @@ export type Declaration = Exclude<DeclarationElem, DoBlockElem>;
 export type Loop = NodeOf<'for' | 'while' | 'loop'>;
 
 export function childrenOf(node: SyntaxNode): SyntaxNode[] {
+  if (node.kind === 'attribute' && node.attribute.kind === '@attribute')
+    return [...(node.attribute.params ?? [])];
   return childElems(node).filter((child) => child.kind !== 'synthetic');
 }
 

@@ -50,7 +50,7 @@ export const NUMERIC_BUILTINS: Builtin[] = [
     onComponents((kind) =>
       kind === 'abstract-int'
         ? { code: (e) => `${e} < 0 ? -${e} : ${e}` }
-        : { meaning: Math.abs, hazard: kind === 'i32' ? NO_OPPOSITE : undefined },
+        : { meaning: Math.abs, hazards: kind === 'i32' ? [NO_OPPOSITE] : undefined },
     ),
   ),
   builtin(

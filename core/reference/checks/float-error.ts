@@ -4,9 +4,10 @@
 // trying it at their ends. The bound is of first order, and follows the order of operations as written.
 import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
+import { greatest } from '../builtins/numeric';
 import { holderOf } from '../influence';
 import type { Instrument } from '../instrument';
-import type { Hook, Instruction, InstructionOf, Operand, Register, Unit, Variable } from '../ir';
+import type { Fold, Hook, Instruction, InstructionOf, Operand, Register, Unit, Variable } from '../ir';
 import { meaningOf, WRAP } from '../runtime/numbers';
 import type { Listener, Workgroup } from '../runtime/workgroup';
 import { LazyMap } from './lazy-map';
@@ -154,7 +155,7 @@ function shadowCollective(
     meaning: (a: number, b: number) => number,
     ...operands: Operand[]
   ): Instruction => ({ op: 'compute', target: into, operation: { meaning }, operands, site });
-  const foldBy = (combine: (a: number, b: number) => number): Instruction =>
+  const foldBy = (combine: Fold['combine']): Instruction =>
     collective.form === 'move'
       ? { ...it, target, operands: [errors, argument] }
       : { ...it, target, operands: [errors], collective: { ...collective, combine, identity: 0 } };
@@ -162,13 +163,13 @@ function shadowCollective(
   if (collective.form === 'move')
     return [
       copy,
-      foldBy(Math.max),
+      foldBy(greatest),
       compute(target, (own, ofLane) => (ofLane ? Infinity : own), target, shadows.of(argument)),
     ];
   if (collective.family === 'first') return [copy, foldBy(collective.combine)];
   if (!isFloat(value.kind))
-    return [copy, foldBy(Math.max), compute(target, (error) => error && Infinity, target)];
-  if (!collective.family) return [copy, foldBy(Math.max)];
+    return [copy, foldBy(greatest), compute(target, (error) => error && Infinity, target)];
+  if (!collective.family) return [copy, foldBy(greatest)];
 
   // A sum or a product may be taken in any order, so each lane is charged a rounding at every step.
   const { epsilon } = formatOf(value.kind);

@@ -3,7 +3,9 @@ import { formatValue } from '../../data/format';
 import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
 import type { Instrument } from '../instrument';
-import type { HazardKind, InstructionOf, Operation } from '../ir';
+import type { Hazard, HazardKind, Instruction, InstructionOf, Operand, Site } from '../ir';
+import { meaningOf, WRAP } from '../runtime/numbers';
+import type { Workgroup } from '../runtime/workgroup';
 import { insertAfterEach } from '../walk';
 import { type Details, findingOf, type Findings, linkTo } from './findings';
 
@@ -36,7 +38,7 @@ const DESCRIPTIONS: Record<HazardKind, (occurrence: Occurrence) => Details> = {
 };
 
 /** Only a finite number gives zero when taken from itself. */
-const NON_FINITE: Operation['hazard'] = {
+const NON_FINITE: Hazard = {
   kind: 'non-finite',
   when: (result, ...operands) =>
     [`${result} - ${result} !== 0`, ...operands.map((operand) => `${operand} - ${operand} === 0`)].join(
@@ -44,30 +46,79 @@ const NON_FINITE: Operation['hazard'] = {
     ),
 };
 
-function hazardOf({ operation, target }: InstructionOf<'compute'>): Operation['hazard'] {
-  return operation.hazard ?? (operation.accuracy && isFloat(target.kind) ? NON_FINITE : undefined);
-}
+type Report = (localIndex: number, result: number, ...operands: number[]) => void;
+type ReporterOf = (kind: HazardKind, site: Site, resultAndOperands: Operand[]) => Report;
 
 export function hazardCheck(findings: Findings): Instrument {
   return {
-    attach: (unit, workgroup) =>
+    attach(unit, workgroup): void {
+      const reporterOf = reportersFor(findings, workgroup);
       insertAfterEach(unit, (instruction) => {
-        const hazard = instruction.op === 'compute' && hazardOf(instruction);
-        if (!hazard) return [];
-        const { site, target } = instruction;
-        const operands = [target, ...instruction.operands];
-        const call = findings.reporter((lane: number, ...numbers: number[]) => {
-          const values = numbers.map((value, index) =>
-            formatValue(value, operands[index].kind as ScalarKind),
-          );
-          const details = DESCRIPTIONS[hazard.kind]({
-            text: `\`${site.text}\``,
-            who: workgroup.describe(lane),
-            values,
-          });
-          return { ...findingOf(hazard.kind, site, details), invocation: linkTo(workgroup, lane) };
-        });
-        return [{ op: 'hook', call, operands, when: hazard.when }];
-      }),
+        if (instruction.op === 'compute') return watchOperation(instruction, reporterOf);
+        if (instruction.op === 'atomic') return watchAtomic(instruction, reporterOf);
+        if (instruction.op === 'collective') watchFold(instruction, reporterOf);
+        return [];
+      });
+    },
   };
+}
+
+function reportersFor(findings: Findings, workgroup: Workgroup): ReporterOf {
+  return (kind, site, operands) =>
+    findings.reporter((lane: number, ...numbers: number[]) => {
+      const values = numbers.map((value, index) => formatValue(value, operands[index].kind as ScalarKind));
+      const details = DESCRIPTIONS[kind]({ text: `\`${site.text}\``, who: workgroup.describe(lane), values });
+      return { ...findingOf(kind, site, details), invocation: linkTo(workgroup, lane) };
+    });
+}
+
+function watchOperation(it: InstructionOf<'compute'>, reporterOf: ReporterOf): Instruction[] {
+  const { operation, target, site } = it;
+  const operands = [target, ...it.operands];
+  const hazards = operation.hazards ?? (operation.accuracy && isFloat(target.kind) ? [NON_FINITE] : []);
+  return hazards.map(({ kind, when }) => ({
+    op: 'hook',
+    call: reporterOf(kind, site, operands),
+    operands,
+    when,
+  }));
+}
+
+function watchAtomic(it: InstructionOf<'atomic'>, reporterOf: ReporterOf): Instruction[] {
+  const {
+    operation: { family, update },
+    target,
+    site,
+  } = it;
+  if (!update || family !== 'sum' || target.kind !== 'i32') return [];
+  const operands = [target, ...it.operands];
+  const report = reporterOf('signed-overflow', site, [target, ...operands]);
+  const exact = meaningOf({ code: update });
+  const when = (old: string, value: string): string =>
+    `${update(old, value)} !== ((${update(old, value)}) | 0)`;
+  return [
+    {
+      op: 'hook',
+      call: (lane, old, value) => report(lane, exact(old, value) | 0, old, value),
+      operands,
+      when,
+    },
+  ];
+}
+
+/** The steps of a sum or a product are not instructions, so it is their function that watches. */
+function watchFold(it: InstructionOf<'collective'>, reporterOf: ReporterOf): void {
+  const { collective, target, site } = it;
+  if (collective.form === 'move' || target.kind === 'u32') return;
+  if (collective.family !== 'sum' && collective.family !== 'product') return;
+  const isSigned = target.kind === 'i32';
+  const report = reporterOf(isSigned ? 'signed-overflow' : 'non-finite', site, [target, target, target]);
+  const combine = (a: number, b: number, lane: number): number => {
+    const result = WRAP[target.kind](collective.combine(a, b, lane));
+    const exact = collective.family === 'sum' ? a + b : a * b;
+    if (isSigned ? result !== exact : Number.isFinite(exact) && !Number.isFinite(result))
+      report(lane, result, a, b);
+    return result;
+  };
+  it.collective = { ...collective, combine };
 }

@@ -1,6 +1,6 @@
 import { isFloat } from '../../data/scalars';
 import { childCountOf, matType, type NumberKind, scalarType, withElementKind } from '../../wgsl/types';
-import { isConstant, type Operation } from '../ir';
+import { hasHazard, isConstant, type Operation } from '../ir';
 import type { Builder } from './builder';
 import { coerceElements, commonKindOf } from './conversions';
 import { BINARY_OPERATIONS, COMPARISONS, SELECT, TRUNCATE, UNARY_OPERATIONS } from './operations';
@@ -57,7 +57,7 @@ export class Arithmetic {
       return this.subtract(x, this.multiply(y, this.map(TRUNCATE, [this.divide(x, y)])));
     const operation = BINARY_OPERATIONS[kind][symbol] ?? misfit();
     const known = y.parts.filter(isConstant).map(({ value }) => Number(value));
-    if (operation.hazard?.kind === 'divide-by-zero' && known.includes(0))
+    if (hasHazard(operation, 'divide-by-zero') && known.includes(0))
       this.code.invalid('This divides by a constant zero.');
     if (isShift && kind !== 'abstract-int' && known.some((count) => count >= 32))
       this.code.invalid('This shifts by a constant of 32 or more.');

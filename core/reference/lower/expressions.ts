@@ -206,5 +206,5 @@ export class Expressions {
 
 function isHarmless(instruction: Instruction): boolean {
   if (instruction.op !== 'compute') return instruction.op === 'move';
-  return !instruction.operation.hazard && !instruction.operation.accuracy;
+  return !instruction.operation.hazards && !instruction.operation.accuracy;
 }

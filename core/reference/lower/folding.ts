@@ -1,11 +1,11 @@
 // Constant expressions, evaluated by the very operations that run at run time.
 import type { NumberKind } from '../../wgsl/types';
-import { type Constant, isConstant, type Operand, type Operation } from '../ir';
+import { type Constant, hasHazard, isConstant, type Operand, type Operation } from '../ir';
 import { meaningOf, WRAP } from '../runtime/numbers';
 
 /** Undefined if the operation has to run: its operands are not known, or its result is one to report. */
 export function fold(kind: NumberKind, operation: Operation, operands: Operand[]): Constant | undefined {
-  if (operands.length === 0 || !operands.every(isConstant) || operation.hazard?.kind === 'out-of-bounds')
+  if (operands.length === 0 || !operands.every(isConstant) || hasHazard(operation, 'out-of-bounds'))
     return undefined;
   // JavaScript's operators work on bigints too, as long as all the operands are.
   const isWide = operands[0].kind === 'abstract-int';

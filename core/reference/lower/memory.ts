@@ -43,7 +43,10 @@ export class Memory {
 
   layoutOf(type: Type): Layout {
     const layout = Number.isFinite(scalarCountOf(type)) ? layoutOf(this.code.program, type) : undefined;
-    return layout ?? this.code.cannotRun(`a variable of type ${typeToString(type)}`);
+    return (
+      layout ??
+      this.code.cannotRun(`\`${this.code.site.text}\`, as it cannot lay out its type (${typeToString(type)})`)
+    );
   }
 
   allocate(type: Type, name = 'a value', space: Variable['space'] = 'function'): InMemory {

@@ -3,7 +3,7 @@ import { isFloat } from '../../data/scalars';
 import { ulpAt } from '../../oracles/comparison';
 import type { ScalarKind } from '../../wgsl/layout';
 import type { NumberKind } from '../../wgsl/types';
-import { type Accuracy, type Operation, STRAY } from '../ir';
+import { type Accuracy, type Hazard, type Operation, STRAY } from '../ir';
 
 export const ROUNDED: Accuracy = () => 0;
 
@@ -18,10 +18,13 @@ function infix(symbol: string): Operation & { code: unknown } {
 }
 
 function overflowing(symbol: string, code = infix(symbol)): Operation {
-  return { ...code, hazard: { kind: 'signed-overflow', when: (r, a, b) => `${r} !== ${a} ${symbol} ${b}` } };
+  return {
+    ...code,
+    hazards: [{ kind: 'signed-overflow', when: (r, a, b) => `${r} !== ${a} ${symbol} ${b}` }],
+  };
 }
 
-const BY_ZERO: Operation['hazard'] = { kind: 'divide-by-zero', when: (_, __, b) => `${b} === 0` };
+const BY_ZERO: Hazard = { kind: 'divide-by-zero', when: (_, __, b) => `${b} === 0` };
 const WRAPPING_PRODUCT = {
   code: (a: string, b: string) => `imul(${a}, ${b})`,
   discards: 'beside-zero',
@@ -35,8 +38,8 @@ const INTEGER: Record<string, Operation> = {
   '+': infix('+'),
   '-': infix('-'),
   '*': WRAPPING_PRODUCT,
-  '/': { code: (a, b) => `${b} === 0 ? ${a} : ${a} / ${b}`, hazard: BY_ZERO },
-  '%': { code: (a, b) => `${b} === 0 ? 0 : ${a} % ${b}`, hazard: BY_ZERO },
+  '/': { code: (a, b) => `${b} === 0 ? ${a} : ${a} / ${b}`, hazards: [BY_ZERO] },
+  '%': { code: (a, b) => `${b} === 0 ? 0 : ${a} % ${b}`, hazards: [BY_ZERO] },
   '&': { ...infix('&'), discards: 'beside-zero' },
   '|': infix('|'),
   '^': infix('^'),
@@ -60,6 +63,13 @@ export const BINARY_OPERATIONS: Record<NumberKind, Partial<Record<string, Operat
     '+': overflowing('+'),
     '-': overflowing('-'),
     '*': overflowing('*', WRAPPING_PRODUCT),
+    '/': {
+      ...INTEGER['/'],
+      hazards: [
+        BY_ZERO,
+        { kind: 'signed-overflow', when: (_, a, b) => `${a} === ${LEAST_I32} && ${b} === -1` },
+      ],
+    },
   },
   f32: FLOAT,
   f16: FLOAT,
@@ -76,7 +86,7 @@ export const BINARY_OPERATIONS: Record<NumberKind, Partial<Record<string, Operat
 export const COMPARISONS = new Set(Object.keys(ORDER));
 
 /** For negation and `abs`, which leave the least i32 as it is. */
-export const NO_OPPOSITE: Operation['hazard'] = {
+export const NO_OPPOSITE: Hazard = {
   kind: 'signed-overflow',
   when: (r) => `${r} === ${LEAST_I32}`,
 };
@@ -86,7 +96,7 @@ const COMPLEMENT: Operation = { code: (a) => `~${a}` };
 
 export const UNARY_OPERATIONS: Record<NumberKind, Partial<Record<string, Operation>>> = {
   u32: { '~': COMPLEMENT },
-  i32: { '~': COMPLEMENT, '-': { ...NEGATE, hazard: NO_OPPOSITE } },
+  i32: { '~': COMPLEMENT, '-': { ...NEGATE, hazards: [NO_OPPOSITE] } },
   f32: { '-': NEGATE },
   f16: { '-': NEGATE },
   'abstract-float': { '-': NEGATE },
@@ -116,5 +126,5 @@ export function conversion(from: ScalarKind, to: ScalarKind): Operation {
 export const ELEMENT_ADDRESS: Operation = {
   code: (index, length, base, stride) =>
     `${index} >>> 0 < ${length} ? ${base} + imul(${index}, ${stride}) : (${base} + (${length} - 1) * ${stride}) | ${STRAY}`,
-  hazard: { kind: 'out-of-bounds', when: (_, index, length) => `${index} >>> 0 >= ${length}` },
+  hazards: [{ kind: 'out-of-bounds', when: (_, index, length) => `${index} >>> 0 >= ${length}` }],
 };

@@ -45,7 +45,7 @@ export class Collectives {
       const leader = groups.leaderOf[lane];
       const isFirst = begunAt[leader] !== turn;
       const before = isFirst ? identity : totals[leader];
-      totals[leader] = isFirst ? values[lane] : wrap(combine(before, values[lane]));
+      totals[leader] = isFirst ? values[lane] : wrap(combine(before, values[lane], lane));
       begunAt[leader] = turn;
       results[lane] = form === 'exclusive' ? before : totals[leader];
     }

@@ -1,0 +1,147 @@
+import { describe, expect, test } from 'vitest';
+import { Scalars } from '@core/data/scalars';
+import type { Kernel } from '@core/kernel/kernel';
+import type { Setup } from '@core/kernel/setup';
+import { Mark } from '@core/oracles/comparison';
+import { BUILTIN_DOCS } from '@core/reference/builtins/docs';
+import type { CaseResult } from '@core/run/record';
+import { compareWithReference, runOnBoth } from '@core/run/reference/run-on-both';
+import { gpu, run } from '../support/gpu';
+import {
+  fixtureKernel,
+  fixtureText,
+  kernelOf,
+  RECORDED_SETUP,
+  SEMANTICS_KERNELS,
+  valuesAfter,
+} from '../support/kernels';
+
+const onBoth = (kernel: Kernel) => runOnBoth(gpu, kernel.file, kernel);
+const kindsOf = ({ problems }: CaseResult) => problems.map(({ kind }) => kind);
+
+describe('the adapter and the reference agree on', () => {
+  test.runIf(gpu.adapter.software).each(SEMANTICS_KERNELS)('%s', async (name) => {
+    const result = await onBoth(fixtureKernel(`semantics/${name}.wgsl`, RECORDED_SETUP));
+    expect(result).toMatchObject({ verdict: 'pass', ranOn: 'both', problems: [] });
+  });
+
+  test.each([{}, { WIDTH: 3, SCALE: 0.5 }])(
+    'the corners of the language, with overrides %o',
+    async (overrides) => {
+      const setup = { dispatch: [2, 1, 2], elements: 36, fill: 'zeros', overrides };
+      expect(await onBoth(fixtureKernel('reference/language.wgsl', setup))).toMatchObject({
+        verdict: 'pass',
+        problems: [],
+      });
+    },
+  );
+
+  test('every builtin, to within the error that WGSL allows it', async () => {
+    const source = fixtureText('reference/builtins.wgsl');
+    expect(BUILTIN_DOCS.filter(({ name }) => !new RegExp(`\\b${name}[(<]`).test(source))).toEqual([]);
+    const result = await onBoth(kernelOf(source, { dispatch: 1, elements: 64, fill: 'zeros' }));
+    expect(result.ranOn).toBe('both');
+    expect(
+      result.problems.filter(({ kind, cell }) => kind !== 'float-error' || cell?.buffer !== 'floats'),
+    ).toEqual([]);
+  });
+
+  test.runIf(gpu.adapter.features.includes('shader-f16'))('f16', async () => {
+    const result = await onBoth(fixtureKernel('reference/halves.wgsl', { dispatch: 1, fill: 'zeros' }));
+    expect(result).toMatchObject({ verdict: 'pass', problems: [] });
+  });
+
+  test('an override that only the workgroup size uses', async () => {
+    const source = `override SIZE = 2u;
+@group(0) @binding(0) var<storage, read_write> out: atomic<u32>;
+@compute @workgroup_size(SIZE) fn main() { atomicAdd(&out, 1); }`;
+    const result = await onBoth(kernelOf(source, { dispatch: 1, fill: 'zeros', overrides: { SIZE: 5 } }));
+    expect([result.verdict, ...valuesAfter(result)]).toEqual(['pass', 5]);
+  });
+});
+
+const withBody = (body: string, setup: Setup = {}) =>
+  kernelOf(
+    `enable subgroups; diagnostic(off, subgroup_uniformity);
+@group(0) @binding(0) var<storage, read_write> out: array<u32, 64>;
+@group(0) @binding(1) var<storage, read_write> sums: array<f32, 64>;
+@group(0) @binding(2) var<storage, read_write> count: atomic<u32>;
+@group(0) @binding(3) var<storage, read_write> plain: array<u32, 64>;
+@compute @workgroup_size(64) fn main(@builtin(local_invocation_index) i: u32) {
+plain[i] = i + 1;
+${body}
+}`,
+    { dispatch: 1, fill: 'zeros', ...setup },
+  );
+
+/** The comparison, had the GPU left element 5 of a buffer off by `change`. */
+async function hadGpuBeenOff(kernel: Kernel, name: string, change: number) {
+  const result = await run(kernel);
+  const { layout, after } = result.output!.buffers.find((buffer) => buffer.name === name)!;
+  const scalars = new Scalars(layout, after!);
+  const index = Math.min(5, scalars.length - 1);
+  scalars.set(index, scalars.get(index) + change);
+  return compareWithReference(result);
+}
+
+const APPEND = 'out[atomicAdd(&count, 1)] = i;';
+const LONG_SUM = 'for (var k = 1; k < 3000; k++) { sums[i] += 0.1 + f32(i) * 0; }';
+
+describe('a difference', () => {
+  test('that nothing excuses fails, and is named and marked', async () => {
+    const result = await hadGpuBeenOff(withBody(''), 'plain', 1);
+    expect(result.verdict).toBe('fail');
+    expect(result.problems[0].message).toMatch(/^plain\[5\] is 7, expected 6 \(workgroup 0, invocation 5/);
+    expect([...result.output!.buffers[0].marks!.slice(4, 7)]).toEqual([Mark.match, Mark.wrong, Mark.match]);
+  });
+
+  test.each([
+    ['atomic-order', APPEND, 'out', 1],
+    ['undefined-result', 'out[i] = plain[63 - i];', 'out', 1],
+    ['grouping', 'if i % 2 == 1 { out[i] = subgroupAdd(1u); }', 'out', 1],
+    ['float-error', LONG_SUM, 'sums', 0.02],
+    ['float-decision', 'if sqrt(f32(i * i)) < 5 { out[i] = 9; }', 'out', 9],
+  ])('is allowed, and put down to %s', async (kind, body, name, change) => {
+    const result = await hadGpuBeenOff(withBody(body), name, change);
+    expect(result.verdict).toBe('allowed');
+    expect(kindsOf(result)).toContain(kind);
+  });
+
+  test.each([
+    ['in a buffer that the order of atomics cannot reach', APPEND, 'plain', 1],
+    ['in a total that is the same in any order', APPEND, 'count', 1],
+    [
+      'in a subgroup sum after the lanes have rejoined',
+      'var x = 1u; if i % 2 == 1 { x = 2; } out[i] = subgroupAdd(x);',
+      'out',
+      1,
+    ],
+    ['far past the float error', LONG_SUM, 'sums', 1],
+    ['after a float test that is not close', 'if sqrt(f32(i * i)) < 5.5 { out[i] = 9; }', 'out', 9],
+  ])('fails %s', async (_, body, name, change) => {
+    expect((await hadGpuBeenOff(withBody(body), name, change)).verdict).toBe('fail');
+  });
+
+  test('within the tolerance passes', async () => {
+    const result = await hadGpuBeenOff(withBody('sums[i] = 1;'), 'sums', 2 ** -18);
+    expect(result.summary).toBe('All 128 values match the reference, f32 within 64 ULP.');
+  });
+});
+
+test('what the setup expects outranks the reference, which fills in the rest', async () => {
+  const result = await onBoth(withBody('', { expect: [{ buffer: 'plain', values: [1, 99] }] }));
+  const [{ layout, expected, marks }] = result.output!.buffers;
+  expect([0, 1, 2].map((index) => new Scalars(layout, expected!).get(index))).toEqual([1, 99, 3]);
+  expect([...marks!.slice(0, 3)]).toEqual([Mark.match, Mark.wrong, Mark.match]);
+  expect([result.verdict, ...kindsOf(result)]).toEqual(['fail', 'mismatch', 'reference-agrees']);
+});
+
+test('a dispatch that is too large is left uncompared, unless forced', async () => {
+  const source = `@group(0) @binding(0) var<storage, read_write> out: u32;
+@compute @workgroup_size(256) fn main(@builtin(global_invocation_id) id: vec3u) { if id.x + id.y == 0 { out = 1; } }`;
+  const small = await run(kernelOf(source, { dispatch: 1, fill: 'zeros' }));
+  const large = { ...small, kernel: kernelOf(source, { dispatch: [257, 256], fill: 'zeros' }) };
+  const declined = await compareWithReference(large);
+  expect([declined.verdict, ...kindsOf(declined)]).toEqual(['unchecked', 'too-large']);
+  expect((await compareWithReference(large, { force: true })).verdict).toBe('pass');
+});

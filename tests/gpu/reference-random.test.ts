@@ -1,0 +1,31 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { Kernel } from '@core/kernel/kernel';
+import { runOnReference } from '@core/run/reference/run-on-reference';
+import { gpu, run } from '../support/gpu';
+import { wordsAfter } from '../support/kernels';
+import { controlFlowKernel } from '../support/random/control-flow';
+import { expressionKernel } from '../support/random/expressions';
+import { layoutKernel } from '../support/random/layouts';
+
+const numRuns = Number(process.env.RANDOM_PROGRAMS ?? 12);
+
+async function expectSameWords(kernel: Kernel) {
+  const onGpu = await run(kernel);
+  const recorded = onGpu.output?.passes.map(({ lanes }) => lanes) ?? [];
+  const onReference = await runOnReference('random', kernel, { mapping: { recorded } });
+  expect(wordsAfter(onReference)).toEqual(wordsAfter(onGpu));
+}
+
+test('expressions on edge values give the words that the adapter gives', () =>
+  fc.assert(fc.asyncProperty(expressionKernel, expectSameWords), { numRuns }));
+
+test('types are laid out and copied as the adapter does it', () =>
+  fc.assert(fc.asyncProperty(layoutKernel(gpu.adapter.features.includes('shader-f16')), expectSameWords), {
+    numRuns,
+  }));
+
+// A real GPU is free to group lanes otherwise.
+test.runIf(gpu.adapter.software)('lanes part and rejoin as they do on the adapter', () =>
+  fc.assert(fc.asyncProperty(controlFlowKernel, expectSameWords), { numRuns }),
+);
