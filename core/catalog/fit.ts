@@ -1,4 +1,3 @@
-import type { AdapterInfo } from '../gpu/adapter';
 import { offeredSubgroupSizes, preferredSubgroupSize, type SubgroupSize } from '../gpu/subgroup-size';
 import { LIMITS } from '../limits';
 import type { CatalogOptions } from './suite';
@@ -20,7 +19,7 @@ const TYPICAL_SIZE = 32;
 export function fitOf({ full, adapter, subgroupSize }: CatalogOptions): Fit {
   const offered = subgroupSize ? [subgroupSize] : adapter ? offeredSubgroupSizes(adapter) : [];
   const limit = (typical: number, ...names: string[]): number =>
-    adapter ? leastLimit(adapter, names) : typical;
+    Math.min(...names.map((name) => adapter?.limits[name] ?? typical));
   return {
     subgroupSizes: full && offered.length > 0 ? offered : [preferredSubgroupSize(offered) ?? TYPICAL_SIZE],
     controlsSize: offered.length <= 1 || (adapter?.features.includes('subgroup-size-control') ?? false),
@@ -31,8 +30,4 @@ export function fitOf({ full, adapter, subgroupSize }: CatalogOptions): Fit {
     ),
     software: adapter?.software ?? false,
   };
-}
-
-function leastLimit({ limits }: AdapterInfo, names: string[]): number {
-  return Math.min(...names.map((name) => limits[name]));
 }

@@ -53,7 +53,7 @@ const passSetupSchema = z.strictObject({
 });
 export type PassSetup = z.infer<typeof passSetupSchema>;
 
-export const DEFAULT_BENCHMARK = { spinUp: 300, warmup: 5, repeats: 30 };
+export const DEFAULT_BENCHMARK = { spinUp: 500, warmup: 5, repeats: 30 };
 
 export const benchmarkSchema = z.strictObject({
   spinUp: count

@@ -72,7 +72,7 @@ export const caseResultSchema = z.object({
   summary: z.string(),
   problems: z.array(problemSchema),
   kernel: kernelSchema,
-  /** Absent for `error` and `skip`, and for a bulky catalog case that did not fail. */
+  /** Absent for `error` and `skip`, for a sweep's passes, and for a bulky case that did not fail. */
   output: outputSchema.optional(),
   litmus: litmusRecordSchema.optional(),
   /** Of a benchmark. After a sweep, it and `output` are those of the fastest value, or of one that failed. */

@@ -64,6 +64,7 @@ export async function runCase(
   );
 }
 
+/** Storing large buffers takes far longer than the run that made them. */
 export function withoutBulk(result: CaseResult): CaseResult {
   const bytes = (result.output?.buffers ?? []).reduce((total, { before }) => total + before.length, 0);
   return bytes > MOST_KEPT_BYTES && result.verdict !== 'fail' ? { ...result, output: undefined } : result;

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Benchmark, benchmarkSchema, DEFAULT_BENCHMARK } from '@core/kernel/setup';
 import { refuse } from '@core/problem';
-import { gpuFor } from '@core/run/run-catalog';
+import { gpuFor, withoutBulk } from '@core/run/run-catalog';
 import { runKernel } from '@core/run/run-kernel';
 import { count, recordingCommand, type RecordFlags, wholeNumber } from './command';
 import { dawnGpus } from './gpus';
@@ -36,7 +36,7 @@ export const benchCommand: Command = withKernelFlags(recordingCommand('bench'))
     const gpu = await gpuFor(dawnGpus(flags), kernel);
     const recording = new Recording(kernel.file, gpu.adapter, flags);
     const found = await runKernel(gpu, kernel.file, kernel);
-    const result = { ...found, problems: locate(found.problems) };
+    const result = withoutBulk({ ...found, problems: locate(found.problems) });
     recording.add([result]);
 
     for (const problem of result.problems) recording.say(problemText(problem, texts));

@@ -13,7 +13,10 @@ const BAR_COLUMNS = 32;
 export function measurementLines({ timing, sweep, litmus }: CaseResult, inDetail: boolean): string[] {
   return [
     ...(timing && inDetail ? timingTable(timing) : []),
-    ...(sweep ? sweepTable(sweep) : timing ? [describeThroughput(timing)] : []),
+    ...(sweep ? sweepTable(sweep) : []),
+    ...(timing && !sweep && (timing.elementsPerSecond ?? timing.bytesPerSecond)
+      ? [describeThroughput(timing)]
+      : []),
     ...(litmus && inDetail ? histogram(litmus) : []),
     ...(litmus ? litmusLines(litmus) : []),
   ].map((line) => INDENT + printable(line));

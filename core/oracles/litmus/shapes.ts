@@ -1,9 +1,11 @@
 // What WGSL says of each outcome of each litmus shape.
 //
-// In a program, memory starts at 0, W is a store, R a load, and "/" separates invocations. An outcome is a
-// digit for each observed value. In the kernels every invocation plays all roles in turn, each for another
-// instance, so a barrier between one role's accesses also holds back the roles after it: `fenced` is what
-// that leaves, inside one workgroup, with the barrier that matches the memory.
+// In a program, memory starts at 0, W is a store, R a load, A an atomic addition, and "/" separates invocations.
+// An outcome is a digit for each observed value.
+//
+// In the kernels every invocation plays all roles in turn, each for another instance, so a barrier between
+// one role's accesses also holds back the roles after it: `fenced` is what that leaves, inside one workgroup,
+// with the barrier that matches the memory.
 
 export interface Shape {
   title: string;
