@@ -1,6 +1,7 @@
 // Changes that any instrumentation needs to make.
+import type { PlannedPass } from '../kernel/plan';
 import type { Program } from '../wgsl/program';
-import { builtinInputsOf, enabledExtensionsOf, type EntryPoint } from '../wgsl/reflect';
+import { builtinInputsOf, enabledExtensionsOf, type EntryPoint, reflect } from '../wgsl/reflect';
 import { descendants, type NodeOf, ofKind } from '../wgsl/syntax';
 import type { Rewriter } from './rewriter';
 
@@ -83,4 +84,14 @@ export function silenceSubgroupUniformity(rewriter: Rewriter, program: Program):
       rewriter.replace(control.severity, 'off');
   }
   rewriter.insert(0, 'diagnostic(off, subgroup_uniformity); ');
+}
+
+/** In group 0. */
+export function freeBindingOf({ program }: PlannedPass): number {
+  const taken = new Set(
+    reflect(program).resources.flatMap(({ group, binding }) => (group === 0 ? binding : [])),
+  );
+  let binding = 0;
+  while (taken.has(binding)) binding++;
+  return binding;
 }

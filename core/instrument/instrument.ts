@@ -1,12 +1,12 @@
 import laneHelpers from '@shaders/instrument/lanes.wgsl?raw';
 import probeHelpers from '@shaders/instrument/probe.wgsl?raw';
 import type { PlannedPass } from '../kernel/plan';
-import { reflect } from '../wgsl/reflect';
 import type { SourceText } from '../wgsl/source';
 import {
   builtinReader,
   enableSubgroups,
   forceSubgroupSize,
+  freeBindingOf,
   prependStatements,
   silenceSubgroupUniformity,
 } from './edits';
@@ -70,11 +70,3 @@ export function atSubgroupSize({ program, entry }: PlannedPass, size: number): S
 }
 
 /** Free in the whole file, as another entry point may share a function that the guard has changed. */
-function freeBindingOf({ program }: PlannedPass): number {
-  const taken = new Set(
-    reflect(program).resources.flatMap(({ group, binding }) => (group === 0 ? binding : [])),
-  );
-  let binding = 0;
-  while (taken.has(binding)) binding++;
-  return binding;
-}

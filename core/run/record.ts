@@ -5,6 +5,7 @@ import { litmusRecordSchema } from '../oracles/litmus/record';
 import { CLOCKS, timingSchema } from '../oracles/timing/record';
 import { problemSchema } from '../problem';
 import { bytesSchema, tripleSchema, z } from '../schema';
+import { printLogSchema, traceSchema } from '../trace/format';
 import { mappingSchema } from '../trace/invocations';
 import { laneMapSchema } from '../trace/lane-map';
 import { type Verdict, type VerdictCounts, verdictSchema } from '../verdict';
@@ -80,6 +81,9 @@ export const caseResultSchema = z.object({
   sweep: sweepSchema.optional(),
   /** Absent where only the GPU ran. With `both`, the output is the GPU's. */
   ranOn: z.enum(['reference', 'both']).optional(),
+  /** Of one workgroup. With two, the GPU's comes before the reference's. */
+  traces: z.array(traceSchema).optional(),
+  prints: printLogSchema.optional(),
 });
 export type CaseResult = z.infer<typeof caseResultSchema>;
 export type CaseSummary = Pick<CaseResult, 'id' | 'verdict' | 'summary'>;

@@ -27,11 +27,15 @@ export function reachOf(program: Program, root: SyntaxNode): Reach {
   return reach;
 }
 
+export function isSubgroupOperation(builtin: string): boolean {
+  return /^(subgroup|quad)[A-Z]/.test(builtin);
+}
+
 export function usesSubgroupOperations({ builtins }: Reach): boolean {
-  return [...builtins].some((name) => /^(subgroup|quad)[A-Z]/.test(name));
+  return [...builtins].some(isSubgroupOperation);
 }
 
 /** Whether the code waits for its whole workgroup, and so must stay in uniform control flow. */
-export function usesBarriers({ builtins }: Reach): boolean {
+export function usesBarriers({ builtins }: Pick<Reach, 'builtins'>): boolean {
   return [...builtins].some((name) => name.endsWith('Barrier') || name === 'workgroupUniformLoad');
 }

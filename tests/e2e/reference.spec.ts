@@ -26,7 +26,7 @@ test('a kernel with no setup gets its expected values from the reference, and ru
   await app.run();
   await expect(app.verdict).toContainText('match the reference');
 
-  await page.getByLabel('Run on').selectOption('reference');
+  await page.getByLabel('Run on', { exact: true }).selectOption('reference');
   await page.getByLabel('Subgroup size of the reference').selectOption('128');
   await app.run();
   await app.goTo('100');

@@ -1,0 +1,93 @@
+// Where a reference or a pointer leads, as WGSL code for a pair: the variable, and the number of its scalar.
+// Each pointer that has a name gets a shadow that holds the pair.
+import { type Declaration, type Expression, nameOf, type Type, typeToString } from '../../wgsl/syntax';
+import { childTypeOf, scalarCountOf } from '../../wgsl/types';
+import type { Recorder } from './recorder';
+
+const NOWHERE = 'vec2<u32>(0xffffffffu, 0u)';
+
+export interface Address {
+  at: string;
+  /** The same reference again, with no side effect. Valid once the original has been evaluated. */
+  again: string;
+  /** What it holds. */
+  type: Type;
+}
+
+export class Addresses {
+  /** How many indices have to be kept. */
+  indices = 0;
+  private readonly shadows = new Map<Declaration, string>();
+
+  constructor(private readonly recorder: Recorder) {}
+
+  shadowOf(pointer: Declaration): string {
+    const name = this.shadows.get(pointer) ?? `lanescope_at_${this.shadows.size}`;
+    this.shadows.set(pointer, name);
+    return name;
+  }
+
+  /** Rewrites the indices in `node` so that they are kept. `visit` rewrites what is inside one. */
+  follow(node: Expression, visit: (index: Expression) => void): Address {
+    const { program } = this.recorder;
+    switch (node.kind) {
+      case 'parenthesized-expression':
+      case 'unary-expression':
+        return this.follow(node.expression, visit);
+      case 'component-expression': {
+        const { at, again, type: whole } = this.follow(node.base, visit);
+        const type = childTypeOf(whole, 0) ?? whole;
+        const index = this.keep(node.access, visit);
+        return {
+          at: `${at} + vec2(0u, ${index} * ${scalarCountOf(type)}u)`,
+          again: `${again}[${index}]`,
+          type,
+        };
+      }
+      case 'component-member-expression':
+        return memberOf(this.follow(node.base, visit), node.access.name);
+      default: {
+        const declaration = node.kind === 'ref' ? program.declarationOf(node.ident) : undefined;
+        return declaration
+          ? this.rootOf(declaration)
+          : (visit(node), { at: NOWHERE, again: '', type: { kind: 'unknown' } });
+      }
+    }
+  }
+
+  private rootOf(declaration: Declaration): Address {
+    const [name, type] = [nameOf(declaration), this.recorder.program.declaredType(declaration)];
+    if (type.kind === 'ptr')
+      return { at: this.shadows.get(declaration) ?? NOWHERE, again: `(*${name})`, type: type.elem };
+    const variable = this.recorder.variableOf(declaration);
+    return { at: variable === undefined ? NOWHERE : `vec2(${variable}u, 0u)`, again: name, type };
+  }
+
+  private keep(index: Expression, visit: (index: Expression) => void): string {
+    const { program } = this.recorder;
+    const constant = program.numberOf(index);
+    if (constant !== undefined) return `${constant >>> 0}u`;
+    const nth = this.indices++;
+    const kind = typeToString(program.typeOf(index)) === 'u32' ? 'u32' : 'i32';
+    this.recorder.wrap(index, `lanescope_index_${kind}(`, () => (visit(index), `, ${nth}u)`));
+    return `lanescope_indices[${nth}]`;
+  }
+}
+
+/** A swizzle of several components stands for its whole vector. */
+function memberOf({ at, again, type }: Address, name: string): Address {
+  if (type.kind === 'vector' && name.length > 1) return { at, again, type };
+  const index =
+    type.kind === 'struct'
+      ? type.members.findIndex((member) => member.name === name)
+      : 'xyzwrgba'.indexOf(name) % 4;
+  const before =
+    type.kind === 'struct'
+      ? type.members.slice(0, index).reduce((sum, member) => sum + scalarCountOf(member.type), 0)
+      : index;
+  return {
+    at: `${at} + vec2(0u, ${before}u)`,
+    again: `${again}.${name}`,
+    type: childTypeOf(type, index) ?? type,
+  };
+}

@@ -1,0 +1,185 @@
+// Rewrites expressions: calls, short-circuit operators, subgroup operations and atomics.
+import type { Slot } from '../../trace/format';
+import { isSubgroupOperation } from '../../wgsl/reach';
+import {
+  calleeOf,
+  descendants,
+  type Expression,
+  nameOf,
+  type NodeOf,
+  type SyntaxNode,
+} from '../../wgsl/syntax';
+import { concretize, scalarType } from '../../wgsl/types';
+import type { Addresses } from './addresses';
+import type { Recorder, Span, Surroundings } from './recorder';
+
+type Call = NodeOf<'call-expression'>;
+
+export interface Context extends Surroundings {
+  /** The site that values belong to. Absent in a statement that is not logged. */
+  site?: number;
+  /** The site of the statement, where `site` may be that of an operand. */
+  statement?: number;
+}
+
+/** What is logged, and how. */
+export interface Selection {
+  /** The helper that starts a site: `lanescope_step` with a ballot, or `lanescope_mark` without. */
+  step: string;
+  /** The same for calls and loops, which give the steps in them their context. */
+  structure: string;
+  /** Whether a statement is logged, given what it evaluates itself: for an `if`, the condition. */
+  wants(statement: Span, ...parts: (SyntaxNode | undefined)[]): boolean;
+  /** Whether anything in `node`, or in what it calls, is logged. */
+  wantsWithin(node: SyntaxNode): boolean;
+  /** Whether writes to storage are logged even in statements that are not. */
+  watchesStorage?: boolean;
+}
+
+export class ExpressionTracer {
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly addresses: Addresses,
+    private readonly selection: Selection,
+  ) {}
+
+  visit(node: Expression, context: Context): void {
+    switch (node.kind) {
+      case 'parenthesized-expression':
+      case 'unary-expression':
+        return this.visit(node.expression, context);
+      case 'component-member-expression':
+        return this.visit(node.base, context);
+      case 'component-expression':
+        return [node.base, node.access].forEach((part) => this.visit(part, context));
+      case 'binary-expression':
+        return this.visitChain(node, context);
+      case 'call-expression':
+        return this.visitCall(node, context);
+      default:
+        return;
+    }
+  }
+
+  /** Whether it is neither a constant nor an override expression. Those are left as they are. */
+  isRuntime(node: Expression): boolean {
+    return descendants(node).some((part) => {
+      if (part.kind === 'call-expression' && isSubgroupOperation(calleeOf(part).originalName)) return true;
+      const declaration = part.kind === 'ref' ? this.recorder.program.declarationOf(part.ident) : undefined;
+      return ['let', 'var', 'gvar', 'param', 'fn'].includes(declaration?.kind ?? '');
+    });
+  }
+
+  /** Without recursion down the left side, as a long sum is a deep tree. */
+  private visitChain(last: NodeOf<'binary-expression'>, context: Context): void {
+    const chain = [last];
+    for (let { left } = last; left.kind === 'binary-expression'; { left } = left) chain.push(left);
+    this.visit(chain[chain.length - 1].left, context);
+    for (const { operator, right } of chain.reverse()) {
+      const mayBeSkipped = operator.value === '&&' || operator.value === '||';
+      if (mayBeSkipped && context.site !== undefined && this.isRuntime(right))
+        this.visitOperand(right, context);
+      else this.visit(right, context);
+    }
+  }
+
+  private visitOperand(node: Expression, context: Context): void {
+    const site = this.recorder.addSite('operand', node, context, { belongsTo: context.statement });
+    this.recorder.wrap(
+      node,
+      ` lanescope_then(${this.selection.step}(${site}u), `,
+      () => (this.visit(node, { ...context, site }), ')'),
+    );
+  }
+
+  private visitCall(node: Call, context: Context): void {
+    const callee = calleeOf(node);
+    const declaration = this.recorder.program.declarationOf(callee);
+    const builtin = declaration ? '' : callee.originalName;
+    const isLogged = context.site !== undefined;
+    if (declaration?.kind === 'fn') this.callFunction(node, declaration, context);
+    else if (isLogged && isSubgroupOperation(builtin)) this.callSubgroupOperation(node, builtin, context);
+    else if ((isLogged || this.selection.watchesStorage) && /^atomic[A-Z]/.test(builtin))
+      this.callAtomic(node, builtin, context);
+    else for (const argument of node.arguments) this.visit(argument, context);
+  }
+
+  /** The callee learns where each pointer leads, and which call this is, from arguments added at the end. */
+  private callFunction(node: Call, callee: NodeOf<'fn'>, context: Context): void {
+    const { recorder } = this;
+    const added = node.arguments.flatMap((argument, index) => {
+      const isPointer = recorder.program.declaredType(callee.params[index]).kind === 'ptr';
+      return isPointer
+        ? this.addresses.follow(argument, (part) => this.visit(part, context)).at
+        : (this.visit(argument, context), []);
+    });
+    if (this.selection.wantsWithin(callee))
+      added.push(
+        `${recorder.addSite('call', node, context, { callee: nameOf(callee), belongsTo: context.statement })}u`,
+      );
+    const last = node.arguments.at(-1);
+    if (added.length > 0)
+      recorder.rewriter.insert(last?.end ?? node.end - 1, `${last ? ', ' : ''}${added.join(', ')}`);
+  }
+
+  private callSubgroupOperation(node: Call, builtin: string, context: Context): void {
+    const { recorder } = this;
+    const { site } = context;
+    const type = concretize(recorder.program.typeOf(node));
+    const operands: NonNullable<Slot['operands']> = [];
+    recorder.logInPassing(
+      node,
+      type,
+      'result',
+      { role: 'result', site, label: recorder.textOf(node), builtin, operands },
+      () =>
+        node.arguments.forEach((argument, index) => {
+          // The lane of a broadcast has to stay a constant.
+          if (index > 0 && !this.isRuntime(argument))
+            return void operands.push({ constant: recorder.program.numberOf(argument) });
+          const own =
+            index > 0
+              ? recorder.program.typeOf(argument)
+              : builtin === 'subgroupBallot'
+                ? scalarType('bool')
+                : type;
+          const draft = { role: 'operand', site, label: recorder.textOf(argument) } as const;
+          operands.push({
+            slot: recorder.logInPassing(argument, own, 'value', draft, () => this.visit(argument, context)),
+          });
+        }),
+    );
+  }
+
+  /** The last argument is logged as the write, and the old value as what contention decided. */
+  private callAtomic(node: Call, builtin: string, context: Context): void {
+    const { recorder } = this;
+    const { site } = context;
+    const [pointer, ...operands] = node.arguments;
+    const rewriteArguments = (): void => {
+      const { at, type } = this.addresses.follow(pointer, (part) => this.visit(part, context));
+      const held = type.kind === 'atomic' ? type.elem : type;
+      operands.forEach((operand, index) => {
+        const visit = (): void => this.visit(operand, context);
+        if (index === operands.length - 1)
+          recorder.logInPassing(
+            operand,
+            held,
+            'write',
+            { role: 'write', site, label: builtin, builtin },
+            visit,
+            at,
+          );
+        else visit();
+      });
+    };
+    if (site === undefined || builtin === 'atomicStore') return rewriteArguments();
+    recorder.logInPassing(
+      node,
+      recorder.program.typeOf(node),
+      'value',
+      { role: 'contended', site, label: 'was' },
+      rewriteArguments,
+    );
+  }
+}

@@ -1,0 +1,120 @@
+// A pass that has been rewritten to fill a log is a pass like any other, with one more buffer. So the GPU
+// and the reference run the very same rewrite, and the loop guard fits over it as over a user's kernel.
+import logHelpers from '@shaders/instrument/log.wgsl?raw';
+import { wordsOf } from '../../data/scalars';
+import type { Plan, PlannedBuffer, PlannedPass } from '../../kernel/plan';
+import { type Bytes, volume } from '../../schema';
+import { withLength } from '../../wgsl/layout';
+import { Program } from '../../wgsl/program';
+import { reflect } from '../../wgsl/reflect';
+import { nameOf } from '../../wgsl/syntax';
+import {
+  type BuiltinInput,
+  builtinReader,
+  freeBindingOf,
+  prependStatements,
+  silenceSubgroupUniformity,
+} from '../edits';
+import { Rewriter } from '../rewriter';
+
+const LOG_VARIABLE = 'lanescope_log';
+
+export interface Log {
+  counters: Uint32Array;
+  words: Uint32Array;
+}
+
+/** A pass whose source is being rewritten. Edits that `rewriter` gets come after the call of `lanescope_start`. */
+export class LoggedPass {
+  readonly rewriter: Rewriter;
+  readonly builtin: (name: BuiltinInput) => string;
+  /** The expression for the flat index of the workgroup. */
+  readonly workgroupIndex: string;
+  readonly pass: PlannedPass;
+  private finished: { pass: PlannedPass; counters: number } | undefined;
+
+  constructor(
+    private readonly plan: Plan,
+    readonly index: number,
+  ) {
+    const { program, entry } = (this.pass = plan.passes[index]);
+    this.rewriter = new Rewriter(program.source);
+    this.builtin = builtinReader(this.rewriter, program, entry);
+    this.workgroupIndex = `lanescope_flat(${this.builtin('workgroup_id')}, ${this.builtin('num_workgroups')})`;
+    this.onEntry(`lanescope_start(${this.workgroupIndex}, ${this.builtin('local_invocation_index')});`);
+    // Other entry points would have to pass the added arguments too, and might be of a stage that cannot log.
+    for (const fn of program.globals('fn')) {
+      if (fn !== entry.declaration && !entry.reach.globals.has(fn))
+        this.rewriter.replace(
+          { start: Math.min(fn.start, fn.attributes?.[0]?.start ?? fn.start), end: fn.end },
+          ' ',
+        );
+    }
+  }
+
+  private get bufferName(): string {
+    return `${LOG_VARIABLE} ${this.index}`;
+  }
+
+  onEntry(statement: string): void {
+    prependStatements(this.rewriter, this.pass.program, this.pass.entry.declaration.body, statement);
+  }
+
+  /** Ends the rewriting. `constants` are WGSL expressions, by their names without the prefix. */
+  finish(helpers: string[], constants: Record<string, string>, { counters = 1, indices = 0 } = {}): void {
+    const { rewriter, pass, plan } = this;
+    const all = {
+      LOG_BINDING: `${freeBindingOf(pass)}u`,
+      COUNTERS: `${counters}u`,
+      INDICES: `${Math.max(indices, 1)}u`,
+      REPEATS: `${plan.rounds * pass.repeat > 1}`,
+      INVOCATIONS: `${volume(pass.workgroupSize)}u`,
+      DISPATCHED: `${Math.min(Math.max(volume(pass.workgroupSize) * volume(pass.dispatch), 1), 2 ** 32 - 1)}u`,
+      ...constants,
+    };
+    for (const [name, value] of Object.entries(all)) rewriter.append(`const lanescope_${name} = ${value};`);
+    for (const text of [logHelpers, ...helpers]) rewriter.append(text);
+    silenceSubgroupUniformity(rewriter, pass.program);
+
+    const program = Program.read(rewriter.result()).withOverrides(pass.overrides);
+    program.requireWhole();
+    const [entry] = reflect(program).entryPoints;
+    const bindings = entry.resources.map((resource) => ({
+      resource,
+      buffer:
+        pass.bindings.find((known) => nameOf(known.resource.declaration) === resource.name)?.buffer ??
+        this.bufferName,
+    }));
+    this.finished = { pass: { ...pass, program, entry, bindings }, counters };
+  }
+
+  /** `plan` with this pass in place of the original, and room for so many words in its log. */
+  within(plan: Plan, words: number): Plan {
+    const { pass } = this.result;
+    const declared = pass.bindings.find(({ resource }) => resource.name === LOG_VARIABLE)?.resource.layout;
+    if (!declared) throw new Error('The rewritten pass does not use its log');
+    const layout = withLength(declared, words);
+    const log: PlannedBuffer = {
+      name: this.bufferName,
+      layout,
+      space: 'storage',
+      writable: true,
+      input: 'zeros',
+      makeContents: () => new Uint8Array(layout.size),
+      pass: this.index,
+      mapping: { order: 'global', count: 1 },
+    };
+    return { ...plan, passes: plan.passes.with(this.index, pass), buffers: [...plan.buffers, log] };
+  }
+
+  logIn(memory: Map<string, Bytes>): Log {
+    const all = wordsOf(memory.get(this.bufferName) ?? new Uint8Array());
+    const firstWord = 1 + this.result.counters;
+    return { counters: all.subarray(1, firstWord), words: all.subarray(firstWord) };
+  }
+
+  private get result(): NonNullable<LoggedPass['finished']> {
+    if (!this.finished) throw new Error('The pass is still being rewritten');
+    return this.finished;
+  }
+}

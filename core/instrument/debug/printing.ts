@@ -1,0 +1,122 @@
+// A pass rewritten so that its print and assert comments log rows, from any invocation of the dispatch.
+import printHelpers from '@shaders/instrument/print.wgsl?raw';
+import type { Plan } from '../../kernel/plan';
+import { refuse } from '../../problem';
+import type { ScalarKind } from '../../wgsl/layout';
+import { descendants, type NodeOf, ofKind, typeToString } from '../../wgsl/syntax';
+import { concretize } from '../../wgsl/types';
+import { LoggedPass } from './logged-pass';
+import type { PrintComment } from './print-comments';
+import { isLoggable, loggedScalarsOf, ValueFunctions } from './value-functions';
+
+/** Of each comment in each pass. More are counted. */
+export const MOST_PRINTED_ROWS = 4096;
+export const ROW_HEADER_WORDS = 4;
+
+export interface Printer {
+  comment: PrintComment;
+  values: { label: string; kinds: ScalarKind[] }[];
+  /** Of an assert. */
+  condition?: string;
+  firstWord: number;
+  rowWords: number;
+}
+
+/** The pass's program must be that of the marked sources. Undefined if it reaches no comment. */
+export function rewriteForPrints(
+  plan: Plan,
+  pass: number,
+  comments: PrintComment[],
+): { logged: LoggedPass; printers: Printer[]; words: number } | undefined {
+  const { program, entry } = plan.passes[pass];
+  const statements = [entry.declaration, ...ofKind([...entry.reach.globals], 'fn')].flatMap((fn) =>
+    ofKind(descendants(fn), 'assign'),
+  );
+  const marks = statements.flatMap((statement) => {
+    const { lhs, rhs } = statement;
+    const place = lhs.kind === 'phony' ? program.placeOf(rhs) : undefined;
+    const comment = comments.find(
+      ({ place: { file, line, column } }) =>
+        place?.file === file && place.line === line && place.column > column,
+    );
+    return comment && rhs.kind === 'call-expression' ? { statement, call: rhs, comment } : [];
+  });
+  if (marks.length === 0) return undefined;
+
+  const logged = new LoggedPass(plan, pass);
+  const functions = new ValueFunctions();
+  let words = 0;
+  const printers = marks.map(({ statement, call, comment }, index) => {
+    const printer = rewriteMark(logged, functions, { statement, call, comment, index, firstWord: words });
+    words += printer.rowWords * MOST_PRINTED_ROWS;
+    return printer;
+  });
+  logged.finish(
+    [printHelpers, ...functions.definitions],
+    { ROWS: `${MOST_PRINTED_ROWS}u` },
+    { counters: printers.length },
+  );
+  return { logged, printers, words };
+}
+
+interface Mark {
+  statement: NodeOf<'assign'>;
+  call: NodeOf<'call-expression'>;
+  comment: PrintComment;
+  index: number;
+  firstWord: number;
+}
+
+/** Every expression is evaluated before the condition is tested, so a subgroup operation in one sees all lanes. */
+function rewriteMark(
+  { rewriter, pass: { program } }: LoggedPass,
+  functions: ValueFunctions,
+  mark: Mark,
+): Printer {
+  const { statement, call, comment, index, firstWord } = mark;
+  const { kind, isConditional, place } = comment;
+  const conditionAt = kind === 'assert' ? 0 : isConditional ? call.arguments.length - 1 : -1;
+  if (kind === 'assert' && call.arguments.length === 0) refuse('An @assert needs a condition.', { place });
+
+  let [cursor, closing] = [statement.start, '{'];
+  const logged = call.arguments.flatMap((argument, nth) => {
+    const written = concretize(program.typeOf(argument));
+    const type = written.kind === 'atomic' ? written.elem : written;
+    const isCondition = nth === conditionAt;
+    // The compiler has more to say of an expression whose type is unknown.
+    if (type.kind !== 'unknown' && (isCondition ? typeToString(type) !== 'bool' : !isLoggable(type))) {
+      const need = isCondition ? 'A condition must be a bool' : 'Only a value of a fixed size can be printed';
+      refuse(`${need}, and this is ${typeToString(type)}.`, { place: program.placeOf(argument) });
+    }
+    const name = `lanescope_printed_${nth}`;
+    rewriter.replace(
+      { start: cursor, end: argument.start },
+      `${closing} let ${name} = ${written.kind === 'atomic' ? 'atomicLoad(&' : '('}`,
+    );
+    [cursor, closing] = [argument.end, ');'];
+    return isCondition || !isLoggable(type)
+      ? []
+      : {
+          name,
+          type,
+          label: program.textOf(argument),
+          kinds: loggedScalarsOf(type).map((each) => each.kind),
+        };
+  });
+
+  const rowWords = logged.reduce((total, { kinds }) => total + kinds.length, ROW_HEADER_WORDS);
+  const test = conditionAt < 0 ? '' : `if ${kind === 'assert' ? '!' : ''}lanescope_printed_${conditionAt}`;
+  const puts = logged.map(({ name, type }) => `${functions.nameFor('note', type)}(${name}, 0u);`);
+  rewriter.replace(
+    { start: cursor, end: statement.end },
+    `${closing} ${test} { lanescope_begin_row(${index}u, ${firstWord}u, ${rowWords}u); ${puts.join(' ')} } }`,
+  );
+  const condition = kind === 'assert' ? program.textOf(call.arguments[0]) : undefined;
+  return {
+    comment,
+    condition,
+    values: logged.map(({ label, kinds }) => ({ label, kinds })),
+    firstWord,
+    rowWords,
+  };
+}

@@ -1,0 +1,129 @@
+// The tables of a trace, filled in while its source is rewritten, and the edits that log one value.
+import type { Plan, PlannedPass } from '../../kernel/plan';
+import type { Site, Slot, TraceTables, Variable } from '../../trace/format';
+import { layoutOf, runtimeArrayOf, withLength } from '../../wgsl/layout';
+import type { Program } from '../../wgsl/program';
+import { type Declaration, nameOf, type Type, typeToString } from '../../wgsl/syntax';
+import { scalarCountOf } from '../../wgsl/types';
+import type { Rewriter } from '../rewriter';
+import { type Form, isLoggable, loggedScalarsOf, ValueFunctions } from './value-functions';
+
+const LONGEST_TEXT = 120;
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Where the code that is being rewritten stands. */
+export type Surroundings = Pick<Site, 'owner' | 'loops' | 'inSharedCase'>;
+
+export type SlotDraft = Omit<Slot, 'type' | 'kinds'>;
+
+export class Recorder {
+  readonly tables: TraceTables = { sites: [], slots: [], variables: [] };
+  readonly functions = new ValueFunctions();
+  readonly program: Program;
+  private readonly variableIds = new Map<Declaration, number | undefined>();
+
+  constructor(
+    readonly rewriter: Rewriter,
+    private readonly plan: Plan,
+    private readonly pass: PlannedPass,
+  ) {
+    this.program = pass.program;
+  }
+
+  /** As it was written, on one line. */
+  textOf(span: Span): string {
+    const text = this.program.textOf({
+      start: span.start,
+      end: Math.min(span.end, span.start + 4 * LONGEST_TEXT),
+    });
+    return text.replace(/\s+/g, ' ').trim().slice(0, LONGEST_TEXT);
+  }
+
+  addSite(
+    kind: Site['kind'],
+    span: Span,
+    { owner, loops, inSharedCase }: Surroundings,
+    more: Partial<Site> = {},
+  ): number {
+    const place = this.program.placeOf(span);
+    return (
+      this.tables.sites.push({ kind, place, text: this.textOf(span), owner, loops, inSharedCase, ...more }) -
+      1
+    );
+  }
+
+  addSlot(
+    draft: SlotDraft,
+    type: Type,
+    kinds: Slot['kinds'] = loggedScalarsOf(type).map(({ kind }) => kind),
+  ): number {
+    const extent = scalarCountOf(type) > kinds.length ? scalarCountOf(type) : undefined;
+    return this.tables.slots.push({ ...draft, type: typeToString(type), kinds, extent }) - 1;
+  }
+
+  /** Undefined for one that has no layout, such as a pointer. */
+  variableOf(declaration: Declaration): number | undefined {
+    if (!this.variableIds.has(declaration)) {
+      const variable = this.describe(declaration);
+      this.variableIds.set(declaration, variable && this.tables.variables.push(variable) - 1);
+    }
+    return this.variableIds.get(declaration);
+  }
+
+  /** Puts text on both sides of a span. `inside` makes the edits within it, which must come between the two. */
+  wrap({ start, end }: Span, before: string, inside: () => string): void {
+    this.rewriter.insert(start, before);
+    this.rewriter.insert(end, inside());
+  }
+
+  /**
+   * Has an expression logged on its way. `inside` rewrites the expression itself, and `at` is where a write goes.
+   * Gives the slot, unless the type cannot be logged.
+   */
+  logInPassing(
+    span: Span,
+    type: Type,
+    form: Form,
+    draft: SlotDraft,
+    inside: () => void,
+    at?: string,
+  ): number | undefined {
+    if (!isLoggable(type)) return void inside();
+    const slot = this.addSlot(draft, type);
+    this.wrap(
+      span,
+      ` ${this.functions.nameFor(form, type)}(`,
+      () => (inside(), `, ${slot}u${at ? `, ${at}` : ''})`),
+    );
+    return slot;
+  }
+
+  /** A call that logs `expression`, which must have no side effect. */
+  logCall(expression: string, type: Type, form: Form, draft: SlotDraft, at?: string): string | undefined {
+    if (!isLoggable(type)) return undefined;
+    return `${this.functions.nameFor(form, type)}(${expression}, ${this.addSlot(draft, type)}u${at ? `, ${at}` : ''})`;
+  }
+
+  private describe(declaration: Declaration): Variable | undefined {
+    const name = nameOf(declaration);
+    const layout = layoutOf(this.program, this.program.declaredType(declaration));
+    if (!layout) return undefined;
+    if (declaration.kind !== 'gvar')
+      return { name, space: 'function', layout, isParameter: declaration.kind === 'param' };
+    const space = declaration.template?.[0]?.name;
+    if (space === 'private' || space === 'workgroup') return { name, space, layout };
+
+    const bound = this.pass.bindings.find(({ resource }) => resource.declaration === declaration)?.buffer;
+    const size = this.plan.buffers.find((buffer) => buffer.name === bound)?.layout.size ?? layout.size;
+    const tail = runtimeArrayOf(layout);
+    return {
+      name,
+      space: 'storage',
+      layout: tail ? withLength(layout, Math.floor((size - tail.offset) / tail.array.stride)) : layout,
+    };
+  }
+}

@@ -1,0 +1,111 @@
+// A pass rewritten to trace one of its workgroups, or to watch one scalar over its whole dispatch.
+import ballotHelpers from '@shaders/instrument/ballots.wgsl?raw';
+import traceHelpers from '@shaders/instrument/trace.wgsl?raw';
+import watchHelpers from '@shaders/instrument/watch.wgsl?raw';
+import type { Plan } from '../../kernel/plan';
+import type { TraceRequest, TraceTables } from '../../trace/format';
+import type { Program } from '../../wgsl/program';
+import { isSubgroupOperation, reachOf } from '../../wgsl/reach';
+import {
+  calleeOf,
+  type Declaration,
+  descendants,
+  type NodeOf,
+  ofKind,
+  type SyntaxNode,
+} from '../../wgsl/syntax';
+import { enableSubgroups } from '../edits';
+import type { Selection } from './expression-tracer';
+import { LoggedPass } from './logged-pass';
+import { Recorder, type Span } from './recorder';
+import { StatementTracer } from './statement-tracer';
+
+export interface TracingOptions {
+  hasSubgroups: boolean;
+  /** Have the other workgroups return at once. The output is then of no use. */
+  isAlone?: boolean;
+}
+
+export function rewriteForTrace(
+  plan: Plan,
+  request: TraceRequest,
+  { hasSubgroups, isAlone }: TracingOptions,
+): { logged: LoggedPass; tables: TraceTables } {
+  const logged = new LoggedPass(plan, request.pass);
+  const { program } = logged.pass;
+  if (isAlone) logged.onEntry('if !lanescope_is_logging { return; }');
+  if (hasSubgroups) {
+    enableSubgroups(logged.rewriter, program);
+    logged.onEntry(`lanescope_lanes = ${logged.builtin('subgroup_size')};`);
+  }
+  const step = hasSubgroups ? 'lanescope_step' : 'lanescope_mark';
+  const selection = {
+    step,
+    structure: request.light ? 'lanescope_mark' : step,
+    ...narrowingOf(program, request),
+  };
+  const { recorder, indices } = traceFunctions(plan, logged, selection);
+  const helpers = [traceHelpers, hasSubgroups ? ballotHelpers : '', ...recorder.functions.definitions];
+  logged.finish(helpers, { WORKGROUP: `${request.workgroup}u`, TURN: `${request.turn}u` }, { indices });
+  return { logged, tables: recorder.tables };
+}
+
+/** `scalarIn` gives the watched scalar, by the layout that this pass sees the buffer through. */
+export function rewriteForWatch(
+  plan: Plan,
+  pass: number,
+  watched: Declaration,
+  scalarIn: (variable: TraceTables['variables'][number]) => number,
+): { logged: LoggedPass; scalar: number } {
+  const logged = new LoggedPass(plan, pass);
+  const nothing = (): boolean => false;
+  const selection = { step: '', structure: '', wants: nothing, wantsWithin: nothing, watchesStorage: true };
+  const { recorder, indices } = traceFunctions(plan, logged, selection);
+  const variable = recorder.variableOf(watched) ?? 0;
+  const scalar = scalarIn(recorder.tables.variables[variable]);
+  logged.finish(
+    [watchHelpers, ...recorder.functions.definitions],
+    { WATCHED: `vec2(${variable}u, ${scalar}u)` },
+    { indices },
+  );
+  return { logged, scalar };
+}
+
+function traceFunctions(
+  plan: Plan,
+  { rewriter, pass }: LoggedPass,
+  selection: Selection,
+): { recorder: Recorder; indices: number } {
+  const recorder = new Recorder(rewriter, plan, pass);
+  const tracer = new StatementTracer(recorder, selection);
+  const reached = [...pass.entry.reach.globals];
+  const variables = ofKind(reached, 'gvar');
+  for (const variable of variables)
+    if (['workgroup', 'private'].includes(variable.template?.[0]?.name ?? '')) recorder.variableOf(variable);
+  tracer.traceFunction(pass.entry.declaration, { globals: variables.filter(({ init }) => init) });
+  for (const fn of ofKind(reached, 'fn')) tracer.traceFunction(fn);
+  return { recorder, indices: tracer.addresses.indices };
+}
+
+function narrowingOf(
+  program: Program,
+  { light, lines }: TraceRequest,
+): Pick<Selection, 'wants' | 'wantsWithin'> {
+  if (!light && !lines) return { wants: () => true, wantsWithin: () => true };
+  const isOnLines = (span: Span): boolean => {
+    const place = lines && program.placeOf(span);
+    return !lines || (place?.file === lines.file && place.line >= lines.first && place.line <= lines.last);
+  };
+  const isOperation = (node: SyntaxNode): boolean =>
+    node.kind === 'call-expression' && isSubgroupOperation(calleeOf(node).originalName);
+  const holdsWanted = (root: SyntaxNode): boolean =>
+    descendants(root).some((node) => (!light || isOperation(node)) && isOnLines(node));
+  const wantedFunctions = new Set(program.globals('fn').filter(holdsWanted));
+  return {
+    wants: (statement, ...parts) =>
+      isOnLines(statement) && (!light || parts.some((part) => part && descendants(part).some(isOperation))),
+    wantsWithin: (node) =>
+      holdsWanted(node) ||
+      [...reachOf(program, node).globals].some((fn) => wantedFunctions.has(fn as NodeOf<'fn'>)),
+  };
+}

@@ -1,0 +1,71 @@
+// WGSL has no generics, so each type that is logged gets small functions of its own.
+import { MOST_LOGGED_SCALARS } from '../../trace/format';
+import { SCALAR_KINDS, type ScalarKind } from '../../wgsl/layout';
+import { type Type, typeToString } from '../../wgsl/syntax';
+import { childCountOf, childTypeOf, scalarCountOf } from '../../wgsl/types';
+
+/**
+ * `value` logs its argument and gives it back, `write` adds where it goes, and `result` adds a ballot.
+ * `note` gives `true` instead, to stand in a condition. Each has one `return`, so a uniform value stays uniform.
+ */
+export type Form = 'value' | 'write' | 'result' | 'note';
+
+const AS_WORD: Record<ScalarKind, (scalar: string) => string> = {
+  u32: (scalar) => scalar,
+  i32: (scalar) => `bitcast<u32>(${scalar})`,
+  f32: (scalar) => `bitcast<u32>(${scalar})`,
+  f16: (scalar) => `bitcast<u32>(f32(${scalar}))`,
+  bool: (scalar) => `u32(${scalar})`,
+};
+
+/** Whether a function can take it: not a pointer, a texture, an atomic, or a builtin's unnamed struct. */
+export function isLoggable(type: Type): boolean {
+  if (type.kind === 'scalar') return SCALAR_KINDS.some((kind) => kind === type.scalar);
+  if (type.kind === 'struct')
+    return type.structElem !== undefined && type.members.every((member) => isLoggable(member.type));
+  const child = childTypeOf(type, 0);
+  return child !== undefined && Number.isFinite(childCountOf(type)) && isLoggable(child);
+}
+
+/** The scalars of a loggable type that are logged, each with the path to it. */
+export function loggedScalarsOf(
+  type: Type,
+  room: number = MOST_LOGGED_SCALARS,
+): { path: string; kind: ScalarKind }[] {
+  if (type.kind === 'scalar') return [{ path: '', kind: type.scalar as ScalarKind }];
+  const scalars: ReturnType<typeof loggedScalarsOf> = [];
+  for (let index = 0; index < childCountOf(type) && scalars.length < room; index++) {
+    const step = type.kind === 'struct' ? `.${type.members[index].name}` : `[${index}]`;
+    for (const { path, kind } of loggedScalarsOf(childTypeOf(type, index) ?? type, room - scalars.length))
+      scalars.push({ path: step + path, kind });
+  }
+  return scalars;
+}
+
+export class ValueFunctions {
+  readonly definitions: string[] = [];
+  private readonly names = new Map<string, string>();
+
+  nameFor(form: Form, type: Type): string {
+    const spelling = typeToString(type);
+    const known = this.names.get(`${form} ${spelling}`);
+    if (known) return known;
+
+    const name = `lanescope_${form}_${this.names.size}`;
+    const body = [
+      form === 'write'
+        ? `lanescope_begin_write(slot, at, ${scalarCountOf(type)}u);`
+        : 'lanescope_begin_value(slot);',
+      ...loggedScalarsOf(type).map(({ path, kind }) => `lanescope_put(${AS_WORD[kind](`value${path}`)});`),
+      form === 'result' ? 'lanescope_put_ballot();' : '',
+      'lanescope_end_record();',
+    ];
+    const parameters = `value: ${spelling}, slot: u32${form === 'write' ? ', at: vec2<u32>' : ''}`;
+    const [returned, returnType] = form === 'note' ? ['true', 'bool'] : ['value', spelling];
+    this.definitions.push(
+      `fn ${name}(${parameters}) -> ${returnType} { if lanescope_is_logging { ${body.join(' ')} } return ${returned}; }`,
+    );
+    this.names.set(`${form} ${spelling}`, name);
+    return name;
+  }
+}

@@ -1,0 +1,222 @@
+// Where two traces of one workgroup differ, and in what way.
+import { isFloat } from '../data/scalars';
+import type { Place } from '../problem';
+import { alignRows, type RowPair } from './alignment';
+import type { LoggedValue } from './log-reader';
+import { NO_ROW } from './merge-logs';
+import { operationsAt, operationSitesOf, readsAbsentLane } from './operations';
+import type { Timeline } from './timeline';
+import { describeValue } from './value-text';
+
+/** Floats are the same within this share of their size, as a GPU may fuse operations and round otherwise. */
+const FLOAT_SLACK = { f32: 2 ** -16, f16: 2 ** -8 };
+
+export interface Difference {
+  /** `unspecified` is a grouping that even maximal reconvergence leaves open. */
+  kind: 'grouping' | 'unspecified' | 'path' | 'value';
+  /** Its position among the pairs of rows. */
+  position: number;
+  invocation: number;
+  place: Place | undefined;
+  message: string;
+}
+
+/** What to call each trace in a sentence, such as "this GPU". */
+export type Names = [first: string, second: string];
+
+type Finding = Pick<Difference, 'kind' | 'invocation' | 'message'>;
+
+export function namesOf({ trace }: Timeline, { trace: other }: Timeline): Names {
+  if (trace.on === other.on) return ['this run', 'the other'];
+  return trace.on === 'gpu' ? ['this GPU', 'the reference'] : ['the reference', 'the GPU'];
+}
+
+/** Holds `first` against `second`, which is taken for what was expected. */
+export class TraceComparison {
+  readonly pairs: RowPair[];
+  /** Groups can be compared only between equal subgroups. */
+  readonly sharesSubgroups: boolean;
+  private readonly operationSites: Set<number | undefined>;
+
+  constructor(
+    readonly first: Timeline,
+    readonly second: Timeline,
+    private readonly names: Names = namesOf(first, second),
+  ) {
+    this.pairs = alignRows(first, second);
+    this.sharesSubgroups = JSON.stringify(first.trace.subgroups) === JSON.stringify(second.trace.subgroups);
+    this.operationSites = operationSitesOf(first);
+  }
+
+  /** The first difference from a position on, going by `step`. */
+  find(from = 0, step: 1 | -1 = 1): Difference | undefined {
+    const isSame = from === 0 && this.sharesSubgroups && this.hasSameLogs();
+    for (let position = from; !isSame && position >= 0 && position < this.pairs.length; position += step) {
+      const [finding] = this.findingsAt(position, 1);
+      if (!finding) continue;
+      const [row, otherRow] = this.pairs[position];
+      const { place } = row === NO_ROW ? this.second.siteAt(otherRow) : this.first.siteAt(row);
+      return { ...finding, position, place, message: `Line ${place?.line ?? '?'}: ${finding.message}` };
+    }
+    return undefined;
+  }
+
+  /** The invocations that differ at a position. */
+  differingAt(position: number): Set<number> {
+    return new Set(this.findingsAt(position, Infinity).map(({ invocation }) => invocation));
+  }
+
+  private hasSameLogs(): boolean {
+    const [a, b] = [this.first.reader.words, this.second.reader.words];
+    return (
+      this.pairs.length === this.first.rows.length &&
+      a.length === b.length &&
+      a.every((word, index) => word === b[index])
+    );
+  }
+
+  private findingsAt(position: number, most: number): Finding[] {
+    const { first, second } = this;
+    const [row, otherRow] = this.pairs[position];
+    const indeterminate = this.indeterminateAt(row);
+    const findings: Finding[] = [];
+    for (
+      let invocation = 0;
+      invocation < Math.min(first.lanes.length, second.lanes.length) && findings.length < most;
+      invocation++
+    ) {
+      if (this.isUnknown(position, invocation)) continue;
+      const [step, otherStep] = [first.stepAt(row, invocation), second.stepAt(otherRow, invocation)];
+      if (step === undefined && otherStep === undefined) continue;
+      const finding =
+        step === undefined || otherStep === undefined
+          ? this.describePath(invocation, step !== undefined)
+          : (this.compareBallots(
+              row,
+              invocation,
+              first.lanes[invocation].offsets[step],
+              second.lanes[invocation].offsets[otherStep],
+            ) ?? this.compareValues(row, otherRow, invocation, indeterminate.has(invocation)));
+      if (finding) findings.push(finding);
+    }
+    return findings;
+  }
+
+  /** Past the end of a full log, in either trace. */
+  private isUnknown(position: number, invocation: number): boolean {
+    return [this.first, this.second].some((timeline, side) => {
+      if (!timeline.isUnknownAt(Infinity, invocation)) return false;
+      let at = position;
+      while (at > 0 && this.pairs[at][side] === NO_ROW) at--;
+      return timeline.isUnknownAt(this.pairs[at][side], invocation);
+    });
+  }
+
+  private indeterminateAt(row: number): Set<number> {
+    const operations =
+      row !== NO_ROW && this.operationSites.has(this.first.rows[row].site)
+        ? operationsAt(this.first, row)
+        : [];
+    return new Set(
+      operations.flatMap((operation) =>
+        operation.participants
+          .filter((each) => readsAbsentLane(operation, each))
+          .map(({ invocation }) => invocation),
+      ),
+    );
+  }
+
+  private describePath(invocation: number, isInFirst: boolean): Finding {
+    const [ran, skipped] = isInFirst ? this.names : this.names.toReversed();
+    return {
+      kind: 'path',
+      invocation,
+      message: `invocation ${invocation} ran it in ${ran}, and not in ${skipped}.`,
+    };
+  }
+
+  private compareBallots(
+    row: number,
+    invocation: number,
+    offset: number,
+    otherOffset: number,
+  ): Finding | undefined {
+    const { first, second, names } = this;
+    const [key, otherKey] = [first.ballotKeyAt(offset), second.ballotKeyAt(otherOffset)];
+    if (!this.sharesSubgroups || key === otherKey || key === undefined || otherKey === undefined)
+      return undefined;
+    const [voters = [], expected = []] = [
+      first.votersAt(offset, invocation),
+      second.votersAt(otherOffset, invocation),
+    ];
+    const absent = expected.find((each) => !voters.includes(each));
+    const other = absent ?? voters.find((each) => !expected.includes(each)) ?? invocation;
+    // One that took another path is a difference of its own, and no matter of grouping.
+    if (absent !== undefined && first.stepAt(row, absent) === undefined)
+      return this.describePath(absent, false);
+
+    const { subgroup, lane } = first.seats[invocation];
+    const lanes = [lane, first.seats[other]?.lane ?? lane].sort((a, b) => a - b).join(' and ');
+    const who = `lanes ${lanes}${first.subgroups.length > 1 ? ` of subgroup ${subgroup}` : ''}`;
+    const [wanted, found] = absent === undefined ? ['apart', 'together'] : ['together', 'apart'];
+    const isOpen =
+      absent !== undefined && [...first.ancestorsOf(row), row].some((at) => first.siteAt(at).inSharedCase);
+    const verdict = isOpen
+      ? 'Whether different selectors of one case run together is unspecified, even under maximal reconvergence.'
+      : 'WGSL allows this.';
+    const opening =
+      second.trace.on === 'reference' && first.trace.on === 'gpu'
+        ? `were expected ${wanted}`
+        : `ran ${wanted} in ${names[1]}`;
+    return {
+      kind: isOpen ? 'unspecified' : 'grouping',
+      invocation,
+      message: `${who} ${opening}; ${names[0]} ran them ${found}. ${verdict}`,
+    };
+  }
+
+  private compareValues(
+    row: number,
+    otherRow: number,
+    invocation: number,
+    isIndeterminate: boolean,
+  ): Finding | undefined {
+    const { first, second, names } = this;
+    const [values, expected] = [first.valuesAt(row, invocation), second.valuesAt(otherRow, invocation)];
+    const [results, expectedResults] = [values, expected].map((all) =>
+      all.filter(({ slot }) => slot.role === 'result'),
+    );
+    for (const [index, { offset }] of results.entries()) {
+      const finding =
+        expectedResults[index] && this.compareBallots(row, invocation, offset, expectedResults[index].offset);
+      if (finding) return finding;
+    }
+    if (isIndeterminate || values.some(({ slot }) => slot.role === 'contended')) return undefined;
+
+    // By role, since an edit may have added operations to the statement.
+    for (const role of ['write', 'return', 'condition', 'result']) {
+      const [own, others] = [values, expected].map((all) => all.filter(({ slot }) => slot.role === role));
+      const index = own.findIndex((value, at) => at < others.length && !agree(value, others[at]));
+      if (index < 0) continue;
+      const [found, wanted] = [
+        describeValue(first.trace, own[index]),
+        describeValue(second.trace, others[index]),
+      ];
+      return {
+        kind: 'value',
+        invocation,
+        message: `invocation ${invocation} has ${found} in ${names[0]}, and ${wanted} in ${names[1]}.`,
+      };
+    }
+    return undefined;
+  }
+}
+
+function agree(a: LoggedValue, b: LoggedValue): boolean {
+  if (a.scalar !== b.scalar || a.scalars.length !== b.scalars.length) return false;
+  return a.scalars.every((value, index) => {
+    const [other, kind] = [b.scalars[index], a.slot.kinds[index]];
+    const slack = isFloat(kind) ? FLOAT_SLACK[kind as 'f32' | 'f16'] * Math.abs(other) : 0;
+    return Object.is(value, other) || Math.abs(value - other) <= slack;
+  });
+}

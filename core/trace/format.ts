@@ -1,0 +1,135 @@
+// One workgroup's trace, from a GPU or from the reference. Stored runs hold this, so it is only ever added to.
+//
+// Each invocation has a log of 32-bit words. A record starts with a word whose top two bits are its `Tag`:
+//   step   site | ballot...                                      the invocation starts a site
+//   mark   site                                                  the same, with no ballot taken
+//   value  slot | variable, scalar (if placed) | scalars... | ballot... (if a result)
+import { placeSchema } from '../problem';
+import { bytesSchema, tripleSchema, z } from '../schema';
+import { layoutSchema, SCALAR_KINDS } from '../wgsl/layout';
+
+export const TAG_SHIFT = 30;
+export const Tag = { step: 0, mark: 1, value: 2 } as const;
+
+/** Of a larger array or struct, only the first so many scalars are logged. */
+export const MOST_LOGGED_SCALARS = 32;
+
+const index = z.int().min(0);
+
+/** A piece of code that invocations start. Within a function, sites are numbered in the order in which they run. */
+const siteSchema = z.object({
+  /** A `loop` starts a trip, and an `operand` is the right side of `&&` or `||`. */
+  kind: z.enum(['entry', 'call', 'operand', 'loop', 'statement', 'barrier', 'break', 'continue', 'return']),
+  place: placeSchema.optional(),
+  text: z.string(),
+  /** The function that it lies in. */
+  owner: z.string(),
+  callee: z.string().optional(),
+  /** The loops of that function around it, from the outermost. A loop is among its own. */
+  loops: z.array(index),
+  /** The site of its statement, for a call or an operand; for a `break`, that of the loop that it leaves. */
+  belongsTo: index.optional(),
+  /** Whether it lies in a clause of a `switch` that more than one selector leads to. */
+  inSharedCase: z.boolean().optional(),
+});
+export type Site = z.infer<typeof siteSchema>;
+
+/** A value that the code logs. */
+const slotSchema = z.object({
+  /** `operand` and `result` are those of a subgroup operation. `contended` comes from an atomic. */
+  role: z.enum(['write', 'condition', 'return', 'operand', 'result', 'contended']),
+  /** Absent for a parameter, which belongs to whichever call has just been made. */
+  site: index.optional(),
+  label: z.string(),
+  type: z.string(),
+  /** Of its logged scalars. A write of none sets its variable to zero. */
+  kinds: z.array(z.enum(SCALAR_KINDS)),
+  /** How many scalars it has, where not all are logged. */
+  extent: index.optional(),
+  /** What a write replaces, whole. Without it, each record says where it went. */
+  variable: index.optional(),
+  /** The builtin, for an atomic write or a result. */
+  builtin: z.string().optional(),
+  /** Of a result: the slot of each argument, or the value of one that is constant. */
+  operands: z.array(z.object({ slot: index.optional(), constant: z.number().optional() })).optional(),
+});
+export type Slot = z.infer<typeof slotSchema>;
+
+const variableSchema = z.object({
+  name: z.string(),
+  space: z.enum(['function', 'private', 'workgroup', 'storage']),
+  layout: layoutSchema,
+  isParameter: z.boolean().optional(),
+  /** The first and last site at which a function's variable is in scope. */
+  scope: z.tuple([z.int(), z.int()]).optional(),
+});
+export type Variable = z.infer<typeof variableSchema>;
+
+/** A scalar of a variable, and the invocation that wrote it last. */
+const writerSchema = z.object({ variable: z.string(), scalar: index, invocation: index });
+
+export const traceRequestSchema = z.object({
+  pass: index,
+  /** Which of the pass's dispatches, where it repeats. */
+  turn: index,
+  workgroup: index,
+  /** Log only the statements that have subgroup operations. */
+  light: z.boolean().optional(),
+  /** Log only the statements on these lines. */
+  lines: z.object({ file: z.string(), first: index, last: index }).optional(),
+  /** The most that the log of the whole workgroup may take. */
+  logBytes: index.optional(),
+  /** What a watchpoint found, if one chose the workgroup. */
+  writer: writerSchema.optional(),
+});
+export type TraceRequest = z.infer<typeof traceRequestSchema>;
+
+export const traceSchema = z.object({
+  on: z.enum(['gpu', 'reference']),
+  request: traceRequestSchema,
+  workgroupSize: tripleSchema,
+  dispatch: tripleSchema,
+  /** For each subgroup, the invocation in each lane. Absent without the `subgroups` feature, as are ballots. */
+  subgroups: z.array(z.array(z.int())).optional(),
+  sites: z.array(siteSchema),
+  slots: z.array(slotSchema),
+  variables: z.array(variableSchema),
+  /** The logs of all invocations, end to end. */
+  log: bytesSchema,
+  /** In words, by invocation: what was kept, and what a log with no end would have held. */
+  lengths: z.array(index),
+  needed: z.array(index),
+});
+export type Trace = z.infer<typeof traceSchema>;
+export type TraceTables = Pick<Trace, 'sites' | 'slots' | 'variables'>;
+
+export function isPlaced({ role, variable }: Slot): boolean {
+  return role === 'write' && variable === undefined;
+}
+
+export function isCutOff({ lengths, needed }: Trace): boolean {
+  return needed.some((words, invocation) => words > lengths[invocation]);
+}
+
+/** What `// @print` and `// @assert` comments gave. */
+export const printLogSchema = z.object({
+  probes: z.array(
+    z.object({
+      kind: z.enum(['print', 'assert']),
+      place: placeSchema,
+      labels: z.array(z.string()),
+      dropped: index,
+    }),
+  ),
+  rows: z.array(
+    z.object({
+      probe: index,
+      pass: index,
+      turn: index,
+      workgroup: index,
+      localIndex: index,
+      values: z.array(z.string()),
+    }),
+  ),
+});
+export type PrintLog = z.infer<typeof printLogSchema>;

@@ -1,0 +1,43 @@
+// What tracing, watchpoints and prints share: one more buffer, and which dispatch of its pass this is.
+
+struct lanescope_Log {
+  // Invocations that have started, over all dispatches of the pass.
+  started: atomic<u32>,
+  counters: array<atomic<u32>, lanescope_COUNTERS>,
+  words: array<u32>,
+}
+
+@group(0) @binding(lanescope_LOG_BINDING) var<storage, read_write> lanescope_log: lanescope_Log;
+
+var<private> lanescope_is_logging: bool;
+var<private> lanescope_cursor: u32;
+
+// Indices that a statement has used, kept so that it can say where it wrote without working them out twice.
+var<private> lanescope_indices: array<u32, lanescope_INDICES>;
+
+fn lanescope_index_u32(value: u32, nth: u32) -> u32 {
+  lanescope_indices[nth] = value;
+  return value;
+}
+
+fn lanescope_index_i32(value: i32, nth: u32) -> i32 {
+  lanescope_indices[nth] = u32(value);
+  return value;
+}
+
+// Arguments are evaluated from left to right, so this runs code in the middle of a condition.
+fn lanescope_then(first: bool, value: bool) -> bool {
+  return value;
+}
+
+fn lanescope_flat(id: vec3<u32>, extent: vec3<u32>) -> u32 {
+  return id.x + extent.x * (id.y + extent.y * id.z);
+}
+
+// Dispatches do not overlap, so each takes a whole stretch of the count.
+fn lanescope_count_turn(invocations: u32) -> u32 {
+  if !lanescope_REPEATS {
+    return 0u;
+  }
+  return atomicAdd(&lanescope_log.started, 1u) / invocations;
+}
