@@ -1,7 +1,7 @@
 import { linkRegistry, type SrcMap } from 'wesl/core';
 import { messageOf, type Place, type Problem, ProblemError, refuse } from '../problem';
 import { mayImport, Modules } from './modules';
-import { type Sources, sourceFile, type SourceText } from './source';
+import { type Sources, type SourceFile, sourceFile, type SourceText } from './source';
 
 /** The WGSL that `file` stands for: its own text, or with WESL imports, the linked whole. */
 export function compose(sources: Sources, file: string): SourceText {
@@ -39,6 +39,7 @@ export function compose(sources: Sources, file: string): SourceText {
 }
 
 function linkedText(map: SrcMap): SourceText {
+  const files = new Map<string, SourceFile>();
   return {
     text: map.dest.text,
     locate(offset: number, length: number): Place | undefined {
@@ -46,7 +47,9 @@ function linkedText(map: SrcMap): SourceText {
       if (start.src.path === undefined) return undefined;
       const last = map.destToSrc(offset + Math.max(length - 1, 0));
       const span = last.src.path === start.src.path ? last.position + 1 - start.position : 1;
-      return sourceFile(start.src.path, start.src.text).locate(start.position, Math.max(span, 1));
+      const file = files.get(start.src.path) ?? sourceFile(start.src.path, start.src.text);
+      files.set(start.src.path, file);
+      return file.locate(start.position, Math.max(span, 1));
     },
   };
 }

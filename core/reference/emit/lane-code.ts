@@ -11,6 +11,7 @@ import {
   type Register,
 } from '../ir';
 import { WRAP_CODE } from '../runtime/numbers';
+import { instructionsIn } from '../walk';
 import { type Scope, strideOf } from './scope';
 
 /** Writes the body of one function. */
@@ -76,11 +77,8 @@ export class LaneCode {
         return this.openBlocks.has(it.label)
           ? `break b${it.label};`
           : `exits[l] = ${it.label}; continue lanes;`;
-      case 'loop': {
-        if (!it.site) return `for (;;) {\n${this.body(it.body)}\n}`;
-        const spend = `if (++trips[l] > budget.limit) budget.overrun(${this.scope.import(it.site)}, l, since);`;
-        return `{ const since = trips[l]; for (;;) {\n${this.body(it.body)}\n${spend}\n} }`;
-      }
+      case 'loop':
+        return this.loop(it);
       case 'rely':
       case 'scatter':
         return '';
@@ -88,6 +86,19 @@ export class LaneCode {
       case 'barrier':
         throw new Error(`A ${it.op} was scheduled outside lockstep`);
     }
+  }
+
+  private loop({ body, site }: InstructionOf<'loop'>): string {
+    const text = this.body(body);
+    if (!site) return `for (;;) {\n${text}\n}`;
+    const overrun = `budget.overrun(${this.scope.import(site)}, l, since`;
+    if (instructionsIn([body]).some(({ op }) => op === 'loop' || op === 'call'))
+      return `{ const since = trips[l]; for (;;) {\n${text}\nif (++trips[l] > budget.limit) ${overrun}, trips[l]);\n} }`;
+    // Nothing else spends while an innermost loop runs, so it can count in a local.
+    return `{ const since = trips[l], room = (budget.limit - since) | 0; let taken = 0; try { for (;;) {
+${text}
+if (++taken > room) ${overrun}, since + taken);
+} } finally { trips[l] = since + taken; } }`;
   }
 
   private hook(hook: InstructionOf<'hook'>): string {

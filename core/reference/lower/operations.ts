@@ -26,7 +26,7 @@ function overflowing(symbol: string, code = infix(symbol)): Operation {
 
 const BY_ZERO: Hazard = { kind: 'divide-by-zero', when: (_, __, b) => `${b} === 0` };
 const WRAPPING_PRODUCT = {
-  code: (a: string, b: string) => `imul(${a}, ${b})`,
+  code: (a: string, b: string) => `Math.imul(${a}, ${b})`,
   discards: 'beside-zero',
 } as const;
 
@@ -125,6 +125,6 @@ export function conversion(from: ScalarKind, to: ScalarKind): Operation {
 /** The address of an element. An index out of bounds goes to the last one, as it does in Dawn. */
 export const ELEMENT_ADDRESS: Operation = {
   code: (index, length, base, stride) =>
-    `${index} >>> 0 < ${length} ? ${base} + imul(${index}, ${stride}) : (${base} + (${length} - 1) * ${stride}) | ${STRAY}`,
+    `${index} >>> 0 < ${length} ? ${base} + Math.imul(${index}, ${stride}) : (${base} + (${length} - 1) * ${stride}) | ${STRAY}`,
   hazards: [{ kind: 'out-of-bounds', when: (_, index, length) => `${index} >>> 0 >= ${length}` }],
 };

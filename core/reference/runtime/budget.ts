@@ -44,8 +44,7 @@ export class Budget {
   }
 
   /** For a lane that is past the limit in a loop of its own, which it entered with `since` trips taken. */
-  overrun(site: Site, lane: number, since: number): void {
-    const trips = this.trips[lane];
+  overrun(site: Site, lane: number, since: number, trips: number): void {
     if (since < trips / 2 || trips > 2 * this.limit) throw new Runaway(site, [lane]);
   }
 

@@ -19,13 +19,13 @@ export const WRAP: Record<ScalarKind, (value: number) => number> = {
 export const WRAP_CODE: Record<ScalarKind, (value: string) => string> = {
   u32: (value) => `(${value}) >>> 0`,
   i32: (value) => `(${value}) | 0`,
-  f32: (value) => `fround(${value})`,
+  f32: (value) => `Math.fround(${value})`,
   f16: (value) => `f16round(${value})`,
   bool: (value) => `(${value}) ? 1 : 0`,
 };
 
 /** The names that the code of any operation may use. */
-export const INTRINSICS = { imul: Math.imul, fround: Math.fround, f16round, bitsOfF16, f16OfBits };
+export const INTRINSICS = { f16round, bitsOfF16, f16OfBits };
 
 /** Turns generated code into a function, with the intrinsics and `names` in scope. */
 export function evaluate<Result>(code: string, names: Record<string, unknown> = {}): Result {
