@@ -32,7 +32,7 @@ export interface ExecuteOptions extends Conditions {
   instruments?: Instrument[];
   signal?: AbortSignal;
   /** Counts workgroups. What it throws ends the run. */
-  onProgress?: (done: number, total: number) => void;
+  onProgress?: (done: number, total: number, seconds: number) => void;
 }
 
 export interface ReferenceRun {
@@ -50,7 +50,7 @@ interface Stage {
   run: CompiledPass;
 }
 
-export function workgroupsIn({ passes, rounds }: Plan): number {
+function workgroupsIn({ passes, rounds }: Plan): number {
   return rounds * passes.reduce((total, { dispatch, repeat }) => total + repeat * volume(dispatch), 0);
 }
 
@@ -61,10 +61,11 @@ export async function execute(plan: Plan, initial: Memory, options: ExecuteOptio
   const memory: Memory = new Map(Array.from(initial, ([name, bytes]) => [name, new Uint8Array(bytes)]));
   const stages = plan.passes.map((pass, index) => prepare(pass, index, memory, options));
 
-  let due = performance.now() + MILLISECONDS_BETWEEN_PAUSES;
+  const started = performance.now();
+  let due = started + MILLISECONDS_BETWEEN_PAUSES;
   for (const done of runStages(plan, stages, memory, options.instruments ?? [])) {
     if (performance.now() < due) continue;
-    onProgress?.(done, workgroupsIn(plan));
+    onProgress?.(done, workgroupsIn(plan), (performance.now() - started) / 1000);
     // Only a new task lets a message that cancels the run arrive.
     await new Promise((resume) => setTimeout(resume));
     signal?.throwIfAborted();

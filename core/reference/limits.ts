@@ -8,6 +8,8 @@ export const REFERENCE_LIMITS = {
   /** Statements, expressions and calls inside one another. */
   nesting: 600,
   instructions: 500_000,
+  /** The same, with each call counted as all that its callee does. Only loops spend from the budget. */
+  instructionsThroughCalls: 20_000_000,
   /** The workgroup, private and function variables of one workgroup. */
   variableBytes: 512 * MiB,
   /** What the race check remembers of one variable: 24 bytes for each word and each place that touches it. */

@@ -6,6 +6,7 @@ import { Mark } from '@core/oracles/comparison';
 import { BUILTIN_DOCS } from '@core/reference/builtins/docs';
 import type { CaseResult } from '@core/run/record';
 import { compareWithReference, runOnBoth } from '@core/run/reference/run-on-both';
+import { runOnReference } from '@core/run/reference/run-on-reference';
 import { gpu, run } from '../support/gpu';
 import {
   fixtureKernel,
@@ -42,7 +43,10 @@ describe('the adapter and the reference agree on', () => {
     const result = await onBoth(kernelOf(source, { dispatch: 1, elements: 64, fill: 'zeros' }));
     expect(result.ranOn).toBe('both');
     expect(
-      result.problems.filter(({ kind, cell }) => kind !== 'float-error' || cell?.buffer !== 'floats'),
+      result.problems.filter(
+        ({ kind, cell }) =>
+          kind !== 'signed-overflow' && !(kind === 'float-error' && cell?.buffer === 'floats'),
+      ),
     ).toEqual([]);
   });
 
@@ -67,7 +71,7 @@ const withBody = (body: string, setup: Setup = {}) =>
 @group(0) @binding(1) var<storage, read_write> sums: array<f32, 64>;
 @group(0) @binding(2) var<storage, read_write> count: atomic<u32>;
 @group(0) @binding(3) var<storage, read_write> plain: array<u32, 64>;
-@compute @workgroup_size(64) fn main(@builtin(local_invocation_index) i: u32) {
+@compute @workgroup_size(64) fn main(@builtin(local_invocation_index) i: u32, @builtin(subgroup_id) subgroup: u32) {
 plain[i] = i + 1;
 ${body}
 }`,
@@ -99,6 +103,7 @@ describe('a difference', () => {
     ['atomic-order', APPEND, 'out', 1],
     ['undefined-result', 'out[i] = plain[63 - i];', 'out', 1],
     ['grouping', 'if i % 2 == 1 { out[i] = subgroupAdd(1u); }', 'out', 1],
+    ['subgroup-numbering', 'out[i] = subgroup;', 'out', 1],
     ['float-error', LONG_SUM, 'sums', 0.02],
     ['float-decision', 'if sqrt(f32(i * i)) < 5 { out[i] = 9; }', 'out', 9],
   ])('is allowed, and put down to %s', async (kind, body, name, change) => {
@@ -126,6 +131,21 @@ describe('a difference', () => {
     const result = await hadGpuBeenOff(withBody('sums[i] = 1;'), 'sums', 2 ** -18);
     expect(result.summary).toBe('All 128 values match the reference, f32 within 64 ULP.');
   });
+});
+
+test('a kernel that the driver gave another subgroup size than the guarded one is compared at that size', async () => {
+  const kernel = withBody('out[i] = subgroupAdd(1u);');
+  const result = await run(kernel);
+  const subgroupSize = result.output!.passes[0].lanes!.subgroupSize === 4 ? 8 : 4;
+  const { output } = await runOnReference('resized', { ...kernel, setup: { ...kernel.setup, subgroupSize } });
+  const resized = { ...result, output: { ...result.output!, buffers: output!.buffers } };
+  expect((await compareWithReference(resized)).verdict).toBe('fail');
+
+  const noticed = await compareWithReference({
+    ...resized,
+    problems: [{ severity: 'warning', kind: 'guard-changed-result', message: '' }],
+  });
+  expect([noticed.verdict, noticed.output!.passes[0].lanes!.subgroupSize]).toEqual(['pass', subgroupSize]);
 });
 
 test('what the setup expects outranks the reference, which fills in the rest', async () => {

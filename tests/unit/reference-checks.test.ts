@@ -300,6 +300,15 @@ describe('runaway loops', () => {
     ['none for one that takes the whole budget', ['for (var k = 0; k < 5000; k++) { }'], []],
   );
 
+  test('a long loop is checked to its end, and an endless one is held to the whole limit', async () => {
+    const setup = { dispatch: 1, loopLimit: 50_000 };
+    const late = ['if i < 2 { for (var k = 0; k < 45000; k++) {', 'if k == 44000 { flag = i; } } }'];
+    expect(await brief(late, setup)).toEqual(['data-race 3,3']);
+    const [race, runaway] = await findingsIn(['if i < 2 { while flag < 9 { flag = i; } }'], setup);
+    expect(race.kind).toBe('data-race');
+    expect(runaway.message).toContain('after 50,000 trips, with invocations 0-1');
+  });
+
   test.each(['x -= 2;', 'x -= 2; out[g] = x;'])(
     'the lanes that are still in it are named: %s',
     async (step) => {

@@ -97,6 +97,11 @@ test.each([
   ['if i == 0 { workgroupBarrier(); }', '', 'Only invocations 0 of workgroup 0 reach this barrier.'],
   [`out[i] = i${' + i'.repeat(3000)};`, '', 'nested more than 600 deep'],
   ['var big: array<u32, 100000000>; out[i] = big[i];', '', "past the reference's limit of 512 MiB"],
+  [
+    'f30();',
+    `\nfn f0() {} ${range(30, (n) => `fn f${n + 1}() { f${n}(); f${n}(); }`).join(' ')}`,
+    'calls that unfold to more than',
+  ],
   ['f();', '\nfn f() { f(); }', 'f calls itself'],
   ['out[i] = A;', '\nconst A = B; const B = A;', 'A is defined in terms of itself.'],
 ])('case %# is refused with its place', async (body, helpers, message) => {

@@ -83,7 +83,9 @@ function cases(options: CatalogOptions): CatalogCase[] {
   const powers = [16, 18, 20, 22, 24, 26, 27].slice(0, (software ? 3 : 5) + (full ? 2 : 0));
   const timedLengths = fitting(powers.map((power) => 2 ** power));
   return [
-    ...subgroupSizes.flatMap((subgroup) => TEACHING_LENGTHS.map((length) => twoPass({ length, subgroup }))),
+    ...subgroupSizes.flatMap((subgroup) =>
+      TEACHING_LENGTHS.filter((length) => length >= subgroup).map((length) => twoPass({ length, subgroup })),
+    ),
     ...lengths.map((length) => reduceThenScan({ length })),
     ...lengths.map((length) => singlePass({ length })),
     ...(full ? [1, 2, 3, 7] : [3]).map((stalls) => singlePass({ length: STALLED_LENGTH, stalls })),

@@ -15,6 +15,7 @@ const globalId = (axis: number): string =>
 const extent = (axis: number): string => `workgroup.size[${axis}] * workgroup.dispatch[${axis}]`;
 
 export const LANE_ID = scalar('workgroup.seating.laneOf[l]');
+export const SUBGROUP_ID = scalar('workgroup.seating.subgroupOf[l]');
 
 export const BUILTIN_INPUTS = new Map<string, Operation[]>([
   ['local_invocation_index', [scalar('l')]],
@@ -29,6 +30,6 @@ export const BUILTIN_INPUTS = new Map<string, Operation[]>([
   ['num_workgroups', vector((axis) => `workgroup.dispatch[${axis}]`)],
   ['subgroup_invocation_id', [LANE_ID]],
   ['subgroup_size', [scalar('workgroup.seating.subgroupSize')]],
-  ['subgroup_id', [scalar('workgroup.seating.subgroupOf[l]')]],
+  ['subgroup_id', [SUBGROUP_ID]],
   ['num_subgroups', [scalar('workgroup.seating.subgroups.length')]],
 ]);

@@ -3,7 +3,7 @@ import { type Holder, influenceOf } from '../influence';
 import type { Site, Unit } from '../ir';
 import { LazyMap } from './lazy-map';
 
-export type LeewayKind = 'atomic-order' | 'float-decision' | 'grouping';
+export type LeewayKind = 'atomic-order' | 'float-decision' | 'grouping' | 'subgroup-numbering';
 
 export interface Choice {
   kind: LeewayKind;

@@ -1,6 +1,7 @@
+import { SUBGROUP_ID } from '../builtins/inputs';
 import type { Instrument } from '../instrument';
 import type { Workgroup } from '../runtime/workgroup';
-import { insertAfterEach } from '../walk';
+import { insertAfterEach, instructionsOf } from '../walk';
 import type { Leeway } from './leeway';
 
 type Test = (workgroup: Workgroup, localIndex: number) => boolean;
@@ -32,6 +33,18 @@ export function subgroupWatch(leeway: Leeway, test: Test = () => true): Instrume
         };
         return [{ op: 'hook', call, operands: [] }];
       });
+    },
+  };
+}
+
+/** Notes where `subgroup_id` is read. A GPU's run records who shared a subgroup, but not its number. */
+export function numberingWatch(leeway: Leeway): Instrument {
+  return {
+    attach(unit, { seating }): void {
+      leeway.attach(unit);
+      for (const it of instructionsOf(unit))
+        if (it.op === 'compute' && it.operation === SUBGROUP_ID && seating.subgroups.length > 1)
+          leeway.note('subgroup-numbering', it.site, it.target);
     },
   };
 }

@@ -3,8 +3,9 @@ import type { ScalarKind } from '../../wgsl/layout';
 import type { Program } from '../../wgsl/program';
 import type { NumberKind } from '../../wgsl/types';
 import { formatCount } from '../../wording';
-import type { Instruction, Label, Operand, Operation, Register, Site, Unit, Variable } from '../ir';
+import type { Instruction, Label, Operand, Operation, Register, Routine, Site, Unit, Variable } from '../ir';
 import { REFERENCE_LIMITS } from '../limits';
+import { instructionsIn } from '../walk';
 import { fold } from './folding';
 import { isAbstractKind } from './terms';
 
@@ -21,6 +22,7 @@ export class Builder {
   private body: Instruction[] = [];
   private span: Span = { start: 0, end: 0 };
   private readonly sites = new Map<Span, Site>();
+  private readonly lengths = new Map<Routine, number>();
   private instructions = 0;
   private depth = 0;
 
@@ -72,6 +74,16 @@ export class Builder {
     const variable = { id: this.newId(), ...description };
     this.unit.variables.push(variable);
     return variable;
+  }
+
+  addRoutine(routine: Routine): void {
+    const lengthOf = (it: Instruction): number => (it.op === 'call' && this.lengths.get(it.callee)) || 1;
+    const length = instructionsIn([routine.body]).reduce((sum, it) => sum + lengthOf(it), 0);
+    const limit = REFERENCE_LIMITS.instructionsThroughCalls;
+    if (length > limit)
+      this.cannotRun(`calls that unfold to more than ${formatCount(limit)} scalar operations`);
+    this.lengths.set(routine, length);
+    this.unit.routines.push(routine);
   }
 
   emit(instruction: Instruction): void {

@@ -7,6 +7,7 @@ import {
   commonType,
   concretize,
   elementKindOf,
+  isAbstract,
   matType,
   scalarCountOf,
   scalarKindsOf,
@@ -44,7 +45,7 @@ export function inferredType(code: Builder, name: string, given: Loaded[]): Type
 }
 
 export function construct(code: Builder, memory: Memory, type: Type, given: Loaded[]): Loaded {
-  if (!Number.isFinite(scalarCountOf(type))) code.cannotRun(`this, as it cannot size ${typeToString(type)}`);
+  if (!isAbstract(type)) memory.layoutOf(type);
   if (given.length === 0) return zeroOf(memory, type);
   const misfit = (): never =>
     code.invalid(`${typeToString(type)} cannot be made from ${given.map(typeNameOf).join(', ')}.`);

@@ -51,7 +51,8 @@ class PassModule implements Module {
     for (const assertion of pass.program.globals('assert'))
       code.at(assertion, () => requireAssertion(code, this.expressions, assertion));
     const body = this.routines.lowerEntry(pass.entry.declaration);
-    code.unit.routines.push({ id: code.newId(), body: [...this.prologue.flat(), ...body] });
+    const entry = { id: code.newId(), body: [...this.prologue.flat(), ...body] };
+    code.at(pass.entry.declaration.name, () => code.addRoutine(entry));
     return code.unit;
   }
 

@@ -87,7 +87,7 @@ export class Routines {
     const result = callee.returnType && memory.reserve(code.program.typeOf(callee.returnType));
     const body = code.collect(() => this.lowerBody(callee, parameters.map(asArgument), result));
     const instance = { routine: { id: code.newId(), body }, parameters, result };
-    code.unit.routines.push(instance.routine);
+    code.addRoutine(instance.routine);
     this.instances.set(key, instance);
     return instance;
   }

@@ -4,6 +4,9 @@ import { SUBGROUP_SIZES } from '../../trace/lane-map';
 
 const { invocationsPerWorkgroup, workgroupsPerAxis } = REFERENCE_LIMITS;
 
+/** WebGPU's default. The reference takes more, but the catalog's largest cases are as large as this. */
+const BINDING_BYTES = 2 ** 27;
+
 /** The reference, described as an adapter is: for the header of a run, and to fit catalog cases to. */
 export function referenceAdapter(subgroupSize?: number): AdapterInfo {
   return {
@@ -34,6 +37,8 @@ export function referenceAdapter(subgroupSize?: number): AdapterInfo {
       maxComputeWorkgroupSizeY: invocationsPerWorkgroup,
       maxComputeWorkgroupSizeZ: invocationsPerWorkgroup,
       maxComputeWorkgroupsPerDimension: workgroupsPerAxis,
+      maxStorageBufferBindingSize: BINDING_BYTES,
+      maxBufferSize: BINDING_BYTES,
     },
     runtime: 'Lanescope',
     flags: [],

@@ -8,7 +8,7 @@ import { describeMismatch } from '../cells';
 import { MOST_LISTED } from '../judge';
 import type { BufferRecord, CaseResult, Output } from '../record';
 import { TOLERANCE_ULPS } from './agreement';
-import type { Difference, Explanation } from './explain';
+import { type Difference, type Explanation, isDifferent } from './explain';
 import { withoutSilenced } from './silence';
 
 type Outcome = Pick<CaseResult, 'verdict' | 'summary'>;
@@ -17,7 +17,7 @@ type Outcome = Pick<CaseResult, 'verdict' | 'summary'>;
 export function withReferenceVerdict(
   result: CaseResult & { output: Output },
   compared: Difference[],
-  explanation: Explanation,
+  explanation: Explanation = { excuses: [], unexplained: [], findings: [] },
 ): CaseResult {
   const { output, kernel } = result;
   const stated = new Map(output.buffers.map(({ name, marks }) => [name, marks]));
@@ -27,7 +27,7 @@ export function withReferenceVerdict(
         ...each,
         scalars: each.scalars.filter((scalar) => !stated.get(each.buffer)?.[scalar]),
       }))
-      .filter(({ scalars }) => scalars.length > 0);
+      .filter(isDifferent);
   const [excuses, unexplained] = [leftOpen(explanation.excuses), leftOpen(explanation.unexplained)];
 
   const buffers = output.buffers.map((buffer) => {
@@ -118,7 +118,7 @@ function outcomeOf(
 }
 
 function describeSharedFailure({ verdict }: Outcome, compared: Difference[]): Problem[] {
-  if (verdict !== 'fail' || compared.some(({ scalars }) => scalars.length > 0)) return [];
+  if (verdict !== 'fail' || compared.some(isDifferent)) return [];
   const message =
     'The reference gives the same values as the GPU, so the fault lies in the kernel or in what is expected of it.';
   return [{ severity: 'info', kind: 'reference-agrees', message }];

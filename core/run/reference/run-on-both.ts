@@ -6,21 +6,17 @@ import type { Kernel } from '../../kernel/kernel';
 import type { Plan } from '../../kernel/plan';
 import { Mark } from '../../oracles/comparison';
 import { type Problem, ProblemError, refuse } from '../../problem';
+import type { ReferenceRun } from '../../reference/execute';
 import { volume } from '../../schema';
-import { formatCount } from '../../wording';
+import { type LaneMap, SUBGROUP_SIZES } from '../../trace/lane-map';
 import type { CaseResult, Output } from '../record';
 import { runKernel, type RunOptions } from '../run-kernel';
 import { differingScalars } from './agreement';
 import { withReferenceVerdict } from './both-verdict';
-import { type Difference, explain } from './explain';
+import { pacedWatching, requireModestSize } from './comparison-limits';
+import { type Difference, explain, isDifferent } from './explain';
 import { DEFAULT_SUBGROUP_SIZE, planForReference, seesSubgroups } from './prepare';
-import { Trial, type Watching } from './trial';
-
-/** Past either of these the reference is left out, unless it is forced. */
-export const COMPARISON_LIMITS = { invocations: 2 ** 24, seconds: 20 } as const;
-
-/** Before this, the pace of a run says more about compiling it than about its length. */
-const SECONDS_TO_FIND_PACE = 1;
+import { Trial } from './trial';
 
 export interface BothOptions extends RunOptions {
   /** Run the reference however large the dispatch is. */
@@ -44,92 +40,89 @@ export async function runOnBoth(
 /**
  * Gives the values that the setup states nothing about the reference's as their expected ones. Where the
  * reference cannot do that, the result is the GPU's with a note of the kind `too-large` or `not-compared`.
+ * `plannedSize` is the subgroup size that the GPU's run was planned for, if any.
  */
 export async function compareWithReference(
   result: CaseResult,
   options: BothOptions & { plannedSize?: number } = {},
 ): Promise<CaseResult> {
-  const { id, kernel, output } = result;
+  const [{ id, kernel, output }, { plannedSize, force = false, signal, onProgress }] = [result, options];
   const isMeasured = kernel.setup.benchmark !== undefined || kernel.setup.iterations !== undefined;
   if (!output || isMeasured || (result.verdict === 'pass' && isAllStated(output))) return result;
 
+  let obstacle = 'The GPU was not compared with the reference';
   try {
-    const plan = planForReference(kernel, options.plannedSize);
-    if (!options.force) requireFewInvocations(plan);
-    const recorded = output.passes.map(({ lanes }) => lanes);
-    if (
-      seesSubgroups(plan) &&
-      plan.passes.some(({ dispatch }, pass) => volume(dispatch) > 0 && !recorded[pass])
-    )
-      refuse('The lanes that the GPU used could not be recorded.');
+    const plan = planForReference(kernel, plannedSize);
+    if (!force) requireModestSize(plan);
     const initial = new Map(output.buffers.map(({ name, before }) => [name, before]));
-    const conditions = { subgroupSize: DEFAULT_SUBGROUP_SIZE, mapping: { recorded } };
-    const trial = new Trial(kernel, plan, initial, conditions, watchingOf(id, options));
-
-    const { memory } = await trial.run();
-    const differences = output.buffers.flatMap(({ name, layout, after }): Difference[] => {
-      const bytes = memory.get(name);
-      if (!after || !bytes) return [];
-      const [actual, expected] = [new Scalars(layout, after), new Scalars(layout, bytes)];
-      return [{ buffer: name, actual, expected, scalars: differingScalars(actual, expected) }];
+    const conditions = {
+      subgroupSize: DEFAULT_SUBGROUP_SIZE,
+      mapping: { recorded: recordedLanes(plan, output) },
+    };
+    const watching = pacedWatching(force, {
+      signal,
+      onProgress: (done, total) => onProgress?.({ id, done, total }),
     });
-    const differing = differences.filter(({ scalars }) => scalars.length > 0);
-    const needsExplaining = differing.length > 0 || result.verdict === 'fail';
-    const explanation = needsExplaining
-      ? await explain(trial, differing)
-      : { excuses: [], unexplained: [], findings: [] };
-    return withReferenceVerdict({ ...result, output }, differences, explanation);
+    const trial = new Trial(kernel, plan, initial, conditions, watching);
+
+    const compared = compare(output, await trial.run());
+    const differing = compared.filter(isDifferent);
+    if (differing.length === 0 && result.verdict !== 'fail')
+      return withReferenceVerdict({ ...result, output }, compared);
+    if (differing.length > 0) obstacle = 'The GPU differs from the reference, which could not find out why';
+    const explanation = await explain(trial, differing);
+    const mayHaveResized =
+      plannedSize === undefined && result.problems.some(({ kind }) => kind === 'guard-changed-result');
+    const resized =
+      explanation.unexplained.length > 0 && mayHaveResized
+        ? await matchAtOtherSize(trial, output)
+        : undefined;
+    if (resized) return withReferenceVerdict({ ...result, output: resized.output }, resized.compared);
+    return withReferenceVerdict({ ...result, output }, compared, explanation);
   } catch (error) {
     if (!(error instanceof ProblemError)) throw error;
-    return { ...result, problems: [...result.problems, describeOmission(error.problems[0])] };
+    const [{ kind, message, place }] = error.problems;
+    const note: Problem = {
+      severity: 'warning',
+      kind: kind === 'too-large' ? kind : 'not-compared',
+      message: `${obstacle}. ${message}`,
+      place,
+    };
+    return { ...result, problems: [...result.problems, note] };
   }
+}
+
+function recordedLanes(plan: Plan, { passes }: Output): (LaneMap | undefined)[] {
+  if (seesSubgroups(plan) && passes.some(({ dispatch, lanes }) => volume(dispatch) > 0 && !lanes))
+    refuse('The lanes that the GPU used could not be recorded.');
+  return passes.map(({ lanes }) => lanes);
+}
+
+/** An entry for each buffer that could be written. */
+function compare({ buffers }: Output, { memory }: ReferenceRun): Difference[] {
+  return buffers.flatMap(({ name, layout, after }) => {
+    const bytes = memory.get(name);
+    if (!after || !bytes) return [];
+    const [actual, expected] = [new Scalars(layout, after), new Scalars(layout, bytes)];
+    return { buffer: name, actual, expected, scalars: differingScalars(actual, expected) };
+  });
+}
+
+/** Lanes are recorded by the guarded kernel, and a driver may give the untouched one another subgroup size. */
+async function matchAtOtherSize(
+  trial: Trial,
+  output: Output,
+): Promise<{ output: Output; compared: Difference[] } | undefined> {
+  for (const subgroupSize of SUBGROUP_SIZES) {
+    const { run } = await trial.under({ subgroupSize, mapping: 'linear' }).attempt();
+    if (!run) continue;
+    const compared = compare(output, run);
+    const passes = output.passes.map((pass, index) => ({ ...pass, lanes: run.lanes[index] }));
+    if (!compared.some(isDifferent)) return { output: { ...output, passes }, compared };
+  }
+  return undefined;
 }
 
 function isAllStated({ buffers }: Output): boolean {
   return buffers.every(({ after, marks }) => !after || (marks && !marks.includes(Mark.unchecked)));
-}
-
-function requireFewInvocations({ passes, rounds }: Plan): void {
-  const invocations =
-    rounds *
-    passes.reduce(
-      (total, pass) => total + pass.repeat * volume(pass.dispatch) * volume(pass.workgroupSize),
-      0,
-    );
-  if (invocations <= COMPARISON_LIMITS.invocations) return;
-  refuse(
-    `${formatCount(invocations)} invocations are more than the ${formatCount(COMPARISON_LIMITS.invocations)} that it runs unasked.`,
-    { kind: 'too-large' },
-  );
-}
-
-/** Gives up on a run as soon as its pace shows that it would take too long. */
-function watchingOf(id: string, { signal, onProgress, force }: BothOptions): Watching {
-  let started = performance.now();
-  let doneBefore = 0;
-  return {
-    signal,
-    onProgress(done, total): void {
-      onProgress?.({ id, done, total });
-      // A count that falls is that of the next run.
-      if (done < doneBefore) started = performance.now();
-      doneBefore = done;
-      const elapsed = (performance.now() - started) / 1000;
-      const seconds = (elapsed * total) / Math.min(done + 1, total);
-      if (force || elapsed < SECONDS_TO_FIND_PACE || seconds <= COMPARISON_LIMITS.seconds) return;
-      refuse(`It would take ${formatCount(Math.round(seconds))} s or more.`, { kind: 'too-large' });
-    },
-  };
-}
-
-function describeOmission({ kind, message, place }: Problem): Problem {
-  const opening = 'The GPU was not compared with the reference';
-  if (kind === 'too-large')
-    return { severity: 'info', kind, message: `${opening}: the dispatch is too large. ${message}` };
-  return {
-    severity: kind === 'runaway-loop' ? 'warning' : 'info',
-    kind: 'not-compared',
-    message: `${opening}. ${message}`,
-    place,
-  };
 }

@@ -12,6 +12,17 @@ import type { Instrument } from '../../reference/instrument';
 import type { Output } from '../record';
 import { outputOf } from '../run-kernel';
 
+/** Past this many trips, a run without the checks finds out much sooner whether the loop ever ends. */
+const TRIPS_BEFORE_DOUBT = 20_000;
+
+type LoopLimit = ExecuteOptions['loopLimit'];
+
+/** A run that ended, or else the loop that did not. */
+interface Attempt {
+  run?: ReferenceRun;
+  runaway?: Finding;
+}
+
 export type Watching = Pick<ExecuteOptions, 'signal' | 'onProgress'>;
 
 export interface Checked {
@@ -39,25 +50,22 @@ export class Trial {
   }
 
   run(...instruments: Instrument[]): Promise<ReferenceRun> {
-    const loopLimit = this.kernel.setup.loopLimit ?? DEFAULT_LOOP_LIMIT;
-    return execute(this.plan, this.initial, { ...this.conditions, ...this.watching, loopLimit, instruments });
+    return this.runWithin(this.loopLimit, instruments);
   }
 
-  /** Gives a loop that ran away as a finding. */
-  async attempt(...instruments: Instrument[]): Promise<{ run?: ReferenceRun; runaway?: Finding }> {
-    try {
-      return { run: await this.run(...instruments) };
-    } catch (error) {
-      const runaway = error instanceof ProblemError && error.problems.find(isFinding);
-      if (runaway) return { runaway };
-      throw error;
-    }
+  attempt(...instruments: Instrument[]): Promise<Attempt> {
+    return caught(this.run(...instruments));
   }
 
   async check(...instruments: Instrument[]): Promise<Checked> {
-    const [findings, leeway] = [new Findings(), new Leeway(this.plan)];
-    const { run, runaway = [] } = await this.attempt(...instruments, ...allChecks(findings, leeway));
-    return { run, findings: findings.list().concat(runaway), leeway };
+    const { loopLimit } = this;
+    if (loopLimit === 'off' || loopLimit <= TRIPS_BEFORE_DOUBT)
+      return this.checkWithin(loopLimit, instruments);
+    const brief = await this.checkWithin(TRIPS_BEFORE_DOUBT, instruments);
+    if (brief.run) return brief;
+    const { runaway } = await this.attempt();
+    if (!runaway) return this.checkWithin(loopLimit, instruments);
+    return { ...brief, findings: brief.findings.with(-1, runaway) };
   }
 
   /** `leeway` is where a value within its bound could have taken another branch or index. */
@@ -70,5 +78,32 @@ export class Trial {
   outputOf({ memory, lanes }: ReferenceRun): Output {
     const passes = lanes.map((map) => ({ lanes: map }));
     return outputOf(this.plan, this.initial, { memory, passes, instrumented: false, problems: [] });
+  }
+
+  private get loopLimit(): LoopLimit {
+    return this.kernel.setup.loopLimit ?? DEFAULT_LOOP_LIMIT;
+  }
+
+  private runWithin(loopLimit: LoopLimit, instruments: Instrument[]): Promise<ReferenceRun> {
+    return execute(this.plan, this.initial, { ...this.conditions, ...this.watching, loopLimit, instruments });
+  }
+
+  /** A runaway loop is the last of the findings. */
+  private async checkWithin(loopLimit: LoopLimit, instruments: Instrument[]): Promise<Checked> {
+    const [findings, leeway] = [new Findings(), new Leeway(this.plan)];
+    const { run, runaway = [] } = await caught(
+      this.runWithin(loopLimit, [...instruments, ...allChecks(findings, leeway)]),
+    );
+    return { run, findings: findings.list().concat(runaway), leeway };
+  }
+}
+
+async function caught(running: Promise<ReferenceRun>): Promise<Attempt> {
+  try {
+    return { run: await running };
+  } catch (error) {
+    const runaway = error instanceof ProblemError && error.problems.find(isFinding);
+    if (runaway) return { runaway };
+    throw error;
   }
 }
