@@ -9,7 +9,7 @@ import { bytesSchema, tripleSchema, z } from '../schema';
 import { layoutSchema, SCALAR_KINDS } from '../wgsl/layout';
 
 export const TAG_SHIFT = 30;
-export const Tag = { step: 0, mark: 1, value: 2 } as const;
+export const Tag = { step: 1, mark: 2, value: 3 } as const;
 
 /** Of a larger array or struct, only the first so many scalars are logged. */
 export const MOST_LOGGED_SCALARS = 32;

@@ -29,7 +29,7 @@ export class LogReader {
   readonly ballotWords: number;
   private readonly valueLengths: number[];
 
-  constructor(private readonly trace: Trace) {
+  constructor(private readonly trace: Pick<Trace, 'log' | 'subgroups' | 'slots' | 'variables'>) {
     this.words = wordsOf(trace.log);
     this.ballotWords = (trace.subgroups?.[0].length ?? 0) > 32 ? 4 : 1;
     this.valueLengths = trace.slots.map(

@@ -6,9 +6,10 @@ import type { CaseResult, RunHeader } from '@core/run/record';
 import { countVerdicts, overallVerdict, type Verdict } from '@core/verdict';
 
 /** A case without its sources and bytes. */
-export function caseJson({ kernel, output, ...result }: CaseResult): { verdict: Verdict } {
+export function caseJson({ kernel, output, traces, ...result }: CaseResult): { verdict: Verdict } {
   const details = {
     file: kernel.file,
+    traced: traces?.map(({ on }) => on),
     clock: output?.clock,
     wallNanoseconds: output?.wallNanoseconds,
     passes: output?.passes.map(({ lanes, ...pass }) => ({ ...pass, subgroupSize: lanes?.subgroupSize })),

@@ -12,10 +12,12 @@ import { runCommand } from './run';
 import { runsCommand } from './runs';
 import { testCommand } from './test';
 import { problemText } from './text';
+import { traceCommand } from './trace';
 
 const COMMANDS = [
   runCommand,
   checkCommand,
+  traceCommand,
   benchCommand,
   testCommand,
   listCommand,

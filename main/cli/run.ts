@@ -1,10 +1,12 @@
 import { createInterface } from 'node:readline/promises';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { encodeDataFile } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
 import type { Gpu } from '@core/gpu/device';
 import type { Kernel } from '@core/kernel/kernel';
 import { type Problem, refuse } from '@core/problem';
+import { withPrints } from '@core/run/debug/prints';
+import { DEFAULT_ATTEMPTS, repeatUntilDifferent } from '@core/run/debug/repeat';
 import type { CaseResult } from '@core/run/record';
 import { referenceAdapter } from '@core/run/reference/adapter';
 import { runOnBoth } from '@core/run/reference/run-on-both';
@@ -12,7 +14,7 @@ import { runOnReference } from '@core/run/reference/run-on-reference';
 import { gpuFor } from '@core/run/run-catalog';
 import { runKernel } from '@core/run/run-kernel';
 import { writeWhole } from '../files/disk';
-import { recordingCommand, type RecordFlags } from './command';
+import { count, recordingCommand, type RecordFlags } from './command';
 import { dawnGpus } from './gpus';
 import { findingsJson } from './json';
 import {
@@ -27,10 +29,12 @@ import { withProgress } from './progress';
 import { Recording } from './recording';
 import { chooseGpu, gpuIfAny, referenceOptionsOf, type TargetFlags, withTargetFlags } from './target';
 import { caseLine, outputText, problemText } from './text';
+import { printLines } from './trace-text';
 
 interface RunFlags extends KernelFlags, RecordFlags, TargetFlags {
   save?: Assignments;
   force?: boolean;
+  untilDifferent?: number;
 }
 
 /** The way on, by the kind of the problem that stopped a run short. */
@@ -47,6 +51,14 @@ export const runCommand: Command = withTargetFlags(withKernelFlags(recordingComm
   .description('run a kernel, and compare the GPU with the CPU reference')
   .option('--save <name=file>', 'write a buffer after the run, as .bin or .json', collectAssignment)
   .option('--force', 'compare with the reference however large the dispatch is')
+  .addOption(
+    new Option(
+      '--until-different [runs]',
+      'repeat on the GPU until an expectation fails, or with none, the output differs',
+    )
+      .preset(String(DEFAULT_ATTEMPTS))
+      .argParser(count),
+  )
   .action(async (path: string, flags: RunFlags) => {
     const { kernel, texts, locate } = await loadKernel(path, flags);
     const saved = Object.entries(flags.save ?? {});
@@ -59,11 +71,15 @@ export const runCommand: Command = withTargetFlags(withKernelFlags(recordingComm
       gpu?.adapter ?? referenceAdapter(kernel.setup.subgroupSize),
       flags,
     );
-    const found = await (gpu ? runOrAsk(gpu, kernel, flags) : runAlone(kernel, flags));
+    if (!gpu && flags.untilDifferent)
+      refuse('The reference does the same every time, so --until-different needs a GPU.');
+    const ran = await (gpu ? runOrAsk(gpu, kernel, flags) : runAlone(kernel, flags));
+    const found = await withPrints(ran, { gpu, ...referenceOptionsOf(flags) });
     const result = { ...found, problems: locate(found.problems).map(withHint) };
     recording.add([result]);
 
     if (result.output) recording.say(outputText(result.output));
+    if (result.prints) for (const line of printLines(result.prints)) recording.say(line);
     for (const problem of result.problems) recording.say(problemText(problem, texts));
     for (const line of [caseLine(result), ...measurementLines(result, true)]) recording.say(line);
     if (result.output) for (const [name, file] of saved) await saveBuffer(result, name, file);
@@ -82,13 +98,17 @@ async function runAlone(kernel: Kernel, flags: RunFlags): Promise<CaseResult> {
   );
 }
 
-async function runOrAsk(gpu: Gpu, kernel: Kernel, { on, force }: RunFlags): Promise<CaseResult> {
+async function runOrAsk(
+  gpu: Gpu,
+  kernel: Kernel,
+  { on, force, untilDifferent }: RunFlags,
+): Promise<CaseResult> {
   const run = (version: Kernel): Promise<CaseResult> =>
-    withProgress((onProgress) =>
-      on === 'gpu'
-        ? runKernel(gpu, kernel.file, version, { onProgress })
-        : runOnBoth(gpu, kernel.file, version, { onProgress, force }),
-    );
+    withProgress((onProgress) => {
+      if (untilDifferent)
+        return repeatUntilDifferent(gpu, kernel.file, version, untilDifferent, { onProgress });
+      return (on === 'gpu' ? runKernel : runOnBoth)(gpu, kernel.file, version, { onProgress, force });
+    });
   const result = await run(kernel);
   const obstacle = result.problems.find(({ kind }) => kind === 'unguardable');
   if (!obstacle || !process.stdin.isTTY) return result;

@@ -5,7 +5,7 @@ var<private> lanescope_lanes: u32;
 fn lanescope_put_ballot() {
   let ballot = subgroupBallot(true);
   lanescope_put(ballot.x);
-  if lanescope_lanes > 32u {
+  if lanescope_MOST_LANES > 32u && lanescope_lanes > 32u {
     lanescope_put(ballot.y);
     lanescope_put(ballot.z);
     lanescope_put(ballot.w);
@@ -14,9 +14,8 @@ fn lanescope_put_ballot() {
 
 fn lanescope_step(site: u32) -> bool {
   if lanescope_is_logging {
-    lanescope_put(site);
+    lanescope_put((1u << 30u) | site);
     lanescope_put_ballot();
-    lanescope_end_record();
   }
   return true;
 }

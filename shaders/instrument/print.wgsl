@@ -26,4 +26,3 @@ fn lanescope_begin_row(probe: u32, first_word: u32, row_words: u32) {
 }
 
 fn lanescope_begin_value(slot: u32) {}
-fn lanescope_end_record() {}

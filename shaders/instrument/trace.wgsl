@@ -1,31 +1,28 @@
 // Each invocation of the traced workgroup logs into a region of its own. core/trace/format.ts has the records.
-// The first word of a region is the length that its log needed, and the last takes whatever does not fit.
+// A log ends at the first record that starts with a zero. Once it is full, the last word of its region counts
+// the words that it would have needed.
 
-var<private> lanescope_region: u32;
-
-fn lanescope_region_words() -> u32 {
-  return arrayLength(&lanescope_log.words) / lanescope_INVOCATIONS;
-}
+var<private> lanescope_first: u32;
+var<private> lanescope_room: u32;
 
 fn lanescope_start(workgroup_index: u32, local_index: u32) {
   if workgroup_index == lanescope_WORKGROUP {
+    let region = arrayLength(&lanescope_log.words) / lanescope_INVOCATIONS;
     lanescope_is_logging = lanescope_count_turn(lanescope_INVOCATIONS) == lanescope_TURN;
-    lanescope_region = local_index * lanescope_region_words();
+    lanescope_first = local_index * region;
+    lanescope_room = region - 1u;
   }
 }
 
-// It has no branch, which could itself part the lanes.
+// It is inlined at every site, so it is one store. A branch could itself part the lanes.
 fn lanescope_put(word: u32) {
+  let at = min(lanescope_cursor, lanescope_room);
   lanescope_cursor += 1u;
-  lanescope_log.words[lanescope_region + min(lanescope_cursor, lanescope_region_words() - 1u)] = word;
-}
-
-fn lanescope_end_record() {
-  lanescope_log.words[lanescope_region] = lanescope_cursor;
+  lanescope_log.words[lanescope_first + at] = select(word, lanescope_cursor, at == lanescope_room);
 }
 
 fn lanescope_begin_value(slot: u32) {
-  lanescope_put((2u << 30u) | slot);
+  lanescope_put((3u << 30u) | slot);
 }
 
 fn lanescope_begin_write(slot: u32, at: vec2<u32>, scalars: u32) {
@@ -36,8 +33,7 @@ fn lanescope_begin_write(slot: u32, at: vec2<u32>, scalars: u32) {
 
 fn lanescope_mark(site: u32) -> bool {
   if lanescope_is_logging {
-    lanescope_put((1u << 30u) | site);
-    lanescope_end_record();
+    lanescope_put((2u << 30u) | site);
   }
   return true;
 }
@@ -45,6 +41,5 @@ fn lanescope_mark(site: u32) -> bool {
 fn lanescope_zeroed(slot: u32) {
   if lanescope_is_logging {
     lanescope_begin_value(slot);
-    lanescope_end_record();
   }
 }

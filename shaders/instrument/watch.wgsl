@@ -19,4 +19,3 @@ fn lanescope_begin_write(slot: u32, at: vec2<u32>, scalars: u32) {
 
 // Values are not kept: the trace that follows has them.
 fn lanescope_put(word: u32) {}
-fn lanescope_end_record() {}

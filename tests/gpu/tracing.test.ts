@@ -221,7 +221,7 @@ test('a log grows to fit', async () => {
 });
 
 test('without subgroups there are still paths and values', async () => {
-  const plain = { ...gpuDevice(gpu), hasSubgroups: false };
+  const plain = { ...gpuDevice(gpu), mostLanes: undefined };
   const { trace } = await recordTrace(plain, fourLanes('if i < 2 {\nout[i] = 5 + i;\n}'), {
     pass: 0,
     turn: 0,

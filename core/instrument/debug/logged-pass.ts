@@ -21,7 +21,7 @@ const LOG_VARIABLE = 'lanescope_log';
 
 export interface Log {
   counters: Uint32Array;
-  words: Uint32Array;
+  words: Uint32Array<ArrayBuffer>;
 }
 
 /** A pass whose source is being rewritten. Edits that `rewriter` gets come after the call of `lanescope_start`. */

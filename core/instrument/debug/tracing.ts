@@ -21,7 +21,8 @@ import { Recorder, type Span } from './recorder';
 import { StatementTracer } from './statement-tracer';
 
 export interface TracingOptions {
-  hasSubgroups: boolean;
+  /** The largest subgroup size that it may run at. Absent without the `subgroups` feature. */
+  mostLanes: number | undefined;
   /** Have the other workgroups return at once. The output is then of no use. */
   isAlone?: boolean;
 }
@@ -29,24 +30,28 @@ export interface TracingOptions {
 export function rewriteForTrace(
   plan: Plan,
   request: TraceRequest,
-  { hasSubgroups, isAlone }: TracingOptions,
+  { mostLanes, isAlone }: TracingOptions,
 ): { logged: LoggedPass; tables: TraceTables } {
   const logged = new LoggedPass(plan, request.pass);
   const { program } = logged.pass;
   if (isAlone) logged.onEntry('if !lanescope_is_logging { return; }');
-  if (hasSubgroups) {
+  if (mostLanes) {
     enableSubgroups(logged.rewriter, program);
     logged.onEntry(`lanescope_lanes = ${logged.builtin('subgroup_size')};`);
   }
-  const step = hasSubgroups ? 'lanescope_step' : 'lanescope_mark';
+  const step = mostLanes ? 'lanescope_step' : 'lanescope_mark';
   const selection = {
     step,
     structure: request.light ? 'lanescope_mark' : step,
     ...narrowingOf(program, request),
   };
   const { recorder, indices } = traceFunctions(plan, logged, selection);
-  const helpers = [traceHelpers, hasSubgroups ? ballotHelpers : '', ...recorder.functions.definitions];
-  logged.finish(helpers, { WORKGROUP: `${request.workgroup}u`, TURN: `${request.turn}u` }, { indices });
+  const helpers = [traceHelpers, mostLanes ? ballotHelpers : '', ...recorder.functions.definitions];
+  logged.finish(
+    helpers,
+    { WORKGROUP: `${request.workgroup}u`, TURN: `${request.turn}u`, MOST_LANES: `${mostLanes ?? 0}u` },
+    { indices },
+  );
   return { logged, tables: recorder.tables };
 }
 

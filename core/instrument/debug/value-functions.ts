@@ -58,7 +58,6 @@ export class ValueFunctions {
         : 'lanescope_begin_value(slot);',
       ...loggedScalarsOf(type).map(({ path, kind }) => `lanescope_put(${AS_WORD[kind](`value${path}`)});`),
       form === 'result' ? 'lanescope_put_ballot();' : '',
-      'lanescope_end_record();',
     ];
     const parameters = `value: ${spelling}, slot: u32${form === 'write' ? ', at: vec2<u32>' : ''}`;
     const [returned, returnType] = form === 'note' ? ['true', 'bool'] : ['value', spelling];

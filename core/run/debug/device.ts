@@ -8,10 +8,15 @@ import type { Plan } from '../../kernel/plan';
 import { DEFAULT_LOOP_LIMIT } from '../../kernel/setup';
 import { LIMITS } from '../../limits';
 import { refuse } from '../../problem';
-import { execute } from '../../reference/execute';
-import type { LaneMap } from '../../trace/lane-map';
+import { type Conditions, execute } from '../../reference/execute';
+import { type LaneMap, SUBGROUP_SIZES } from '../../trace/lane-map';
 import { planForReference, subgroupSizeFor } from '../reference/prepare';
 import { initialMemoryOf, type RunOptions } from '../run-kernel';
+
+export interface DebugOptions extends RunOptions, Pick<Conditions, 'mapping' | 'orderSeed'> {
+  /** Without it, the reference runs. */
+  gpu?: Gpu;
+}
 
 export interface DebugRun {
   memory: Memory;
@@ -21,18 +26,23 @@ export interface DebugRun {
 
 export interface Device {
   on: 'gpu' | 'reference';
-  hasSubgroups: boolean;
+  /** Absent without the `subgroups` feature. */
+  mostLanes: number | undefined;
   mostLogBytes: number;
   /** Of many iterations, the first. */
   plan(kernel: Kernel): Plan;
   run(kernel: Kernel, plan: Plan): Promise<DebugRun>;
 }
 
+export function deviceFor(options: DebugOptions): Device {
+  return options.gpu ? gpuDevice(options.gpu) : referenceDevice(options);
+}
+
 export function gpuDevice(gpu: Gpu): Device {
   const { limits, subgroupSizes } = gpu.adapter;
   return {
     on: 'gpu',
-    hasSubgroups: subgroupSizes !== undefined,
+    mostLanes: subgroupSizes?.max,
     mostLogBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize, LIMITS.bufferBytes),
     plan: (kernel) => planForReference(kernel, chooseSubgroupSize(gpu.adapter, kernel.setup)),
     async run({ setup }, plan) {
@@ -60,12 +70,12 @@ export function gpuDevice(gpu: Gpu): Device {
 
 /** With `imitated`, it takes the plan and the lanes of a GPU's run. */
 export function referenceDevice(
-  { signal }: RunOptions,
+  { signal, mapping, orderSeed }: DebugOptions,
   imitated?: { device: Device; lanes: DebugRun['lanes'] },
 ): Device {
   return {
     on: 'reference',
-    hasSubgroups: imitated?.device.hasSubgroups ?? true,
+    mostLanes: imitated ? imitated.device.mostLanes : Math.max(...SUBGROUP_SIZES),
     mostLogBytes: LIMITS.bufferBytes,
     plan: (kernel) =>
       imitated?.device.plan(kernel) ?? planForReference(kernel, subgroupSizeFor(kernel.setup)),
@@ -73,7 +83,8 @@ export function referenceDevice(
       execute(plan, initialMemoryOf(plan), {
         signal,
         subgroupSize: subgroupSizeFor(setup),
-        mapping: imitated && { recorded: imitated.lanes },
+        orderSeed,
+        mapping: imitated ? { recorded: imitated.lanes } : mapping,
         loopLimit: setup.loopLimit ?? DEFAULT_LOOP_LIMIT,
       }),
   };

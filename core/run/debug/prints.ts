@@ -1,5 +1,4 @@
 // Adds what a kernel's print and assert comments say to a run that has ended.
-import type { Gpu } from '../../gpu/device';
 import type { Log } from '../../instrument/debug/logged-pass';
 import { markPrints, type PrintComment } from '../../instrument/debug/print-comments';
 import {
@@ -19,21 +18,17 @@ import { reflect } from '../../wgsl/reflect';
 import { formatCount, plural } from '../../wording';
 import { describeInvocation } from '../cells';
 import type { CaseResult } from '../record';
-import type { RunOptions } from '../run-kernel';
-import { type Device, gpuDevice, referenceDevice } from './device';
+import { type DebugOptions, type Device, deviceFor } from './device';
 
 type Row = PrintLog['rows'][number];
 
 /** `result` is that of the untouched source, on the GPU if one is given. A failed assert fails it. */
-export async function withPrints(
-  result: CaseResult,
-  options: RunOptions & { gpu?: Gpu },
-): Promise<CaseResult> {
+export async function withPrints(result: CaseResult, options: DebugOptions): Promise<CaseResult> {
   const { kernel, output } = result;
   const { sources, comments } = markPrints(kernel.sources);
   if (!output || comments.length === 0) return result;
   try {
-    const device = options.gpu ? gpuDevice(options.gpu) : referenceDevice(options);
+    const device = deviceFor(options);
     const { prints, conditions } = await runPrints(
       device,
       kernel,

@@ -6,14 +6,14 @@ import { refuse } from '../../problem';
 import { volume } from '../../schema';
 import type { Trace, TraceRequest } from '../../trace/format';
 import { arrangementOf } from '../../trace/lane-map';
+import { LogReader } from '../../trace/log-reader';
 import { plural } from '../../wording';
 import type { DebugRun, Device } from './device';
 
 export const DEFAULT_LOG_BYTES = 2 ** 27;
 /** Most logs fit this. One that does not says how much it needs, and runs again without compiling anew. */
 const FIRST_LOG_BYTES = 2 ** 20;
-/** A region's length, and the word that takes its overflow. */
-const REGION_OVERHEAD = 2;
+const LEAST_REGION_WORDS = 16;
 /** Of a larger dispatch, the reference runs just the traced workgroup. */
 const MOST_REFERENCE_INVOCATIONS = 2 ** 18;
 
@@ -49,48 +49,59 @@ export async function recordTrace(
         passes: [...whole.passes.slice(0, request.pass), { ...whole.passes[request.pass], repeat: 1 }],
       }
     : whole;
-  const { logged, tables } = rewriteForTrace(plan, request, { hasSubgroups: device.hasSubgroups, isAlone });
+  const { logged, tables } = rewriteForTrace(plan, request, { mostLanes: device.mostLanes, isAlone });
 
   const regionOf = (bytes: number): number =>
-    Math.max(Math.floor(bytes / 4 / invocations) - 1, REGION_OVERHEAD + 1);
+    Math.max(Math.floor(bytes / 4 / invocations) - 1, LEAST_REGION_WORDS);
   const largest = regionOf(Math.min(request.logBytes ?? DEFAULT_LOG_BYTES, device.mostLogBytes));
   const attempt = async (
     region: number,
-  ): Promise<{ run: DebugRun; logs: Uint32Array[]; needed: number[] }> => {
+  ): Promise<{ run: DebugRun; kept: Pick<Trace, 'subgroups'> & Logs }> => {
     const run = await device.run(kernel, logged.within(plan, region * invocations));
     const { words } = logged.logIn(run.memory);
-    const needed = Array.from({ length: invocations }, (_, invocation) => words[invocation * region]);
-    const logs = needed.map((length, invocation) =>
-      words.subarray(invocation * region + 1).subarray(0, Math.min(length, region - REGION_OVERHEAD)),
-    );
-    return { run, logs, needed };
+    const lanes = device.mostLanes ? run.lanes[request.pass] : undefined;
+    if (device.mostLanes && !lanes)
+      refuse('The lanes of this workgroup could not be recorded, so its ballots cannot be read.');
+    const subgroups = lanes && (arrangementOf(lanes, request.workgroup) ?? lanes.arrangements[0]);
+    return {
+      run,
+      kept: {
+        subgroups,
+        ...compact(new LogReader({ ...tables, subgroups, log: bytesOf(words) }), region, invocations),
+      },
+    };
   };
   const smallest = Math.min(regionOf(FIRST_LOG_BYTES), largest);
   const first = await attempt(smallest);
   // A little more than was needed, as a kernel that waits for others takes longer at times.
-  const wanted = Math.max(...first.needed) + REGION_OVERHEAD;
-  const { run, logs, needed } =
+  const wanted = Math.max(...first.kept.needed) + 1;
+  const { run, kept } =
     wanted > smallest && smallest < largest
       ? await attempt(Math.min(Math.ceil(1.1 * wanted), largest))
       : first;
-
-  const log = new Uint32Array(logs.reduce((total, { length }) => total + length, 0));
-  logs.reduce((offset, each) => (log.set(each, offset), offset + each.length), 0);
-  const lanes = device.hasSubgroups ? run.lanes[request.pass] : undefined;
-  if (device.hasSubgroups && !lanes)
-    refuse('The lanes of this workgroup could not be recorded, so its ballots cannot be read.');
-  const subgroups = lanes && (arrangementOf(lanes, request.workgroup) ?? lanes.arrangements[0]);
-  const lengths = logs.map(({ length }) => length);
-  const trace = {
-    on: device.on,
-    request,
-    workgroupSize,
-    dispatch,
-    subgroups,
-    ...tables,
-    log: bytesOf(log),
-    lengths,
-    needed,
+  return {
+    trace: { on: device.on, request, workgroupSize, dispatch, ...tables, ...kept },
+    run: isAlone ? undefined : run,
   };
-  return { trace, run: isAlone ? undefined : run };
+}
+
+type Logs = Pick<Trace, 'log' | 'lengths' | 'needed'>;
+
+/** Puts the used parts of the invocations' regions end to end. */
+function compact(reader: LogReader, region: number, invocations: number): Logs {
+  const { words } = reader;
+  const needed = Array.from({ length: invocations }, (_, invocation) => {
+    const [start, last] = [invocation * region, (invocation + 1) * region - 1];
+    let end = start;
+    while (end < last && words[end] !== 0) end = reader.after(end);
+    return words[last] || end - start;
+  });
+  const lengths = needed.map((length) => Math.min(length, region - 1));
+  const log = new Uint32Array(lengths.reduce((total, length) => total + length, 0));
+  let offset = 0;
+  lengths.forEach((length, invocation) => {
+    log.set(words.subarray(invocation * region, invocation * region + length), offset);
+    offset += length;
+  });
+  return { log: bytesOf(log), lengths, needed };
 }

@@ -1,6 +1,5 @@
 // Adds the traces of one workgroup to a run that has ended, and what they show.
 import { sameBytes } from '../../data/scalars';
-import type { Gpu } from '../../gpu/device';
 import { findWrongResult } from '../../oracles/traced-operations';
 import { isError, type Problem, ProblemError } from '../../problem';
 import { TraceComparison } from '../../trace/differences';
@@ -9,14 +8,11 @@ import { Timeline } from '../../trace/timeline';
 import { byUrgency, type Verdict } from '../../verdict';
 import { formatBytes } from '../../wording';
 import type { CaseResult } from '../record';
-import type { RunOptions } from '../run-kernel';
-import { type DebugRun, gpuDevice, referenceDevice } from './device';
+import { type DebugOptions, type DebugRun, deviceFor, referenceDevice } from './device';
 import { type Cell, findWriter } from './find-writer';
 import { recordTrace } from './record-trace';
 
-export interface TraceOptions extends RunOptions, Partial<TraceRequest> {
-  /** Without it, only the reference traces. */
-  gpu?: Gpu;
+export interface TraceOptions extends DebugOptions, Partial<TraceRequest> {
   withReference?: boolean;
   /** Trace the workgroup that wrote this last, in place of a given one. */
   writerOf?: Cell;
@@ -30,7 +26,7 @@ export async function withTraces(result: CaseResult, options: TraceOptions): Pro
   const { gpu, withReference, writerOf, pass = 0, turn = 0, workgroup = 0, light, lines, logBytes } = options;
   const { kernel, output } = result;
   if (!output) return result;
-  const device = gpu ? gpuDevice(gpu) : referenceDevice(options);
+  const device = deviceFor(options);
   const [traces, problems]: [Trace[], Problem[]] = [[], []];
   try {
     const where = writerOf ? await findWriter(device, kernel, writerOf) : { pass, turn, workgroup };
