@@ -14,4 +14,7 @@ export const LIMITS = {
   dispatches: 100_000,
   /** Frames of a benchmark, each of which leaves a sample for every pass. */
   frames: 100_000,
+  /** A file of exported runs, and what it unpacks to, counting a shared buffer at each use. */
+  exportBytes: 1024 * MiB,
+  exportUnpackedBytes: 2048 * MiB,
 } as const;

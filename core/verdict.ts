@@ -14,6 +14,16 @@ export const VERDICT_MEANINGS: Record<Verdict, string> = {
   skip: 'the adapter lacks a feature or a limit',
 };
 
+/** For a cell with no room for a word. */
+export const VERDICT_SIGNS: Record<Verdict, string> = {
+  error: '!',
+  fail: '✕',
+  allowed: '△',
+  pass: '✓',
+  unchecked: '○',
+  skip: '–',
+};
+
 export type VerdictCounts = Partial<Record<Verdict, number>>;
 
 export function byUrgency(a: { verdict: Verdict }, b: { verdict: Verdict }): number {
@@ -35,4 +45,12 @@ export function overallVerdict(counts: VerdictCounts): Verdict {
 
 export function describeCounts(counts: VerdictCounts): string {
   return VERDICTS.flatMap((verdict) => (counts[verdict] ? [`${counts[verdict]} ${verdict}`] : [])).join(', ');
+}
+
+export function totalOf(counts: VerdictCounts): number {
+  return Object.values(counts).reduce((total, count) => total + count, 0);
+}
+
+export function isBad(verdict: Verdict | undefined): boolean {
+  return verdict === 'fail' || verdict === 'error';
 }

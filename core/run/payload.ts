@@ -1,12 +1,20 @@
 // What a report carries for its views: binary values as text that cannot end the element around it.
 import { decode, encode } from '@msgpack/msgpack';
 import { gunzipSync, gzipSync, strFromU8, strToU8 } from 'fflate';
-import type { Rates } from './rates';
-import type { CaseResult, Run, RunHeader } from './record';
+import type { Matrix } from './comparison/matrix';
+import type { CaseAddress, KeptCase } from './history';
+import type { CaseResult, RunHeader } from './record';
+
+export interface ShownCase {
+  header: RunHeader;
+  result: Omit<CaseResult, 'kernel'>;
+}
 
 export interface Payloads {
-  case: { header: RunHeader; result: Omit<CaseResult, 'kernel'> };
-  run: { run: Run; rates: Rates };
+  case: ShownCase;
+  pair: { before: ShownCase; after: ShownCase };
+  overview: { cases: KeptCase[] };
+  matrix: { matrix: Matrix };
 }
 
 export function packPayload<Kind extends keyof Payloads>(payload: Payloads[Kind]): string {
@@ -15,4 +23,9 @@ export function packPayload<Kind extends keyof Payloads>(payload: Payloads[Kind]
 
 export function unpackPayload<Kind extends keyof Payloads>(text: string): Payloads[Kind] {
   return decode(gunzipSync(strToU8(atob(text), true))) as Payloads[Kind];
+}
+
+/** The id of a case's section in a report. */
+export function anchorOf({ run, position }: CaseAddress): string {
+  return `case-${run}-${position}`;
 }

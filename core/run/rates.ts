@@ -1,17 +1,15 @@
-import type { CaseResult } from './record';
+import type { OverviewCase } from './history';
 
 /** Elements a second, by case id. */
 export type Rates = Record<string, number>;
 
-export function isThroughputCase(id: string): boolean {
-  return id.startsWith('scan/throughput?');
-}
-
-/** A time means nothing if the output was wrong. */
-export function ratesOf(results: CaseResult[]): Rates {
+/** Of the scans. A time means nothing if the output was wrong. */
+export function ratesOf(cases: OverviewCase[]): Rates {
   return Object.fromEntries(
-    results.flatMap(({ id, verdict, timing }) =>
-      verdict === 'pass' && timing?.elementsPerSecond ? [[id, timing.elementsPerSecond]] : [],
+    cases.flatMap(({ id, verdict, measure }) =>
+      id.startsWith('scan/throughput?') && verdict === 'pass' && measure?.elementsPerSecond
+        ? [[id, measure.elementsPerSecond]]
+        : [],
     ),
   );
 }

@@ -8,7 +8,7 @@ import { bytesSchema, tripleSchema, z } from '../schema';
 import { printLogSchema, traceSchema } from '../trace/format';
 import { mappingSchema } from '../trace/invocations';
 import { laneMapSchema } from '../trace/lane-map';
-import { type Verdict, type VerdictCounts, verdictSchema } from '../verdict';
+import { verdictSchema } from '../verdict';
 import { layoutSchema } from '../wgsl/layout';
 import { BUFFER_SPACES } from '../wgsl/reflect';
 
@@ -91,30 +91,33 @@ export type CaseSummary = Pick<CaseResult, 'id' | 'verdict' | 'summary'>;
 /** A case that is still running, as far as it has come. `done` and `total` count iterations or frames. */
 export type CaseProgress = Pick<CaseResult, 'id' | 'litmus' | 'timing'> & { done: number; total: number };
 
+/** How a run was asked for, beyond what its setups say. */
+const runOptionsSchema = z.object({
+  isCheck: z.boolean().optional(),
+  /** Seeds of the reference. */
+  permuteLanes: z.int().optional(),
+  shuffleWorkgroups: z.int().optional(),
+  shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
+});
+
 export const runHeaderSchema = z.object({
   id: z.string().regex(/^[0-9a-f]{12}$/),
   createdAt: z.iso.datetime(),
   title: z.string(),
   adapter: adapterInfoSchema,
+  options: runOptionsSchema.optional(),
+  /** How many cases it set out to run. */
+  planned: z.int().optional(),
 });
 export type RunHeader = z.infer<typeof runHeaderSchema>;
 
-/** A line of History. */
-export interface RunListing extends Omit<RunHeader, 'adapter'> {
-  adapter: Pick<AdapterInfo, 'name' | 'software'>;
-  verdict: Verdict;
-  counts: VerdictCounts;
-}
+export type RunIntent = Pick<RunHeader, 'options' | 'planned'>;
 
-export interface Run extends RunHeader {
-  cases: CaseSummary[];
-}
-
-export function newRun(title: string, adapter: AdapterInfo): RunHeader {
+export function newRun(title: string, adapter: AdapterInfo, intent: RunIntent = {}): RunHeader {
   const id = Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) =>
     byte.toString(16).padStart(2, '0'),
   ).join('');
-  return { id, createdAt: new Date().toISOString(), title, adapter };
+  return { id, createdAt: new Date().toISOString(), title, adapter, ...intent };
 }
 
 export function summaryOf({ id, verdict, summary }: CaseSummary): CaseSummary {

@@ -8,17 +8,17 @@ import { isShaderFile } from '@core/wgsl/modules';
 import { writeWhole } from '../files/disk';
 import { listFolder } from '../files/folders';
 import { OpenKernels } from '../files/open-kernels';
-import { renderReport } from '../report/report';
 import { RunStore } from '../store/run-store';
 import { Workspace } from '../store/workspace';
 import {
   type AppEvent,
-  type ArgumentOf,
   ARGUMENTS,
   type CallName,
+  type Handlers,
   type Reply,
   type ResultOf,
 } from './contract';
+import { historyHandlers } from './history-handlers';
 
 /** What only a desktop host can do. */
 export interface Desktop {
@@ -27,10 +27,6 @@ export interface Desktop {
   noteRecent(path: string): void;
   relaunch(): void;
 }
-
-type Handlers = {
-  [Name in CallName]: (argument: ArgumentOf<Name>) => ResultOf<Name> | Promise<ResultOf<Name>>;
-};
 
 export class Backend extends EventEmitter<{ event: [AppEvent] }> {
   readonly workspace: Workspace;
@@ -120,12 +116,7 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
       return path;
     },
 
-    appendCases: ({ header, cases }) => this.store.append(header, cases),
-    listRuns: ({ limit, offset }) => this.store.list(limit, offset),
-    readRun: ({ run }) => this.store.read(run),
-    readCase: ({ run, position }) => this.store.readCase(run, position),
-    deleteRun: ({ run }) => this.store.delete(run),
-    renderReport: ({ run }) => renderReport(this.store, [run]),
+    ...historyHandlers(() => this.store),
 
     relaunch: () => this.requireDesktop().relaunch(),
   };

@@ -5,6 +5,8 @@ export const COMMANDS = {
   save: { label: 'Save', keys: 'CmdOrCtrl+S' },
   saveAs: { label: 'Save As…', keys: 'CmdOrCtrl+Shift+S' },
   exportReport: { label: 'Export Report…', keys: 'CmdOrCtrl+E' },
+  importRuns: { label: 'Import Runs…' },
+  showTrend: { label: 'This Case across Runs' },
   closeTab: { label: 'Close Tab', keys: 'CmdOrCtrl+W' },
   run: { label: 'Run', keys: 'CmdOrCtrl+Enter' },
   check: { label: 'Check on the Reference', keys: 'CmdOrCtrl+Shift+Enter' },

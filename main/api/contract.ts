@@ -2,12 +2,16 @@
 import type { Runtime } from '@core/gpu/adapter';
 import type { Problem } from '@core/problem';
 import {
-  type CaseResult,
-  caseResultSchema,
+  type Dropped,
   type Run,
-  runHeaderSchema,
+  runFilterSchema,
   type RunListing,
-} from '@core/run/record';
+  runMarksSchema,
+  type StoreStatus,
+  type TrendPoint,
+} from '@core/run/history';
+import { type CaseResult, caseResultSchema, type RunHeader, runHeaderSchema } from '@core/run/record';
+import type { Recipe } from '@core/run/run-again';
 import { type Bytes, bytesSchema, z } from '@core/schema';
 import type { CommandId } from './commands';
 import { type Preferences, preferencesSchema, tabSchema, type TabState } from './workspace-state';
@@ -15,6 +19,27 @@ import { type Preferences, preferencesSchema, tabSchema, type TabState } from '.
 const nothing = z.undefined();
 const beside = z.object({ kernel: z.string(), name: z.string() });
 const runId = z.object({ run: z.string() });
+const runIds = z.object({ runs: z.array(z.string()).min(1) });
+
+const HISTORY_ARGUMENTS = {
+  appendCases: z.object({ header: runHeaderSchema, cases: z.array(caseResultSchema) }),
+  listRuns: z.object({ filter: runFilterSchema, limit: z.int().min(1) }),
+  readRun: runId,
+  readCase: runId.extend({ position: z.int().min(0) }),
+  readRecipes: runId,
+  readTrend: z.object({ caseId: z.string() }),
+  markRun: runId.extend({ marks: runMarksSchema.partial() }),
+  /** `unlessMarked` spares a run that has been named, noted or pinned. */
+  deleteRuns: runIds.extend({ unlessMarked: z.boolean() }),
+  storeStatus: nothing,
+  capStore: z.object({ bytes: z.int().min(2 ** 20) }),
+
+  renderReport: runIds,
+  renderComparison: z.object({ before: z.string(), after: z.string() }),
+  exportRuns: runIds,
+  importRuns: z.object({ name: z.string(), bytes: bytesSchema }),
+};
+export type HistoryCall = keyof typeof HISTORY_ARGUMENTS;
 
 export const ARGUMENTS = {
   start: nothing,
@@ -32,12 +57,7 @@ export const ARGUMENTS = {
   writeBeside: beside.extend({ text: z.string(), base: z.string().optional() }),
   saveExport: z.object({ name: z.string(), bytes: bytesSchema }),
 
-  appendCases: z.object({ header: runHeaderSchema, cases: z.array(caseResultSchema) }),
-  listRuns: z.object({ limit: z.int().min(1), offset: z.int().min(0) }),
-  readRun: runId,
-  readCase: runId.extend({ position: z.int().min(0) }),
-  deleteRun: runId,
-  renderReport: runId,
+  ...HISTORY_ARGUMENTS,
 
   relaunch: nothing,
 };
@@ -69,15 +89,28 @@ interface Results {
   writeBeside: 'saved' | 'changed-on-disk';
   /** Where it was written, unless the user declined. */
   saveExport: string | undefined;
+  appendCases: Dropped | undefined;
   listRuns: RunListing[];
   readRun: Run;
-  readCase: CaseResult;
+  readCase: { header: RunHeader; result: CaseResult };
+  readRecipes: Recipe[];
+  readTrend: TrendPoint[];
+  storeStatus: StoreStatus;
+  capStore: Dropped | undefined;
   renderReport: string;
+  renderComparison: string;
+  exportRuns: Bytes;
+  /** All the runs in the file, and those of them that were new. */
+  importRuns: { runs: string[]; added: string[]; dropped?: Dropped };
 }
 
 export type CallName = keyof typeof ARGUMENTS;
 export type ArgumentOf<Name extends CallName> = z.infer<(typeof ARGUMENTS)[Name]>;
 export type ResultOf<Name extends CallName> = Name extends keyof Results ? Results[Name] : void;
+
+export type Handlers = {
+  [Name in CallName]: (argument: ArgumentOf<Name>) => ResultOf<Name> | Promise<ResultOf<Name>>;
+};
 
 /** An error would lose its problems on the way, so it travels as a value. */
 export type Reply = { result?: unknown; problems?: Problem[] };

@@ -21,7 +21,9 @@ export const checkCommand: Command = withKernelFlags(recordingCommand('check'))
   .action(async (path: string, flags: CheckFlags) => {
     const { kernel, texts, locate } = await loadKernel(path, flags);
     const validator = await gpuIfAny(dawnGpus(flags).standard);
-    const recording = new Recording(kernel.file, referenceAdapter(kernel.setup.subgroupSize), flags);
+    const recording = new Recording(kernel.file, referenceAdapter(kernel.setup.subgroupSize), flags, {
+      options: { isCheck: true },
+    });
     const found = await withProgress((onProgress) =>
       checkKernel(kernel.file, kernel, { validator, laneMapping: flags.permuteLanes, onProgress }),
     );

@@ -5,14 +5,18 @@ import { adaptersCommand } from './adapters';
 import { benchCommand } from './bench';
 import { checkCommand } from './check';
 import { EXIT, printJson } from './command';
+import { compareCommand } from './compare';
+import { deleteCommand, markCommand, storeCommand } from './keep';
 import { openApp, serveCommand } from './launch';
 import { listCommand } from './list';
 import { reportCommand } from './report';
+import { rerunCommand } from './rerun';
 import { runCommand } from './run';
-import { runsCommand } from './runs';
+import { runsCommand, trendCommand } from './runs';
 import { testCommand } from './test';
 import { problemText } from './text';
 import { traceCommand } from './trace';
+import { exportCommand, importCommand } from './transfer';
 
 const COMMANDS = [
   runCommand,
@@ -22,7 +26,15 @@ const COMMANDS = [
   testCommand,
   listCommand,
   runsCommand,
+  trendCommand,
+  rerunCommand,
+  compareCommand,
   reportCommand,
+  exportCommand,
+  importCommand,
+  markCommand,
+  deleteCommand,
+  storeCommand,
   adaptersCommand,
   serveCommand,
 ];

@@ -1,7 +1,7 @@
 import type { AdapterInfo } from '@core/gpu/adapter';
 import { isError } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
-import { type CaseResult, newRun, type RunHeader } from '@core/run/record';
+import { type CaseResult, newRun, type RunHeader, type RunIntent } from '@core/run/record';
 import { countVerdicts, describeCounts, type Verdict } from '@core/verdict';
 import { writeWhole } from '../files/disk';
 import { dataFolder } from '../machine/home';
@@ -9,6 +9,8 @@ import { renderReport } from '../report/report';
 import { RunStore } from '../store/run-store';
 import { EXIT, exitStatusOf, printJson, type RecordFlags } from './command';
 import { caseJson, runJson } from './json';
+import { tellDropped } from './stored';
+import type { TargetFlags } from './target';
 import { adapterLine } from './text';
 
 /** A run under way on the command line: it stores cases as they end, and closes with the outcome. */
@@ -21,9 +23,16 @@ export class Recording {
   constructor(
     title: string,
     adapter: AdapterInfo,
-    private readonly flags: RecordFlags,
+    private readonly flags: RecordFlags &
+      Pick<TargetFlags, 'shuffleWorkgroups'> & { permuteLanes?: number | boolean },
+    intent: RunIntent = {},
   ) {
-    this.header = newRun(title, adapter);
+    const { permuteLanes, shuffleWorkgroups } = flags;
+    const seeds = {
+      permuteLanes: permuteLanes === undefined ? undefined : Number(permuteLanes),
+      shuffleWorkgroups,
+    };
+    this.header = newRun(title, adapter, { ...intent, options: { ...seeds, ...intent.options } });
     this.say(adapterLine(adapter));
   }
 
@@ -33,7 +42,7 @@ export class Recording {
   }
 
   add(results: CaseResult[]): void {
-    this.store.append(this.header, results);
+    tellDropped(this.store.append(this.header, results));
     for (const result of results) this.cases.push(caseJson(result));
     this.hasErrorFinding ||= results.some(({ problems }) => problems.filter(isFinding).some(isError));
   }

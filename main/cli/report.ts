@@ -1,20 +1,19 @@
 import { Command } from 'commander';
 import { writeWhole } from '../files/disk';
-import { dataFolder } from '../machine/home';
 import { renderReport } from '../report/report';
-import { RunStore } from '../store/run-store';
 import { jsonOption, type OutputFlags, printJson } from './command';
+import { resolveRuns, RUN_HELP, withStore } from './stored';
 
 export const reportCommand: Command = new Command('report')
-  .description('write stored runs as one HTML file')
-  .argument('<run...>', 'ids, their starts, or "latest"')
+  .description('write stored runs as one HTML file; shards merge, and adapters make a matrix')
+  .argument('<run...>', RUN_HELP)
   .requiredOption('-o, --output <file.html>', 'where to write it')
   .addOption(jsonOption())
-  .action(async (names: string[], { output, json }: OutputFlags & { output: string }) => {
-    const store = new RunStore(dataFolder());
-    const runs = names.map((name) => store.resolve(name));
-    await writeWhole(output, await renderReport(store, runs));
-    store.close();
-    if (json) printJson({ runs, report: output });
-    else console.log(`Wrote ${output}.`);
-  });
+  .action((names: string[], { output, json }: OutputFlags & { output: string }) =>
+    withStore(async (store) => {
+      const runs = resolveRuns(store, names);
+      await writeWhole(output, await renderReport(store, runs));
+      if (json) printJson({ runs, report: output });
+      else console.log(`Wrote ${output}.`);
+    }),
+  );

@@ -30,7 +30,10 @@ export const testCommand: Command = withTargetFlags(withSelectionFlags(recording
     const gpu = await chooseGpu(flags, gpus.standard);
     const adapter = gpu?.adapter ?? referenceAdapter(flags.subgroupSize);
     const cases = selectedCases(queries, flags, adapter);
-    const recording = new Recording(queries.join(' ') || 'catalog', adapter, flags);
+    const recording = new Recording(queries.join(' ') || 'catalog', adapter, flags, {
+      options: { shard: flags.shard },
+      planned: cases.length,
+    });
     const linesOn = commentaryOn(cases);
     const finished: JunitCase[] = [];
 

@@ -45,7 +45,7 @@ export function caseLine({ id, verdict, summary }: CaseSummary): string {
 }
 
 export function adapterLine(adapter: AdapterInfo): string {
-  return `${adapter.name}${adapter.software ? ' (software adapter)' : ''}, ${describeSubgroupSizes(adapter)}`;
+  return `${printable(adapter.name)}${adapter.software ? ' (software adapter)' : ''}, ${describeSubgroupSizes(adapter)}`;
 }
 
 export function problemText(problem: Problem, texts: Sources = {}): string {

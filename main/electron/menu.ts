@@ -25,7 +25,7 @@ export function installMenu(backend: Backend): void {
         ...items('newKernel', 'open'),
         { label: 'Open Recent', enabled: recent.length > 0, submenu: recent },
         SEPARATOR,
-        ...items('save', 'saveAs', 'exportReport'),
+        ...items('save', 'saveAs', 'exportReport', 'importRuns'),
         SEPARATOR,
         ...items('closeTab'),
         ...(isMac ? [] : [{ role: 'quit' } as const]),
@@ -43,7 +43,7 @@ export function installMenu(backend: Backend): void {
     {
       label: '&View',
       submenu: [
-        ...items('palette', 'showCatalog', 'showFiles', 'showHistory', 'toggleSetup'),
+        ...items('palette', 'showCatalog', 'showFiles', 'showHistory', 'showTrend', 'toggleSetup'),
         SEPARATOR,
         ...items('nextTab', 'previousTab', 'switchTheme'),
         SEPARATOR,

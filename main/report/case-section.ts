@@ -1,61 +1,94 @@
 import { html } from 'hono/html';
-import { formatValue } from '@core/data/format';
-import { Scalars, slotAt } from '@core/data/scalars';
-import { Mark } from '@core/oracles/comparison';
+import { setupFileOf } from '@core/kernel/setup-file';
 import { describePlace, type Problem } from '@core/problem';
-import { outputFacts } from '@core/run/facts';
-import type { BufferRecord, CaseResult } from '@core/run/record';
-import { formatCount } from '@core/wording';
-import type { ReportedCase } from './contents';
+import { splitBulk } from '@core/run/bulk';
+import { reproductionOf } from '@core/run/command-line';
+import { seedFacts } from '@core/run/facts';
+import type { CaseAddress } from '@core/run/history';
+import { anchorOf } from '@core/run/payload';
+import type { CaseResult, RunHeader } from '@core/run/record';
+import { isBad } from '@core/verdict';
+import { plural } from '@core/wording';
+import type { Budget } from './budget';
 import type { Listings } from './listings';
-import { factList, type Html, table, verdictLabel, viewSlot } from './markup';
+import { factList, type Html, type Part, remark, verdictLabel, viewSlot } from './markup';
+import { caseStill } from './stills';
 
-const SAMPLE_VALUES = 8;
+const MOST_SETUP_CHARACTERS = 20_000;
+const MOST_PROBLEMS = 100;
 
-export function caseSection(
-  anchor: string,
-  reported: ReportedCase,
-  listings: Listings,
-  isAlone: boolean,
-): Html {
-  const { result, payload, lacksValues } = reported;
-  const { id, verdict, summary, problems, kernel, output } = result;
-  const isOpen = isAlone || verdict === 'fail' || verdict === 'error';
-  const sources = Object.keys(kernel.sources).map(
-    (file) => html`<a href="${listings.link(kernel, file)}">${file}</a> `,
-  );
-  const samples =
-    isOpen && output
-      ? [factList(outputFacts(output)), ...output.buffers.filter(({ after }) => after).map(sample)]
-      : [];
-  return html`<details class="case" id="${anchor}" ${isOpen && 'open'}>
-    <summary>${verdictLabel(verdict)} <code>${id}</code> <span class="muted">${summary}</span></summary>
-    ${problems.length > 0 && html`<ul>${problems.map((problem) => problemItem(result, problem, listings))}</ul>`}
-    ${lacksValues && html`<p class="muted">Its values are left out, to keep this file small.</p>`}
-    ${(output ?? result.litmus ?? result.timing) && viewSlot('case', payload, samples)}
-    <p>Source: ${sources}</p>
-    <p>Setup: <code>${JSON.stringify(kernel.setup)}</code></p>
-  </details>`;
+/** What the sections of one run, or of one comparison, draw on. */
+export interface Sheet {
+  listings: Listings;
+  budget: Budget;
+  /** Whether the run has just the one case. */
+  isAlone: boolean;
 }
 
-function problemItem({ kernel }: CaseResult, problem: Problem, listings: Listings): Html {
-  const { severity, place, message } = problem;
-  const address = place && listings.mark(kernel, problem, place);
-  const where =
-    place && (address ? html`<a href="${address}">${describePlace(place)}</a>` : describePlace(place));
-  return html`<li><b class="${severity}">${severity}</b> ${where} ${message}</li>`;
+export function caseSection(address: CaseAddress, header: RunHeader, result: CaseResult, sheet: Sheet): Html {
+  const { id, verdict, summary } = result;
+  const isOpen = sheet.isAlone || isBad(verdict);
+  const still = caseStill(result, isOpen);
+  const view =
+    isWorthShowing(result) &&
+    sheet.budget.fitView([[header, result]], isOpen || verdict === 'allowed', ([shown]) =>
+      isWorthShowing(shown.result) ? viewSlot('case', shown, still) : still,
+    );
+  return html`<details class="case" id="${anchorOf(address)}" ${isOpen && 'open'}>
+<summary>${verdictLabel(verdict)} <code>${id}</code> <span class="muted">${summary}</span></summary>
+${problemList(result, sheet.listings)}${view}${recipe(header, result, sheet.listings, isOpen)}</details>`;
 }
 
-/** A few values, from the first wrong one on. */
-function sample({ name, layout, before, after = before, expected, marks }: BufferRecord): Html {
-  const first = Math.max(marks?.indexOf(Mark.wrong) ?? 0, 0);
-  const rows = Array.from({ length: Math.min(SAMPLE_VALUES, layout.scalars - first) }, (_, step) => {
-    const scalar = first + step;
-    const slot = slotAt(layout, scalar);
-    const textIn = (bytes: typeof before): string =>
-      formatValue(new Scalars(layout, bytes).get(scalar), slot.layout.scalar);
-    const wanted = expected && marks?.[scalar] ? textIn(expected) : '';
-    return [name + slot.path, textIn(after), wanted, marks?.[scalar] === Mark.wrong ? 'wrong' : ''];
+function isWorthShowing(result: Omit<CaseResult, 'kernel'>): boolean {
+  return Boolean(splitBulk(result)[1] ?? result.litmus ?? result.timing ?? result.sweep);
+}
+
+export function problemList({ kernel, problems }: CaseResult, listings: Listings): Part {
+  const where = (problem: Problem): Part => {
+    const address = problem.place && listings.mark(kernel, problem, problem.place);
+    const text = problem.place && describePlace(problem.place);
+    return address ? html`<a href="${address}">${text}</a>` : text;
+  };
+  const items = problems.slice(0, MOST_PROBLEMS).map((problem) => {
+    const { severity, message, related = [], repair } = problem;
+    const others = related.map(
+      (other) => html`<br>${where({ ...other, severity: 'info' })} ${other.message}`,
+    );
+    return html`<li><b class="${severity}">${severity}</b> ${where(problem)} ${message}${others}${repair && html`<br>Repair: ${repair}`}</li>`;
   });
-  return table([`${rows.length} of ${formatCount(layout.scalars)} values`, 'Actual', 'Expected', ''], rows);
+  const rest = problems.length - items.length;
+  return [
+    items.length > 0 && html`<ul>${items}</ul>`,
+    rest > 0 && remark(`${plural(rest, 'more problem')} left out.`),
+  ];
+}
+
+/** All that it takes to run the case on another machine. */
+export function recipe(header: RunHeader, result: CaseResult, listings: Listings, isOpen: boolean): Html {
+  const { kernel } = result;
+  const { command, needsFiles } = reproductionOf(header, result);
+  const sources = Object.keys(kernel.sources).map(
+    (file) => html`<a href="${listings.link(kernel, file, isOpen)}">${file}</a> `,
+  );
+  const setup = JSON.stringify(kernel.setup);
+  const isSetupCut = setup.length > MOST_SETUP_CHARACTERS;
+  const missing = [...Object.keys(kernel.data), ...(isSetupCut ? ['the rest of the setup'] : [])];
+  const steps = `First save each source under its name, and the setup as ${setupFileOf(kernel.file)}.`;
+  return factList([
+    [
+      'Reproduce',
+      html`<code class="command">${command}</code>${needsFiles && html`<br><span class="muted">${steps}</span>`}`,
+    ],
+    ...seedFacts(header, result),
+    ['Source', sources],
+    [
+      'Setup',
+      (needsFiles || isOpen) &&
+        html`<code>${setup.slice(0, MOST_SETUP_CHARACTERS)}${isSetupCut && '…'}</code>`,
+    ],
+    [
+      'Left out',
+      missing.length > 0 && `${missing.join(', ')}. "lanescope export ${header.id}" has everything.`,
+    ],
+  ]);
 }

@@ -3,7 +3,7 @@ import { html } from 'hono/html';
 import type { Kernel } from '@core/kernel/kernel';
 import type { Place, Problem } from '@core/problem';
 import { LINE_BREAK } from '@core/wgsl/source';
-import type { Html } from './markup';
+import { bytesOf, type Html } from './markup';
 
 const TOKEN =
   /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$))|(?<annotation>@\w+)|\b(?:(?<keyword>alias|break|case|const|const_assert|continue|continuing|default|diagnostic|else|enable|false|fn|for|if|import|let|loop|override|requires|return|struct|switch|true|var|while)|(?<subgroup>(?:subgroup|quad)[A-Z]\w*)|(?<type>array|atomic|bool|ptr|[fiu]32|f16|(?:vec\d|mat\dx\d)[fhiu]?)|(?<number>\d[\w.]*))\b/g;
@@ -11,48 +11,60 @@ const TOKEN =
 interface Listing {
   anchor: string;
   file: string;
-  text: string;
+  lines: Html[];
+  /** Whether it belongs to a case that is open. */
+  isOpen: boolean;
   /** By line. */
   problems: Map<number, Map<string, Problem>>;
 }
 
 export class Listings {
   private readonly listings = new Map<string, Listing>();
+  /** About what `render` would take. */
+  bytes = 0;
 
   /** Adds the file, and gives the address of its listing. */
-  link({ sources }: Kernel, file: string): string {
-    return `#${this.listingOf(file, sources[file]).anchor}`;
+  link({ sources }: Kernel, file: string, isOpen: boolean): string {
+    const listing = this.listingOf(file, sources[file]);
+    listing.isOpen ||= isOpen;
+    return `#${listing.anchor}`;
   }
 
   /** Shows the problem under its line, and gives that line's address, unless it lies in no source. */
   mark({ sources }: Kernel, problem: Problem, { file, line }: Place): string | undefined {
     if (!Object.hasOwn(sources, file)) return undefined;
     const { anchor, problems } = this.listingOf(file, sources[file]);
+    this.bytes += problem.message.length;
     problems.set(line, (problems.get(line) ?? new Map<string, Problem>()).set(problem.message, problem));
     return `#${anchor}-${line}`;
   }
 
   render(): Html[] {
-    return Array.from(this.listings.values(), ({ anchor, file, text, problems }) => {
-      const lines = highlight(text).map((tokens, row) => {
+    return Array.from(this.listings.values(), ({ anchor, file, lines, isOpen, problems }) => {
+      const items = lines.map((code, row) => {
         const found = [...(problems.get(row + 1)?.values() ?? [])];
         const notes = found.map(
           ({ severity, message }) => html`<div class="note ${severity}">${message}</div>`,
         );
-        return html`<li${found.length > 0 && html` id="${anchor}-${row + 1}"`}><code>${tokens}</code>${notes}</li>`;
+        return html`<li${found.length > 0 && html` id="${anchor}-${row + 1}"`}>${code}${notes}</li>`;
       });
-      return html`<section id="${anchor}"><h3>${file}</h3><ol class="listing">${lines}</ol></section>`;
+      return html`<details class="source" ${isOpen && 'open'}><summary>${file}</summary><ol class="listing" id="${anchor}">${items}</ol></details>`;
     });
   }
 
   private listingOf(file: string, text: string): Listing {
     const key = JSON.stringify([file, text]);
-    const listing = this.listings.get(key) ?? {
+    const known = this.listings.get(key);
+    if (known) return known;
+    const lines = highlight(text).map((tokens) => html`<code>${tokens}</code>`);
+    const listing = {
       anchor: `source-${this.listings.size + 1}`,
       file,
-      text,
+      lines,
+      isOpen: false,
       problems: new Map(),
     };
+    this.bytes += bytesOf(lines) + '<li></li>'.length * lines.length;
     this.listings.set(key, listing);
     return listing;
   }

@@ -2,18 +2,45 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { html, raw } from 'hono/html';
-import { adapterFacts } from '@core/run/facts';
-import { packPayload } from '@core/run/payload';
-import { countVerdicts, describeCounts, overallVerdict } from '@core/verdict';
-import { formatCount } from '@core/wording';
+import type { RunComparison } from '@core/run/comparison/runs';
+import { groupShards } from '@core/run/comparison/shards';
+import { labelOfRun } from '@core/run/history';
 import { builtFile } from '../machine/build';
 import type { RunStore } from '../store/run-store';
-import { caseSection } from './case-section';
-import { chooseContents, type ReportedRun } from './contents';
+import { Budget } from './budget';
+import type { Sheet } from './case-section';
+import { comparisonSection, comparisonTitle } from './comparison-section';
+import { fleetSection } from './fleet-section';
 import { Listings } from './listings';
-import { factList, type Html, verdictLabel, viewSlot } from './markup';
+import { type Part, textOf } from './markup';
+import { runSection } from './run-section';
 
-export async function renderReport(store: RunStore, ids: string[]): Promise<string> {
+const PAPER_NOTE = html`<p class="on-paper muted">Cases and sources that were closed on screen are not printed.</p>`;
+
+export function renderReport(store: RunStore, ids: string[]): Promise<string> {
+  return renderPage((sheetFor) => {
+    const groups = groupShards([...new Set(ids)].map((id) => store.read(id)));
+    const sections = groups.map((shards) => {
+      const sheet = sheetFor(shards.reduce((total, { cases }) => total + cases.length, 0));
+      return runSection(store, shards, sheet, groups.length > 1 ? 2 : 1);
+    });
+    const body = sections.map((section) => section.html);
+    if (groups.length === 1) return { title: labelOfRun(groups[0][0]), body };
+    const fleet = fleetSection(groups, new Set(sections.flatMap(({ anchors }) => [...anchors])));
+    return { title: fleet.title, body: [fleet.html, body] };
+  });
+}
+
+export function renderComparison(store: RunStore, comparison: RunComparison): Promise<string> {
+  return renderPage((sheetFor) => ({
+    title: comparisonTitle(comparison),
+    body: comparisonSection(store, comparison, sheetFor(comparison.cases.length)),
+  }));
+}
+
+async function renderPage(
+  compose: (sheetFor: (cases: number) => Sheet) => { title: string; body: Part },
+): Promise<string> {
   const [viewer, style] = await Promise.all(
     ['js', 'css'].map((kind) => readFile(builtFile(`report/viewer.${kind}`), 'utf8')),
   );
@@ -21,42 +48,26 @@ export async function renderReport(store: RunStore, ids: string[]): Promise<stri
   const scriptHash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; script-src 'sha256-${scriptHash}'; style-src 'unsafe-inline'; img-src data:`;
 
-  const runs = [...new Set(ids)].map((id) => chooseContents(store, id));
   const listings = new Listings();
-  const sections = runs.map((run) => runSection(run, listings));
-  const page = await html`<!doctype html>
+  const { title, body } = compose((cases) => ({
+    listings,
+    budget: new Budget(cases, listings, Buffer.byteLength(script + style)),
+    isAlone: cases === 1,
+  }));
+  const sources = listings.render();
+  return textOf(html`<!doctype html>
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content="${policy}" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>${runs.map(({ run }) => run.title).join(', ')} – Lanescope</title>
+        <title>${title} – Lanescope</title>
         <link rel="icon" href="data:," />
         ${raw(`<style>${style}</style>`)}
       </head>
       <body>
-        <main>${sections}<h2>Sources</h2>${listings.render()}</main>
+        <main>${body}${sources.length > 0 && html`<h2>Sources</h2>${sources}`}${PAPER_NOTE}</main>
         ${raw(`<script>${script}</script>`)}
       </body>
-    </html>`;
-  return page.toString();
-}
-
-function runSection({ run, cases, rates }: ReportedRun, listings: Listings): Html {
-  const counts = countVerdicts(run.cases);
-  const isAlone = run.cases.length === 1;
-  const detailed = new Set(cases.map(({ position }) => position));
-  const others = countVerdicts(run.cases.filter((_, position) => !detailed.has(position)));
-  const omission = `${formatCount(cases.length)} of ${formatCount(run.cases.length)} cases are given in full. Left out are the sources and values of ${describeCounts(others)}.`;
-  return html`<article>
-    <h1>${verdictLabel(overallVerdict(counts))} ${run.title}</h1>
-    ${factList([
-      ['Verdicts', describeCounts(counts) || 'No cases'],
-      ['Lanescope run', `${run.id}, ${run.createdAt.slice(0, 19).replace('T', ' ')} UTC`],
-      ...adapterFacts(run.adapter),
-    ])}
-    ${!isAlone && viewSlot('run', packPayload<'run'>({ run, rates }))}
-    ${cases.length < run.cases.length && html`<p class="muted">${omission}</p>`}
-    ${cases.map((entry) => caseSection(`${run.id}-${entry.position}`, entry, listings, isAlone))}
-  </article>`;
+    </html>`);
 }

@@ -3,15 +3,20 @@
 import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { decode, encode, ExtensionCodec } from '@msgpack/msgpack';
-import { refuse } from '@core/problem';
 import type { Database } from './database';
 
 const BLOB_EXTENSION = 1;
 const LEAST_BLOB_BYTES = 128;
+/** A longer record, such as one with a setup full of values, is itself a blob. */
+const MOST_RECORD_BYTES = 2048;
 
 export interface Packed {
   record: Uint8Array;
   hashes: Set<string>;
+}
+
+export function hashOf(contents: Uint8Array | string): string {
+  return createHash('sha256').update(contents).digest('hex');
 }
 
 export class Blobs {
@@ -20,15 +25,14 @@ export class Blobs {
   /** Call it in the transaction that records who uses the hashes, or they may be collected. */
   pack(value: unknown): Packed {
     const hashes = new Set<string>();
-    const record = encode(value, {
-      ignoreUndefined: true,
-      extensionCodec: this.codec((hash) => hashes.add(hash)),
-    });
-    return { record, hashes };
+    const options = { ignoreUndefined: true, extensionCodec: this.codec((hash) => hashes.add(hash)) };
+    const record = encode(value, options);
+    return { record: record.length > MOST_RECORD_BYTES ? encode(record, options) : record, hashes };
   }
 
-  unpack(record: ArrayBuffer): unknown {
-    return decode(new Uint8Array(record), { extensionCodec: this.codec() });
+  unpack(record: ArrayBuffer | Uint8Array): unknown {
+    const value = decode(new Uint8Array(record), { extensionCodec: this.codec() });
+    return value instanceof Uint8Array ? this.unpack(value) : value;
   }
 
   private codec(onStore?: (hash: string) => void): ExtensionCodec {
@@ -47,7 +51,7 @@ export class Blobs {
   }
 
   private store(bytes: Uint8Array): string {
-    const hash = createHash('sha256').update(bytes).digest('hex');
+    const hash = hashOf(bytes);
     if (!this.database.first('SELECT 1 FROM blobs WHERE hash = ?', hash)) {
       this.database.run('INSERT INTO blobs VALUES (?, ?)', hash, deflateRawSync(bytes, { level: 1 }));
     }
@@ -59,9 +63,9 @@ export class Blobs {
       'SELECT deflated FROM blobs WHERE hash = ?',
       hash,
     );
+    const bytes = row && inflateRawSync(row.deflated);
+    if (!bytes || hashOf(bytes) !== hash) throw new Error('a source or a buffer is missing or altered');
     // A copy, as a Buffer may be a window on a pool that holds other data.
-    return row
-      ? new Uint8Array(inflateRawSync(row.deflated))
-      : refuse('The store has lost a part of this run.');
+    return new Uint8Array(bytes);
   }
 }

@@ -1,14 +1,33 @@
 // The one module that knows libsql. It keeps to calls that node:sqlite has too.
-import { mkdirSync } from 'node:fs';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'libsql';
 import { messageOf, ProblemError, refuse } from '@core/problem';
 
 /** libsql aborts the process on a boolean. */
-type Parameter = string | number | Uint8Array | null;
+export type Parameter = string | number | Uint8Array | null;
 
 /** How long a write waits for another process's. */
 const BUSY_MILLISECONDS = 30_000;
+
+const MOVE_ADVICE = 'Or set LANESCOPE_HOME to another folder.';
+
+/** What to tell the user, by the start of SQLite's or the system's code. */
+const CAUSES: [code: RegExp, text: string][] = [
+  [
+    /^(SQLITE_(FULL|IOERR)|ENOSPC|EDQUOT)/,
+    'cannot be written, as its disk is full or failing. What it held is safe. Free some space.',
+  ],
+  [
+    /^(SQLITE_(READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS)/,
+    'cannot be written, as it or its folder is read-only. Make them writable.',
+  ],
+  [
+    /^SQLITE_(CORRUPT|NOTADB)/,
+    'is damaged, and has been left as it is. Move it away to start afresh, or put back a copy.',
+  ],
+  [/^SQLITE_BUSY/, 'is held by another process. Try again once that has finished.'],
+];
 
 export class Database {
   private readonly connection: Sqlite.Database;
@@ -21,6 +40,8 @@ export class Database {
   ) {
     this.connection = this.explained(() => {
       mkdirSync(dirname(file), { recursive: true });
+      // libsql gives no code for a file that it cannot open.
+      accessSync(dirname(file), constants.W_OK);
       return new Sqlite(file);
     });
     this.execute(`PRAGMA busy_timeout = ${BUSY_MILLISECONDS}; PRAGMA foreign_keys = ON`);
@@ -58,6 +79,13 @@ export class Database {
     }
   }
 
+  /** Without the pages that a transaction under way has freed. */
+  bytes(): number {
+    const sql = `SELECT (page_count - freelist_count) * page_size AS bytes
+      FROM pragma_page_count, pragma_freelist_count, pragma_page_size`;
+    return this.first<{ bytes: number }>(sql)?.bytes ?? 0;
+  }
+
   close(): void {
     this.statements.clear();
     this.connection.close();
@@ -82,8 +110,10 @@ export class Database {
       return work();
     } catch (error) {
       if (error instanceof ProblemError) throw error;
-      const advice = 'LANESCOPE_HOME moves the data folder.';
-      return refuse(`Lanescope cannot use ${this.file}: ${messageOf(error)}. ${advice}`, { kind: 'store' });
+      const { code = '' } = error as { code?: string };
+      const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1];
+      const text = cause ?? `cannot be used: ${messageOf(error)}. Put that right.`;
+      return refuse(`${this.file} ${text} ${MOVE_ADVICE}`, { kind: 'store' });
     }
   }
 }

@@ -1,163 +1,192 @@
 import { join } from 'node:path';
 import { LIMITS } from '@core/limits';
-import { refuse } from '@core/problem';
-import {
-  type CaseResult,
-  caseResultSchema,
-  type CaseSummary,
-  type Run,
-  type RunHeader,
-  runHeaderSchema,
-  type RunListing,
-} from '@core/run/record';
-import { countVerdicts, overallVerdict, type VerdictCounts } from '@core/verdict';
+import { ProblemError, refuse } from '@core/problem';
+import { splitBulk } from '@core/run/bulk';
+import type { Dropped, Run, RunMarks, StoreStatus } from '@core/run/history';
+import type { CaseResult, RunHeader } from '@core/run/record';
+import { shareable } from '@core/run/shareable';
+import { countVerdicts, totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
 import { Blobs } from './blobs';
+import { digestOf, fromStored, toStored } from './case-form';
 import { Database } from './database';
+import { type CaseRow, countsOf, keptCaseOf, runOf, type RunRow } from './rows';
+import { RunSearch } from './run-search';
 import schema1 from './runs-1.sql?raw';
+import { SizeCap } from './size-cap';
 
 /** A larger output would not fit one SQLite value, or one message to the window. */
 const MOST_OUTPUT_BYTES = LIMITS.bufferBytes / 2;
 
-interface RunRow {
-  number: number;
-  header: string;
-  counts: string;
+type Part = 'record' | 'bulk';
+
+/** A run from elsewhere. */
+export interface IncomingRun extends RunMarks {
+  header: RunHeader;
+  cases: () => Iterable<CaseResult>;
 }
 
 export class RunStore {
+  readonly search: RunSearch;
+  readonly cap: SizeCap;
+  private readonly file: string;
   private readonly database: Database;
   private readonly blobs: Blobs;
 
   constructor(folder: string) {
-    this.database = new Database(join(folder, 'runs.db'), [schema1]);
+    this.file = join(folder, 'runs.db');
+    this.database = new Database(this.file, [schema1]);
     this.blobs = new Blobs(this.database);
+    this.search = new RunSearch(this.database);
+    this.cap = new SizeCap(this.database);
   }
 
   /** Adds cases to a run, and starts the run if these are its first. They are safe once this returns. */
-  append(header: RunHeader, cases: CaseResult[]): void {
-    const { database } = this;
-    database.transaction(() => {
-      database.run(
-        'INSERT OR IGNORE INTO runs (id, header) VALUES (?, ?)',
-        header.id,
-        JSON.stringify(header),
-      );
-      const { number, counts } = this.rowOf(header.id);
-      const before = JSON.parse(counts) as VerdictCounts;
-      const first = Object.values(before).reduce((total, count) => total + count, 0);
-      cases.forEach((result, index) => this.insertCase(number, first + index, result));
-      database.run(
-        'UPDATE runs SET counts = ? WHERE number = ?',
-        JSON.stringify(countVerdicts(cases, before)),
-        number,
-      );
+  append(header: RunHeader, cases: CaseResult[]): Dropped | undefined {
+    return this.database.transaction(() => {
+      const row = this.findRow(header.id) ?? this.insertRun(header);
+      this.insertCases(row, cases);
+      return this.cap.enforce([header.id]);
     });
   }
 
-  /** The newest first. */
-  list(limit: number, offset = 0): RunListing[] {
-    return this.database
-      .all<RunRow>('SELECT * FROM runs ORDER BY number DESC LIMIT ? OFFSET ?', limit, offset)
-      .map((row) => {
-        const { adapter, ...header } = headerOf(row);
-        const counts = JSON.parse(row.counts) as VerdictCounts;
-        return {
-          ...header,
-          adapter: { name: adapter.name, software: adapter.software },
-          counts,
-          verdict: overallVerdict(counts),
-        };
+  /** Takes all or nothing. Of a run that it already has, it takes only the cases that finished since. */
+  adopt(runs: IncomingRun[]): { added: string[]; dropped?: Dropped } {
+    return this.database.transaction(() => {
+      const added = runs.flatMap(({ header, cases, ...marks }) => {
+        const known = this.findRow(header.id);
+        if (known && runOf(known).createdAt !== header.createdAt)
+          refuse(`Another run with the id ${header.id} is already here. Delete that one first.`);
+        const row = known ?? this.insertRun(header);
+        if (!known) this.mark(header.id, marks);
+        const count = this.insertCases(row, cases(), totalOf(countsOf(row)));
+        return !known || count > 0 ? header.id : [];
       });
-  }
-
-  /** The id that `text` stands for: `latest`, an id, or the start of just one. */
-  resolve(text: string): string {
-    const start = text.trim().toLowerCase();
-    const matches =
-      start === 'latest'
-        ? this.list(1)
-        : this.database.all<{ id: string }>(
-            'SELECT id FROM runs WHERE id >= ? AND id < ? LIMIT 2',
-            start,
-            `${start}~`,
-          );
-    if (matches.length > 1) refuse(`More than one run starts with "${text}". Give more of the id.`);
-    return matches.at(0)?.id ?? refuse(`There is no run "${text}". "lanescope runs" lists them.`);
+      return { added, dropped: this.cap.enforce(runs.map(({ header }) => header.id)) };
+    });
   }
 
   read(id: string): Run {
     const row = this.rowOf(id);
-    const cases = this.database.all<CaseSummary>(
-      'SELECT id, verdict, summary FROM cases WHERE run = ? ORDER BY position',
+    const cases = this.database.all<CaseRow>(
+      'SELECT * FROM cases WHERE run = ? ORDER BY position',
       row.number,
     );
-    return { ...headerOf(row), cases };
+    return { ...runOf(row), cases: cases.map((entry) => keptCaseOf(id, entry)) };
   }
 
-  readCase(id: string, position: number): CaseResult {
-    const row = this.database.first<CaseSummary & { record: ArrayBuffer; output: ArrayBuffer | null }>(
-      'SELECT id, verdict, summary, record, output FROM cases WHERE run = ? AND position = ?',
+  readHeader(id: string): Omit<Run, 'cases'> {
+    return runOf(this.rowOf(id));
+  }
+
+  /** `lean` leaves out its outputs and traces. */
+  readCase(id: string, position: number, { lean = false } = {}): CaseResult {
+    const { number, droppedAt } = this.rowOf(id);
+    const read = (part: Part): object | undefined => {
+      const sql = 'SELECT packed FROM parts WHERE run = ? AND part = ? AND position = ?';
+      const row = this.database.first<{ packed: ArrayBuffer }>(sql, number, part, position);
+      return row && (this.blobs.unpack(row.packed) as object);
+    };
+    try {
+      const record = read('record') ?? refuse(`Run ${id} has no case number ${position}.`);
+      const bulk = lean ? {} : read('bulk');
+      const result = fromStored({ ...record, ...bulk });
+      if (bulk || !droppedAt || !('hadBulk' in record)) return result;
+      return noting(result, `History's size cap took the outputs and traces on ${droppedAt.slice(0, 10)}.`);
+    } catch (error) {
+      if (error instanceof ProblemError) throw error;
+      const advice = 'Other runs may be whole, and "lanescope export" saves them.';
+      return refuse(
+        `${this.file} is damaged where it holds run ${id}, and has been left as it is. ${advice}`,
+      );
+    }
+  }
+
+  mark(id: string, { name, note, pinned }: Partial<RunMarks>): void {
+    this.database.run(
+      `UPDATE runs SET name = coalesce(?, name), note = coalesce(?, note), pinned = coalesce(?, pinned)
+        WHERE number = ?`,
+      name ?? null,
+      note ?? null,
+      pinned === undefined ? null : Number(pinned),
       this.rowOf(id).number,
-      position,
     );
-    if (!row) return refuse(`Run ${id} has no case number ${position}.`);
-    const { kernel, ...details } = this.blobs.unpack(row.record) as StoredDetails;
-    return caseResultSchema.parse({
-      ...row,
-      ...details,
-      kernel: { ...kernel, sources: mapValues(kernel.sources, (bytes) => Buffer.from(bytes).toString()) },
-      output: row.output ? this.blobs.unpack(row.output) : undefined,
+  }
+
+  /** `unlessMarked` spares a run that has been named, noted or pinned. */
+  delete(ids: string[], { unlessMarked = false } = {}): void {
+    const condition = unlessMarked ? "AND name = '' AND note = '' AND NOT pinned" : '';
+    this.database.transaction(() => {
+      for (const id of ids) this.database.run(`DELETE FROM runs WHERE id = ? ${condition}`, id);
     });
   }
 
-  delete(id: string): void {
-    this.database.run('DELETE FROM runs WHERE id = ?', id);
+  status(): StoreStatus {
+    return { bytes: this.database.bytes(), capBytes: this.cap.bytes, adapters: this.search.adapters() };
   }
 
   close(): void {
     this.database.close();
   }
 
+  private findRow(id: string): RunRow | undefined {
+    return this.database.first<RunRow>('SELECT * FROM runs WHERE id = ?', id);
+  }
+
   private rowOf(id: string): RunRow {
-    return (
-      this.database.first<RunRow>('SELECT * FROM runs WHERE id = ?', id) ?? refuse(`There is no run ${id}.`)
+    return this.findRow(id) ?? refuse(`There is no run ${id}.`);
+  }
+
+  private insertRun(header: RunHeader): RunRow {
+    const { id, createdAt, title, adapter } = header;
+    const values = [id, new Date(createdAt).toISOString(), title, adapter.name, JSON.stringify(header)];
+    this.database.run(
+      'INSERT INTO runs (id, createdAt, title, adapter, header) VALUES (?, ?, ?, ?, ?)',
+      ...values,
     );
+    return this.rowOf(id);
+  }
+
+  /** Gives how many it added. */
+  private insertCases(row: RunRow, cases: Iterable<CaseResult>, toSkip = 0): number {
+    let counts = countsOf(row);
+    const first = totalOf(counts);
+    for (const result of cases) {
+      if (toSkip-- > 0) continue;
+      this.insertCase(row.number, totalOf(counts), result);
+      counts = countVerdicts([result], counts);
+    }
+    this.database.run('UPDATE runs SET counts = ? WHERE number = ?', JSON.stringify(counts), row.number);
+    return totalOf(counts) - first;
   }
 
   private insertCase(run: number, position: number, result: CaseResult): void {
-    const { id, verdict, summary, output, kernel, ...rest } = withStorableOutput(result);
-    const sources = mapValues(kernel.sources, (text) => Buffer.from(text));
-    const parts = {
-      record: this.blobs.pack({ ...rest, kernel: { ...kernel, sources } }),
-      output: output && this.blobs.pack(output),
-    };
-    const row = [run, position, id, verdict, summary, parts.record.record, parts.output?.record ?? null];
+    const { id, kernel, verdict, summary } = shareable(result);
+    const row = [run, position, id, kernel.file, verdict, summary, JSON.stringify(digestOf(result))];
     this.database.run('INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
-    for (const [part, packed] of Object.entries(parts)) {
-      for (const hash of packed?.hashes ?? []) {
-        this.database.run('INSERT OR IGNORE INTO blob_uses VALUES (?, ?, ?)', run, part, hash);
-      }
-    }
+    const [lean, bulk] = splitBulk(withStorableOutput(result));
+    this.insertPart(run, 'record', position, { ...toStored(lean), hadBulk: bulk && true });
+    if (!bulk) return;
+    this.insertPart(run, 'bulk', position, bulk);
+    this.database.run('UPDATE runs SET hasBulk = 1 WHERE number = ? AND NOT hasBulk', run);
   }
-}
 
-/** Sources are bytes here, so that they become blobs. */
-interface StoredDetails {
-  kernel: { sources: Record<string, Uint8Array> };
-}
-
-function headerOf({ header }: RunRow): RunHeader {
-  return runHeaderSchema.parse(JSON.parse(header));
-}
-
-function mapValues<From, To>(record: Record<string, From>, change: (value: From) => To): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+  private insertPart(run: number, part: Part, position: number, value: object): void {
+    const { record, hashes } = this.blobs.pack(value);
+    this.database.run('INSERT INTO parts VALUES (?, ?, ?, ?)', run, part, position, record);
+    for (const hash of hashes)
+      this.database.run('INSERT OR IGNORE INTO blob_uses VALUES (?, ?, ?)', run, part, hash);
+  }
 }
 
 function withStorableOutput(result: CaseResult): CaseResult {
   const bytes = (result.output?.buffers ?? []).reduce((total, { before }) => total + before.length, 0);
   if (bytes <= MOST_OUTPUT_BYTES) return result;
-  const message = `The buffers were not kept: they take more than ${formatBytes(MOST_OUTPUT_BYTES)}. Run it again to see them.`;
-  return { ...result, output: undefined, problems: [...result.problems, { severity: 'info', message }] };
+  const cause = `The buffers were not kept: they take more than ${formatBytes(MOST_OUTPUT_BYTES)}.`;
+  return noting({ ...result, output: undefined }, cause);
+}
+
+function noting(result: CaseResult, cause: string): CaseResult {
+  const message = `${cause} Run it again to see them.`;
+  return { ...result, problems: [...result.problems, { severity: 'info', message }] };
 }

@@ -45,9 +45,20 @@ export function applyTheme(palette: Palette): void {
   editor.setTheme('lanescope');
 }
 
-export function createEditor(element: HTMLElement, { mono }: Palette): editor.IStandaloneCodeEditor {
-  return editor.create(element, {
-    model: null,
+export function createEditor(element: HTMLElement, palette: Palette): editor.IStandaloneCodeEditor {
+  return editor.create(element, { model: null, ...optionsFor(palette) });
+}
+
+export function createDiffEditor(element: HTMLElement, palette: Palette): editor.IStandaloneDiffEditor {
+  return editor.createDiffEditor(element, {
+    ...optionsFor(palette),
+    readOnly: true,
+    ignoreTrimWhitespace: false,
+  });
+}
+
+function optionsFor({ mono }: Palette): editor.IEditorOptions & editor.IGlobalEditorOptions {
+  return {
     automaticLayout: true,
     fontFamily: mono,
     fontSize: 12.5,
@@ -63,5 +74,5 @@ export function createEditor(element: HTMLElement, { mono }: Palette): editor.IS
     unicodeHighlight: { ambiguousCharacters: false },
     unusualLineTerminators: 'off',
     dropIntoEditor: { enabled: false },
-  });
+  };
 }

@@ -20,18 +20,24 @@ const KINDS: Partial<Record<Completion['kind'], languages.CompletionItemKind>> =
   member: Kind.Field,
 };
 
+/** Not the texts of a comparison, which no tab holds. */
+const KERNEL_SOURCES = { language: WGSL, scheme: 'kernel' };
+
 export function registerWgslHelp(): void {
-  languages.registerHoverProvider(WGSL, {
+  languages.registerHoverProvider(KERNEL_SOURCES, {
     provideHover: (model, position) => ({ contents: describe(symbolUnder(model, position)) }),
   });
-  languages.registerDefinitionProvider(WGSL, {
+  languages.registerDefinitionProvider(KERNEL_SOURCES, {
     provideDefinition(model, position) {
       const place = symbolUnder(model, position)?.declaration?.place;
       const target = place && modelOf(documentOf(model).tab, place.file);
       return target && { uri: target.uri, range: rangeOf(target, place) };
     },
   });
-  languages.registerCompletionItemProvider(WGSL, { triggerCharacters: ['.'], provideCompletionItems });
+  languages.registerCompletionItemProvider(KERNEL_SOURCES, {
+    triggerCharacters: ['.'],
+    provideCompletionItems,
+  });
 }
 
 /** Half-written code that the parser gives up on just gets no help. */

@@ -6,11 +6,12 @@ import { chooseSubgroupSize } from '@core/gpu/subgroup-size';
 import { type Kernel, readPrograms } from '@core/kernel/kernel';
 import type { Plan } from '@core/kernel/plan';
 import { isError, type Problem, problemsOf } from '@core/problem';
-import type { CaseProgress, CaseResult } from '@core/run/record';
+import type { CaseProgress, CaseResult, RunHeader } from '@core/run/record';
 import { checkKernel } from '@core/run/reference/check-kernel';
 import { planForReference, subgroupSizeFor, validate } from '@core/run/reference/prepare';
 import { compareWithReference } from '@core/run/reference/run-on-both';
 import { runOnReference } from '@core/run/reference/run-on-reference';
+import { type Recipe, runAgain } from '@core/run/run-again';
 import { runCase, runCases } from '@core/run/run-catalog';
 import { prepareKernel, runKernel } from '@core/run/run-kernel';
 import { type Outline, outlineOf } from './outline';
@@ -103,6 +104,17 @@ export class Engine {
       for await (const results of runCases({ standard: this.gpu }, cases, options)) await onResults(results);
     else
       for (const entry of cases) await onResults([await runOnReference(entry.id, entry.kernel(), options)]);
+  }
+
+  async runAgain(
+    { recipes, on, options }: { recipes: Recipe[]; on: 'gpu' | 'reference' } & Pick<RunHeader, 'options'>,
+    onResults: (results: CaseResult[]) => Promise<void>,
+    listener: Pick<Listener, 'progress'>,
+  ): Promise<void> {
+    const onProgress = (progress: CaseProgress): void => listener.progress(progress);
+    const gpus = on === 'gpu' ? { standard: this.gpu } : undefined;
+    const how = { gpus, options, onProgress, validator: await this.validator() };
+    for await (const results of runAgain(recipes, how)) await onResults(results);
   }
 
   private validator(): Promise<Gpu | undefined> {

@@ -1,10 +1,18 @@
 // The script of an exported report. It puts a view in each slot as that comes into sight.
-import { createApp } from 'vue';
-import { unpackPayload } from '@core/run/payload';
+import { type Component, createApp } from 'vue';
+import { type Payloads, unpackPayload } from '@core/run/payload';
 import '../styles/theme.css';
+import PairViews from '../views/compare/PairViews.vue';
 import './report.css';
 import ReportedCase from './ReportedCase.vue';
-import ReportedRun from './ReportedRun.vue';
+import ReportedOverview from './ReportedOverview.vue';
+
+const VIEWS: Record<keyof Payloads, Component> = {
+  case: ReportedCase,
+  pair: PairViews,
+  overview: ReportedOverview,
+  matrix: ReportedOverview,
+};
 
 const observer = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) if (isIntersecting) fill(target as HTMLElement);
@@ -13,12 +21,14 @@ const observer = new IntersectionObserver((entries) => {
 function fill(slot: HTMLElement): void {
   const { view, payload = '' } = slot.dataset;
   observer.unobserve(slot);
-  const app =
-    view === 'run'
-      ? createApp(ReportedRun, unpackPayload<'run'>(payload))
-      : createApp(ReportedCase, unpackPayload<'case'>(payload));
-  app.mount(slot);
+  createApp(VIEWS[view as keyof Payloads], { ...unpackPayload(payload) }).mount(slot);
+}
+
+function openTarget(): void {
+  document.querySelector('details:target')?.setAttribute('open', '');
 }
 
 document.documentElement.classList.add('has-views');
 for (const slot of document.querySelectorAll('[data-view]')) observer.observe(slot);
+addEventListener('hashchange', openTarget);
+addEventListener('load', openTarget);

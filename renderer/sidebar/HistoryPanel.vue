@@ -1,19 +1,37 @@
 <script setup lang="ts">
-import { FileDown, Trash2 } from '@lucide/vue';
+import { Import, Pin } from '@lucide/vue';
 import { useEventListener } from '@vueuse/core';
-import { computed, onActivated, ref } from 'vue';
+import { computed, onActivated } from 'vue';
+import { labelOfRun } from '@core/run/history';
+import { totalOf } from '@core/verdict';
+import { formatBytes } from '@core/wording';
+import { labelOf, perform } from '../state/commands';
 import { useHistory } from '../state/history';
 import { useOverview } from '../state/overview';
-import { formatMoment } from '../views/moment';
+import { describeOrigin } from '../views/moment';
 import IconButton from '../widgets/IconButton.vue';
 import RowList from '../widgets/RowList.vue';
 import VerdictCounts from '../widgets/VerdictCounts.vue';
 import VerdictMark from '../widgets/VerdictMark.vue';
+import ChosenRuns from './ChosenRuns.vue';
+import HistoryFilter from './HistoryFilter.vue';
+
+const CAPS = [64, 256, 1024, 2048, 8192, 32_768].map((mebibytes) => mebibytes * 2 ** 20);
 
 const [history, overview] = [useHistory(), useOverview()];
-const selected = ref<string[]>([]);
 const rows = computed(() => history.runs.map((run) => ({ ...run, key: run.id })));
-const chosen = computed(() => history.runs.find(({ id }) => id === selected.value[0]));
+const chosen = computed(() => history.runs.filter(({ id }) => history.selected.includes(id)));
+const caps = computed(() =>
+  [...new Set([...CAPS, history.status?.capBytes ?? CAPS[0]])].sort((a, b) => a - b),
+);
+
+async function onCap({ target }: Event): Promise<void> {
+  const select = target as HTMLSelectElement;
+  const bytes = Number(select.value);
+  // It shows the new cap only once the store has it, as the user may yet decline.
+  select.value = String(history.status?.capBytes);
+  await history.setCap(bytes);
+}
 
 // The command line writes to the same store.
 onActivated(history.refresh);
@@ -22,43 +40,58 @@ useEventListener('focus', history.refresh);
 
 <template>
   <div class="column">
-    <div class="toolbar">
-      <span class="muted fill">Newest first</span>
-      <IconButton
-        :icon="FileDown"
-        label="Export the selected run"
-        :disabled="!chosen"
-        @click="chosen && history.exportReport(chosen)"
-      />
-      <IconButton
-        :icon="Trash2"
-        label="Delete the selected run"
-        :disabled="!chosen"
-        @click="chosen && history.askToForget(chosen)"
-      />
-    </div>
-    <p v-if="rows.length === 0" class="empty">Every run is kept here, with its source.</p>
+    <HistoryFilter v-model="history.filter" :adapters="history.status?.adapters ?? []" />
+    <p v-if="rows.length === 0" class="empty">
+      {{
+        Object.values(history.filter).some(Boolean)
+          ? 'No run matches.'
+          : 'Every run is kept here, with its source.'
+      }}
+    </p>
     <RowList
       v-else
       v-slot="{ row }"
-      v-model:selected="selected"
+      v-model:selected="history.selected"
       class="fill"
       label="Runs"
+      multiple
       :rows="rows"
       :row-height="40"
       @choose="overview.showRun($event.id)"
+      @keydown.delete="chosen.length > 0 && history.askToForget(chosen)"
     >
       <VerdictMark :verdict="row.verdict" />
-      <div class="fill" :title="`${row.title}\n${row.adapter.name}\n${row.id}`">
-        <div class="truncate">{{ row.title }}</div>
+      <div class="fill" :title="[row.title, row.adapter.name, row.id, row.note].join('\n').trim()">
+        <div class="truncate">{{ labelOfRun(row) }}</div>
         <div class="truncate muted">
-          <small>{{ formatMoment(row.createdAt) }} · {{ row.adapter.name }}</small>
+          <small>{{ describeOrigin(row) }}</small>
         </div>
       </div>
-      <VerdictCounts v-if="Object.values(row.counts).reduce((a, b) => a + b, 0) > 1" :counts="row.counts" />
+      <Pin v-if="row.pinned" class="muted" role="img" aria-label="pinned" />
+      <VerdictCounts v-if="totalOf(row.counts) > 1" :counts="row.counts" />
     </RowList>
-    <div v-if="history.hasMore" class="toolbar">
+    <div v-if="history.hasMore" class="toolbar lower">
       <button class="button" @click="history.showMore">Older runs</button>
+    </div>
+    <ChosenRuns v-if="chosen.length > 0" :runs="chosen" />
+    <div v-if="history.status" class="toolbar lower muted">
+      <label
+        class="fill truncate"
+        title="Past the cap, the oldest runs that are not pinned lose their outputs and traces."
+      >
+        {{ formatBytes(history.status.bytes) }} of
+        <select class="field" aria-label="Size cap" :value="history.status.capBytes" @change="onCap">
+          <option v-for="bytes in caps" :key="bytes" :value="bytes">{{ formatBytes(bytes) }}</option>
+        </select>
+      </label>
+      <IconButton :icon="Import" :label="labelOf('importRuns')" @click="perform('importRuns')" />
     </div>
   </div>
 </template>
+
+<style scoped>
+.lower {
+  border-top: 1px solid var(--border);
+  border-bottom: 0;
+}
+</style>

@@ -4,7 +4,8 @@ import { defineStore } from 'pinia';
 import { computed, shallowRef } from 'vue';
 import { selectCases, weightOf } from '@core/catalog/catalog';
 import type { CatalogCase } from '@core/catalog/suite';
-import { type CaseProgress, type CaseResult, type CaseSummary, newRun, summaryOf } from '@core/run/record';
+import { type KeptCase, measured, type MeasuredCase } from '@core/run/history';
+import { type CaseProgress, type CaseResult, newRun } from '@core/run/record';
 import { call } from '../host/api';
 import { useHistory } from './history';
 import { useRunner } from './runner';
@@ -14,12 +15,6 @@ import { useTabs } from './tabs';
 
 const REPAINT_MILLISECONDS = 100;
 const MOST_REMEMBERED_RUNS = 30;
-
-/** A case's verdict, and where the store has the rest. */
-export interface KeptCase extends CaseSummary {
-  run: string;
-  position: number;
-}
 
 export const useCatalog = defineStore('catalog', () => {
   const [session, runner, history, tabs] = [useSession(), useRunner(), useHistory(), useTabs()];
@@ -35,10 +30,8 @@ export const useCatalog = defineStore('catalog', () => {
   const repaints = refThrottled(changes, REPAINT_MILLISECONDS);
   const latest = computed(() => (void repaints.value, { get: (id: string) => kept.get(id) }));
 
-  function note(run: string, first: number, summaries: CaseSummary[]): void {
-    summaries.forEach((entry, index) =>
-      kept.set(entry.id, { ...summaryOf(entry), run, position: first + index }),
-    );
+  function note(run: string, first: number, summaries: MeasuredCase[]): void {
+    summaries.forEach((entry, index) => kept.set(entry.id, { ...entry, run, position: first + index }));
     changes.value++;
   }
 
@@ -57,12 +50,14 @@ export const useCatalog = defineStore('catalog', () => {
   async function run(title: string, chosen: CatalogCase[]): Promise<void> {
     const whole = chosen.reduce((total, entry) => total + weightOf(entry), 0);
     await runner.occupy({ title, total: chosen.length }, async () => {
-      const header = newRun(title, await session.adapterFor(session.device, preferences.referenceSize));
+      const header = newRun(title, await session.adapterFor(session.device, preferences.referenceSize), {
+        planned: chosen.length,
+      });
       let [done, weight] = [0, 0];
       const onResults = proxy(async (results: CaseResult[]) => {
         await history.record(header, results);
         if (done === 0) remember(header.id);
-        note(header.id, done, results);
+        note(header.id, done, results.map(measured));
         for (const end = done + results.length; done < end; done++) weight += weightOf(chosen[done]);
         runner.advance({ done, share: weight / whole, current: undefined });
       });
@@ -94,7 +89,7 @@ export const useCatalog = defineStore('catalog', () => {
     const outcome = await runner.run(tab, { isOwnCase });
     if (!isOwnCase || !outcome) return;
     remember(outcome.header.id);
-    note(outcome.header.id, 0, [outcome.result]);
+    note(outcome.header.id, 0, [measured(outcome.result)]);
   }
 
   return { cases, byId, latest, recall, run, open, runTab };

@@ -3,10 +3,10 @@ import { createEventHook, type EventHook } from '@vueuse/core';
 import { type CommandDescription, type CommandId, COMMANDS } from '@main/api/commands';
 import { isDark } from '../styles/theme';
 import { useCatalog } from './catalog';
-import { useHistory } from './history';
 import { chooseAndOpen, openScratch } from './open-files';
 import { useOverview } from './overview';
 import { usePrompts } from './prompts';
+import { chooseAndImport, saveShownReport } from './run-files';
 import { useRunner } from './runner';
 import { close, save, saveAs } from './save-files';
 import { useSession } from './session';
@@ -26,16 +26,13 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   open: chooseAndOpen,
   save: onTab(save),
   saveAs: onTab(saveAs),
-  exportReport() {
-    const { active } = useTabs();
-    const run = active ? active.lastRun && active.outcome?.header : useOverview().subject?.run;
-    return run
-      ? useHistory().exportReport(run)
-      : usePrompts().tell({ text: 'Run a kernel, or pick a run in History, to export it.' });
-  },
+  exportReport: saveShownReport,
+  importRuns: chooseAndImport,
+  showTrend: onTab((tab) => useOverview().showTrend(tab.caseId)),
   closeTab: onTab(close),
   run() {
-    const [{ active }, catalog, part] = [useTabs(), useCatalog(), useOverview().subject?.part];
+    const [{ active }, catalog, { subject }] = [useTabs(), useCatalog(), useOverview()];
+    const part = subject?.kind === 'part' && subject.part;
     return active ? catalog.runTab(active) : part && catalog.run(part.title, part.cases);
   },
   check: onTab((tab) => useRunner().run(tab, { on: 'check' })),

@@ -1,24 +1,45 @@
 import { defineStore } from 'pinia';
-import { shallowRef } from 'vue';
-import type { CaseResult, RunHeader, RunListing } from '@core/run/record';
+import { shallowRef, watch } from 'vue';
+import {
+  describeDropped,
+  type Dropped,
+  labelOfRun,
+  type RunFilter,
+  type RunListing,
+  type RunMarks,
+  type StoreStatus,
+} from '@core/run/history';
+import type { CaseResult, RunHeader } from '@core/run/record';
+import { plural } from '@core/wording';
 import { call } from '../host/api';
 import { coalesce } from './coalesce';
 import { usePrompts } from './prompts';
-import { useSession } from './session';
 import { Tab } from './tab';
 import { useTabs } from './tabs';
 
 const PAGE = 100;
 
 export const useHistory = defineStore('history', () => {
+  const filter = shallowRef<RunFilter>({});
   const runs = shallowRef<RunListing[]>([]);
   const hasMore = shallowRef(false);
+  const status = shallowRef<StoreStatus>();
+  /** The ids of the runs that the user has picked. */
+  const selected = shallowRef<string[]>([]);
+  /** The last runs to be deleted, for whatever shows them. */
+  const deleted = shallowRef<string[]>([]);
   let limit = PAGE;
 
   const refresh = coalesce(async () => {
-    const found = await call('listRuns', { limit: limit + 1, offset: 0 });
+    const found = await call('listRuns', { filter: filter.value, limit: limit + 1 });
     hasMore.value = found.length > limit;
     runs.value = found.slice(0, limit);
+    status.value = await call('storeStatus');
+  });
+
+  watch(filter, () => {
+    limit = PAGE;
+    return refresh();
   });
 
   function showMore(): Promise<void> {
@@ -26,28 +47,49 @@ export const useHistory = defineStore('history', () => {
     return refresh();
   }
 
-  async function record(header: RunHeader, cases: CaseResult[]): Promise<void> {
-    await call('appendCases', { header, cases });
+  function noteChange(dropped: Dropped | undefined): void {
+    if (dropped) usePrompts().tell({ text: describeDropped(dropped) });
     void refresh();
   }
 
-  async function forget(run: string): Promise<void> {
-    await call('deleteRun', { run });
-    for (const tab of useTabs().all) if (tab.lastRun?.run === run) tab.lastRun = undefined;
+  async function record(header: RunHeader, cases: CaseResult[]): Promise<void> {
+    noteChange(await call('appendCases', { header, cases }));
+  }
+
+  async function setCap(bytes: number): Promise<void> {
+    const text =
+      'The oldest runs that are not pinned lose their outputs and traces now. Each can still be run again.';
+    const isBelow = bytes < (status.value?.bytes ?? 0);
+    if (!isBelow || (await usePrompts().ask('Lower the cap?', text, 'Lower')))
+      noteChange(await call('capStore', { bytes }));
+  }
+
+  async function mark(run: string, marks: Partial<RunMarks>): Promise<void> {
+    await call('markRun', { run, marks });
     await refresh();
   }
 
-  async function askToForget({ id, title }: RunListing): Promise<void> {
-    const text = `Run ${id} of ${title} goes for good, with its source and outputs.`;
-    if (await usePrompts().ask('Delete this run?', text, 'Delete')) await forget(id);
+  /** For a run that an edit started, once the next edit's has taken its place. */
+  async function supersede(run: string): Promise<void> {
+    await call('deleteRuns', { runs: [run], unlessMarked: true });
+    await refresh();
   }
 
-  async function readCase(run: string, position: number): Promise<{ header: RunHeader; result: CaseResult }> {
-    const [{ id, createdAt, title, adapter }, result] = await Promise.all([
-      call('readRun', { run }),
-      call('readCase', { run, position }),
-    ]);
-    return { header: { id, createdAt, title, adapter }, result };
+  async function askToForget(chosen: RunListing[]): Promise<void> {
+    const ids = chosen.map(({ id }) => id);
+    const pinned = chosen.filter((run) => run.pinned).length;
+    const what = ids.length === 1 ? `Run ${ids[0]} of ${labelOfRun(chosen[0])} goes` : 'They go';
+    const text = `${what} for good, with sources and outputs.${pinned ? ` That includes ${plural(pinned, 'pinned run')}.` : ''}`;
+    const title = `Delete ${ids.length === 1 ? 'this run' : plural(ids.length, 'run')}?`;
+    if (!(await usePrompts().ask(title, text, 'Delete'))) return;
+    await call('deleteRuns', { runs: ids, unlessMarked: false });
+    for (const tab of useTabs().all) if (ids.includes(tab.lastRun?.run ?? '')) tab.lastRun = undefined;
+    deleted.value = ids;
+    await refresh();
+  }
+
+  function readCase(run: string, position: number): Promise<{ header: RunHeader; result: CaseResult }> {
+    return call('readCase', { run, position });
   }
 
   /** Opens a case as it was: its own source and setup, whatever has become of the files. */
@@ -58,15 +100,22 @@ export const useHistory = defineStore('history', () => {
     useTabs().preview(tab);
   }
 
-  async function exportReport({ id, title }: Pick<RunHeader, 'id' | 'title'>): Promise<void> {
-    const html = await call('renderReport', { run: id });
-    const name = title
-      .replace(/\.w[ge]sl$/i, '')
-      .replace(/[^\p{L}\p{N}]+/gu, '-')
-      .slice(0, 60)
-      .replace(/-?$/, '-');
-    await useSession().exportFile(`${name}${id}.html`, new TextEncoder().encode(html));
-  }
-
-  return { runs, hasMore, refresh, showMore, record, forget, askToForget, readCase, openCase, exportReport };
+  return {
+    filter,
+    runs,
+    hasMore,
+    status,
+    selected,
+    deleted,
+    refresh,
+    showMore,
+    noteChange,
+    record,
+    setCap,
+    mark,
+    supersede,
+    askToForget,
+    readCase,
+    openCase,
+  };
 });

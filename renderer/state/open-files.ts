@@ -8,6 +8,7 @@ import { formatBytes } from '@core/wording';
 import starter from '@shaders/starter.wgsl?raw';
 import { bridge, call } from '../host/api';
 import { usePrompts } from './prompts';
+import { EXPORT_SUFFIX, importRuns } from './run-files';
 import { launch, useSession } from './session';
 import { isEdited, Tab } from './tab';
 import { useTabs } from './tabs';
@@ -52,6 +53,7 @@ export function openScratch(file = 'untitled.wgsl', text: string = starter): voi
 }
 
 export async function openDropped(file: File): Promise<void> {
+  if (file.name.endsWith(EXPORT_SUFFIX)) return importRuns([file]);
   if (!isShaderFile(file.name)) refuse(`${file.name} is not a .wgsl or .wesl file.`);
   if (bridge.openDropped) return bridge.openDropped(file);
   if (file.size > LIMITS.sourceBytes)

@@ -1,13 +1,10 @@
-// Many cases at once: a part of the catalog, or a stored run. It shows while no tab is active.
-import { computedAsync } from '@vueuse/core';
+// Many cases or runs at once. It shows while no tab is active.
 import { defineStore } from 'pinia';
-import { computed, shallowRef } from 'vue';
+import { shallowRef, watch } from 'vue';
 import type { CatalogCase } from '@core/catalog/suite';
-import { isThroughputCase, type Rates, ratesOf } from '@core/run/rates';
-import type { Run } from '@core/run/record';
+import { compareRuns, type RunComparison } from '@core/run/comparison/runs';
+import type { Run, TrendPoint } from '@core/run/history';
 import { call } from '../host/api';
-import type { OverviewCase } from '../views/overview/overview-case';
-import { type KeptCase, useCatalog } from './catalog';
 import { useHistory } from './history';
 import { useTabs } from './tabs';
 
@@ -17,48 +14,58 @@ export interface CatalogPart {
   cases: CatalogCase[];
 }
 
+export type Subject =
+  | { kind: 'part'; part: CatalogPart }
+  | { kind: 'run'; run: Run }
+  | { kind: 'comparison'; comparison: RunComparison; caseId?: string }
+  | { kind: 'matrix'; runs: Run[] }
+  | { kind: 'trend'; caseId: string; points: TrendPoint[] };
+
 export const useOverview = defineStore('overview', () => {
-  const [catalog, history, tabs] = [useCatalog(), useHistory(), useTabs()];
-  const subject = shallowRef<{ part: CatalogPart; run?: undefined } | { run: Run; part?: undefined }>();
+  const [history, tabs] = [useHistory(), useTabs()];
+  const subject = shallowRef<Subject>();
+  let sources: string[] = [];
 
-  const cases = computed((): OverviewCase[] => {
-    const { part, run } = subject.value ?? {};
-    return run?.cases ?? part?.cases.map(({ id }) => catalog.latest.get(id) ?? { id }) ?? [];
-  });
-
-  /** Read from the store, as a summary has no figures. */
-  const timed = computed((earlier?: KeptCase[]): KeptCase[] => {
-    const { run } = subject.value ?? {};
-    const found = cases.value.flatMap((entry, position) => {
-      if (!isThroughputCase(entry.id)) return [];
-      return run ? { ...run.cases[position], run: run.id, position } : (catalog.latest.get(entry.id) ?? []);
-    });
-    return JSON.stringify(found) === JSON.stringify(earlier) ? (earlier ?? []) : found;
-  });
-  const rates = computedAsync(
-    async (): Promise<Rates> =>
-      ratesOf(await Promise.all(timed.value.map(({ run, position }) => call('readCase', { run, position })))),
-    {},
+  watch(
+    () => history.deleted,
+    (ids) => ids.some((id) => sources.includes(id)) && (subject.value = undefined),
   );
 
-  function showPart(part: CatalogPart): void {
-    subject.value = { part };
+  /** `runs` are those that it is made from. */
+  function show(shown: Subject, runs: string[]): void {
+    [subject.value, sources] = [shown, runs];
     tabs.activate(undefined);
+  }
+
+  const read = (run: string): Promise<Run> => call('readRun', { run });
+
+  function showPart(part: CatalogPart): void {
+    show({ kind: 'part', part }, []);
   }
 
   /** A run of one case needs no overview. */
   async function showRun(id: string): Promise<void> {
-    const run = await call('readRun', { run: id });
-    if (run.cases.length === 1) return history.openCase(id, 0);
-    subject.value = { run };
-    tabs.activate(undefined);
+    const run = await read(id);
+    if (run.cases.length === 1) await history.openCase(id, 0);
+    else show({ kind: 'run', run }, [id]);
   }
 
-  async function open(position: number): Promise<void> {
-    const { part, run } = subject.value ?? {};
-    if (part) await catalog.open(part.cases[position]);
-    if (run) await history.openCase(run.id, position);
+  async function showComparison(before: string, after: string, caseId?: string): Promise<void> {
+    const comparison = compareRuns(await read(before), await read(after));
+    show({ kind: 'comparison', comparison, caseId }, [before, after]);
   }
 
-  return { subject, cases, rates, showPart, showRun, open };
+  async function showMatrix(ids: string[]): Promise<void> {
+    show({ kind: 'matrix', runs: await Promise.all(ids.map(read)) }, ids);
+  }
+
+  async function showTrend(caseId: string): Promise<void> {
+    const points = await call('readTrend', { caseId });
+    show(
+      { kind: 'trend', caseId, points },
+      points.map(({ run }) => run),
+    );
+  }
+
+  return { subject, showPart, showRun, showComparison, showMatrix, showTrend };
 });

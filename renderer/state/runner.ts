@@ -141,7 +141,7 @@ export const useRunner = defineStore('runner', () => {
     await history.record(header, [result]);
     if (tab.outcome === outcome)
       tab.lastRun = { run: header.id, position: 0, setupText: documents[tab.setupFile]?.text };
-    if (replaced) await history.forget(replaced);
+    if (replaced) await history.supersede(replaced);
     return outcome;
   }
 

@@ -9,3 +9,13 @@ const FORMAT = new Intl.DateTimeFormat(undefined, {
 export function formatMoment(iso: string): string {
   return FORMAT.format(new Date(iso));
 }
+
+export function describeOrigin({
+  createdAt,
+  adapter,
+}: {
+  createdAt: string;
+  adapter: { name: string };
+}): string {
+  return `${formatMoment(createdAt)} · ${adapter.name}`;
+}

@@ -49,8 +49,11 @@ function onKey(event: KeyboardEvent): void {
   };
   const [target, row] = [targets[event.key], at < 0 ? undefined : rows[at]];
   if (event.target !== event.currentTarget || rows.length === 0) return;
-  if (target !== undefined) selected.value = [rows[Math.min(Math.max(target, 0), rows.length - 1)].key];
-  else if (row && event.key === 'Enter') emit('choose', row);
+  if (target !== undefined) {
+    const { key } = rows[Math.min(Math.max(target, 0), rows.length - 1)];
+    const kept = props.multiple && event.shiftKey ? selected.value.filter((other) => other !== key) : [];
+    selected.value = [...kept, key];
+  } else if (row && event.key === 'Enter') emit('choose', row);
   else if (row?.isOpen !== undefined && event.key === (row.isOpen ? 'ArrowLeft' : 'ArrowRight'))
     emit('toggle', row);
   else return;

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
+import type { OverviewCase } from '@core/run/history';
 import { VERDICTS } from '@core/verdict';
 import RowList from '../../widgets/RowList.vue';
 import VerdictMark from '../../widgets/VerdictMark.vue';
-import type { OverviewCase } from './overview-case';
 
 const props = defineProps<{ cases: OverviewCase[] }>();
 defineEmits<{ open: [position: number] }>();

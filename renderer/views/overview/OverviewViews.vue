@@ -1,26 +1,27 @@
 <script setup lang="ts">
 // Many cases at once, in the window and in a report alike: the list, beside the views that suit its suites.
 import { computed, ref, watch } from 'vue';
-import type { Rates } from '@core/run/rates';
+import type { OverviewCase } from '@core/run/history';
+import { isSweepCase } from '@core/run/sweep-map';
+import { ratesOf } from '@core/run/rates';
 import type { CaseProgress } from '@core/run/record';
 import TabStrip from '../../widgets/TabStrip.vue';
 import OutcomesView from '../litmus/OutcomesView.vue';
 import CaseList from './CaseList.vue';
-import type { OverviewCase } from './overview-case';
-import { isSweepCase } from './sweep-map';
 import SweepMap from './SweepMap.vue';
 import ThroughputChart from './ThroughputChart.vue';
 
 type View = 'Sweep map' | 'Throughput' | 'Live outcomes';
 
-const props = defineProps<{ cases: OverviewCase[]; rates: Rates; live?: CaseProgress }>();
+const props = defineProps<{ cases: OverviewCase[]; live?: CaseProgress }>();
 defineEmits<{ open: [position: number] }>();
 
+const rates = computed(() => ratesOf(props.cases));
 const wanted = ref<View>();
 const offered = computed(() => {
   const fits: Record<View, boolean> = {
     'Sweep map': props.cases.some(isSweepCase),
-    Throughput: Object.keys(props.rates).length > 0,
+    Throughput: Object.keys(rates.value).length > 0,
     'Live outcomes': props.live !== undefined,
   };
   return (Object.keys(fits) as View[]).filter((name) => fits[name]);

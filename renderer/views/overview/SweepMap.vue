@@ -1,22 +1,13 @@
 <script setup lang="ts">
 import { computed, reactive, ref } from 'vue';
-import { describeCounts, type Verdict } from '@core/verdict';
+import type { OverviewCase } from '@core/run/history';
+import { AXES, type Axis, type Facet, FACETS, type MapCell, mapOf, sweepCasesOf } from '@core/run/sweep-map';
+import { describeCounts, VERDICT_SIGNS } from '@core/verdict';
 import { plural } from '@core/wording';
 import SegmentedControl from '../../widgets/SegmentedControl.vue';
-import type { OverviewCase } from './overview-case';
-import { AXES, type Axis, type Facet, FACETS, type MapCell, mapOf, sweepCasesOf } from './sweep-map';
 
 const props = defineProps<{ cases: OverviewCase[] }>();
 defineEmits<{ open: [position: number] }>();
-
-const SIGNS: Record<Verdict, string> = {
-  pass: '✓',
-  fail: '✕',
-  error: '!',
-  allowed: '△',
-  skip: '–',
-  unchecked: '○',
-};
 
 const axis = ref<Axis>('operator');
 const chosen = reactive<Partial<Record<Facet, string>>>({});
@@ -93,7 +84,7 @@ function move({ key, target }: KeyboardEvent): void {
                 :aria-label="describe(label, size, cell)"
                 @click="$emit('open', cell.position)"
               >
-                {{ cell.verdict && SIGNS[cell.verdict] }}
+                {{ cell.verdict && VERDICT_SIGNS[cell.verdict] }}
               </button>
             </td>
           </tr>

@@ -1,7 +1,7 @@
 // The arithmetic cases as a map: workgroup sizes across, and operators or item counts down.
-import { parseCaseId } from '@core/catalog/suite';
-import { byUrgency, type Verdict, type VerdictCounts } from '@core/verdict';
-import type { OverviewCase } from './overview-case';
+import { parseCaseId } from '../catalog/suite';
+import { byUrgency, type Verdict, type VerdictCounts } from '../verdict';
+import type { OverviewCase } from './history';
 
 export const FACETS = ['test', 'type', 'subgroup', 'operator'] as const;
 export type Facet = (typeof FACETS)[number];

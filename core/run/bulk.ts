@@ -1,0 +1,16 @@
+// The parts of a case that can be large, and that running it again brings back.
+import type { CaseResult } from './record';
+
+export type Bulk = Pick<CaseResult, 'output'> & { traces?: unknown[] };
+
+export function splitBulk<Case extends Bulk>(result: Case): [lean: Omit<Case, keyof Bulk>, bulk?: Bulk] {
+  const { output, traces, ...lean } = result;
+  return [lean, (output ?? traces) && { output, traces }];
+}
+
+/** Of all the byte arrays in a value. */
+export function bytesIn(value: unknown): number {
+  if (value instanceof Uint8Array) return value.length;
+  if (typeof value !== 'object' || value === null) return 0;
+  return Object.values(value).reduce((total: number, part) => total + bytesIn(part), 0);
+}

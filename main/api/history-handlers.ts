@@ -1,0 +1,40 @@
+// The calls that reach the run store.
+import { compareRuns } from '@core/run/comparison/runs';
+import { renderComparison, renderReport } from '../report/report';
+import { exportRuns } from '../store/archive/export-runs';
+import { readExport } from '../store/archive/read-export';
+import type { RunStore } from '../store/run-store';
+import type { Handlers, HistoryCall } from './contract';
+
+export function historyHandlers(store: () => RunStore): Pick<Handlers, HistoryCall> {
+  return {
+    appendCases: ({ header, cases }) => store().append(header, cases),
+    listRuns: ({ filter, limit }) => store().search.list(filter, limit),
+    readRun: ({ run }) => store().read(run),
+    readCase: ({ run, position }) => ({
+      header: store().readHeader(run),
+      result: store().readCase(run, position),
+    }),
+    readRecipes: ({ run }) =>
+      store()
+        .read(run)
+        .cases.map(({ position }) => {
+          const { id, kernel, ranOn } = store().readCase(run, position, { lean: true });
+          return { id, kernel, ranOn };
+        }),
+    readTrend: ({ caseId }) => store().search.trend(caseId),
+    markRun: ({ run, marks }) => store().mark(run, marks),
+    deleteRuns: ({ runs, unlessMarked }) => store().delete(runs, { unlessMarked }),
+    storeStatus: () => store().status(),
+    capStore: ({ bytes }) => store().cap.change(bytes),
+
+    renderReport: ({ runs }) => renderReport(store(), runs),
+    renderComparison: ({ before, after }) =>
+      renderComparison(store(), compareRuns(store().read(before), store().read(after))),
+    exportRuns: ({ runs }) => exportRuns(store(), runs),
+    importRuns({ name, bytes }) {
+      const incoming = readExport(name, bytes);
+      return { runs: [...new Set(incoming.map(({ header }) => header.id))], ...store().adopt(incoming) };
+    },
+  };
+}

@@ -1,0 +1,112 @@
+import { html } from 'hono/html';
+import {
+  type CaseChange,
+  CHANGE_LABELS,
+  changedFacts,
+  describeChanges,
+  describeTimes,
+  type RunComparison,
+} from '@core/run/comparison/runs';
+import { diffLines, pairTexts, type TextPair } from '@core/run/comparison/texts';
+import { compareOutputs } from '@core/run/comparison/values';
+import { type KeptCase, labelOfRun } from '@core/run/history';
+import { anchorOf } from '@core/run/payload';
+import { shareable } from '@core/run/shareable';
+import { formatCount, plural } from '@core/wording';
+import type { RunStore } from '../store/run-store';
+import { problemList, recipe, type Sheet } from './case-section';
+import { factList, type Html, type Part, remark, shortTable, verdictLabel, viewSlot } from './markup';
+import { caseLink, runFacts } from './run-section';
+import { caseStill } from './stills';
+
+const MOST_DIFF_LINES = 1000;
+const LINE_CLASSES = { ' ': 'kept', '-': 'removed', '+': 'added' };
+
+export function comparisonTitle({ before, after }: RunComparison): string {
+  return `${labelOfRun(before)} → ${labelOfRun(after)}`;
+}
+
+export function comparisonSection(store: RunStore, comparison: RunComparison, sheet: Sheet): Html {
+  const { before, after, cases, regressions } = comparison;
+  const listed = cases.filter(
+    ({ change, time }) => change !== 'same' || sheet.isAlone || time?.finding === 'noise',
+  );
+  const anchors = new Set<string>();
+  const changeTable = (): Part =>
+    shortTable(['Change', 'Case', 'Before', 'After', 'Time'], listed, (entry) => {
+      const id = html`<code>${entry.id}</code>`;
+      const verdicts = [entry.before, entry.after].map((side) => side && verdictLabel(side.verdict));
+      return [
+        changeLabel(entry),
+        entry.after ? caseLink(entry.after, anchors, id) : id,
+        ...verdicts,
+        describeTimes(entry),
+      ];
+    });
+  sheet.budget.spend(changeTable());
+
+  const pairs = listed.filter(({ change }) => change !== 'same' || sheet.isAlone);
+  const sections: Part[] = [];
+  for (const entry of pairs) {
+    if (!entry.before || !entry.after || !sheet.budget.hasRoom) continue;
+    sections.push(
+      sheet.budget.spendOnCase(pairSection(store, comparison, entry, [entry.before, entry.after], sheet)),
+    );
+    anchors.add(anchorOf(entry.after));
+  }
+  const omission = `${formatCount(sections.length)} of ${plural(cases.length, 'case')} are given in full: those that are in both runs and changed, as far as there is room.`;
+  const outcome = html`<b class="${regressions > 0 ? 'error' : 'muted'}">${plural(regressions, 'regression')}</b>`;
+  return html`<article><h1>${outcome} ${comparisonTitle(comparison)}</h1>
+${factList([['Changes', describeChanges(comparison)], ...changedFacts(comparison)])}${changeTable()}
+<div class="runs"><section><h2>Before</h2>${factList(runFacts([before]))}</section><section><h2>After</h2>${factList(runFacts([after]))}</section></div>
+${sections.length < cases.length && remark(omission)}${sections}</article>`;
+}
+
+function changeLabel({ change, isRegression }: CaseChange): Html {
+  return html`<b class="${isRegression && 'error'}">${CHANGE_LABELS[change]}</b>`;
+}
+
+function pairSection(
+  store: RunStore,
+  { before, after }: RunComparison,
+  entry: CaseChange,
+  sides: [KeptCase, KeptCase],
+  { budget, listings, isAlone }: Sheet,
+): Html {
+  const [old, current] = sides.map(({ run, position }) => shareable(store.readCase(run, position)));
+  const isOpen = isAlone || entry.isRegression;
+  const differences = old.output && current.output && compareOutputs(old.output, current.output);
+  const values = differences?.map(({ text }) => html`<div>${text}</div>`);
+  const still = caseStill(current, isOpen);
+  const view = budget.fitView(
+    [
+      [before, old],
+      [after, current],
+    ],
+    isOpen,
+    ([first, second]) => viewSlot('pair', { before: first, after: second }, still),
+  );
+  return html`<details class="case" id="${anchorOf(sides[1])}" ${isOpen && 'open'}>
+<summary>${changeLabel(entry)} <code>${entry.id}</code></summary>
+${factList([
+  ['Before', html`${verdictLabel(old.verdict)} ${old.summary}`],
+  ['After', html`${verdictLabel(current.verdict)} ${current.summary}`],
+  ['Time', describeTimes(entry)],
+  ['Values', values?.length === 0 ? 'The same, bit for bit.' : values],
+])}
+${pairTexts(old.kernel, current.kernel).map(textDiff)}${problemList(current, listings)}${view}${recipe(after, current, listings, isOpen)}</details>`;
+}
+
+function textDiff(pair: TextPair): Part {
+  const lines = diffLines(pair);
+  const rows = lines
+    .slice(0, MOST_DIFF_LINES)
+    .map(
+      ({ sign, line, text }) =>
+        html`<li value="${line}" class="${LINE_CLASSES[sign]}"><code>${sign} ${text}</code></li>`,
+    );
+  return [
+    lines.length > 0 && html`<h3>${pair.file}</h3><ol class="listing">${rows}</ol>`,
+    lines.length > rows.length && remark(`${plural(lines.length - rows.length, 'more line')} left out.`),
+  ];
+}

@@ -1,0 +1,55 @@
+// The summary of several runs: who ran what, what failed, and cases against adapters.
+import { html } from 'hono/html';
+import { matrixOf } from '@core/run/comparison/matrix';
+import { describeShards } from '@core/run/comparison/shards';
+import { describeShortfall, labelOfRun, type Run } from '@core/run/history';
+import { byUrgency, countVerdicts, describeCounts, isBad, overallVerdict } from '@core/verdict';
+import { plural } from '@core/wording';
+import { type Html, remark, shortTable, table, verdictLabel, viewSlot } from './markup';
+import { caseLink, withoutHashes } from './run-section';
+
+export function fleetSection(groups: Run[][], anchors: Set<string>): { title: string; html: Html } {
+  const runs = groups.flat().map((run) => ({ ...run, cases: run.cases.map(withoutHashes) }));
+  const matrix = matrixOf(runs);
+  const title = `${plural(runs.length, 'run')} on ${plural(matrix.columns.length, 'adapter')}`;
+  const cases = runs.flatMap((run) => run.cases.map((entry) => ({ ...entry, adapter: run.adapter.name })));
+
+  const lines = groups.map((shards) => {
+    const [first, counts] = [shards[0], countVerdicts(shards.flatMap((run) => run.cases))];
+    const shortfalls = shards.flatMap(
+      ({ planned, cases: own }) => describeShortfall(planned, own.length) ?? [],
+    );
+    return [
+      verdictLabel(overallVerdict(counts)),
+      html`<a href="#run-${first.id}">${labelOfRun(first)}</a>`,
+      first.adapter.name,
+      first.adapter.description,
+      [describeCounts(counts), describeShards(shards)?.replace(/^/, 'Shards: '), ...shortfalls]
+        .filter(Boolean)
+        .join('. '),
+    ];
+  });
+  const failures = cases.filter(({ verdict }) => isBad(verdict)).sort(byUrgency);
+  const failureTable = shortTable(['', 'Case', 'Adapter', 'What went wrong'], failures, (entry) => [
+    verdictLabel(entry.verdict),
+    caseLink(entry, anchors, html`<code>${entry.id}</code>`),
+    entry.adapter,
+    entry.summary,
+  ]);
+
+  const differing = matrix.rows.filter(({ differs }) => differs);
+  const still = [
+    remark(`The adapters differ on ${differing.length} of ${plural(matrix.rows.length, 'case')}.`),
+    shortTable(['Case', ...matrix.columns.map(({ label }) => label)], differing, ({ id, cells }) => [
+      html`<code>${id}</code>`,
+      ...cells.map((cell) => (cell ? caseLink(cell, anchors, verdictLabel(cell.verdict)) : 'not run')),
+    ]),
+  ];
+  return {
+    title,
+    html: html`<article><h1>${verdictLabel(overallVerdict(countVerdicts(cases)))} ${title}</h1>
+${table(['', 'Run', 'Adapter', 'Driver', 'Verdicts'], lines)}
+${failures.length > 0 && html`<h2>Failures</h2>${failureTable}`}
+${matrix.columns.length > 1 && html`<h2>Cases by adapter</h2>${viewSlot('matrix', { matrix }, still)}`}</article>`,
+  };
+}

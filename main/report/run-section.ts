@@ -1,0 +1,89 @@
+// One run, or the shards of one together.
+import { html } from 'hono/html';
+import { describeShards } from '@core/run/comparison/shards';
+import { adapterFacts } from '@core/run/facts';
+import { describeShortfall, type KeptCase, labelOfRun, type Run } from '@core/run/history';
+import { anchorOf } from '@core/run/payload';
+import { shareable } from '@core/run/shareable';
+import { isSweepCase } from '@core/run/sweep-map';
+import { byUrgency, countVerdicts, describeCounts, isBad, overallVerdict } from '@core/verdict';
+import { formatCount } from '@core/wording';
+import type { RunStore } from '../store/run-store';
+import { caseSection, type Sheet } from './case-section';
+import { factList, type Html, type Part, remark, shortTable, verdictLabel, viewSlot } from './markup';
+import { overviewStill } from './stills';
+
+/** A sweep of more cases than this has its passes on the map only. */
+const FEW_CASES = 20;
+
+export interface RunSection {
+  html: Html;
+  /** The anchors of the cases that it gives in full. */
+  anchors: Set<string>;
+}
+
+export function runSection(store: RunStore, shards: Run[], sheet: Sheet, level: 1 | 2): RunSection {
+  const { budget } = sheet;
+  const cases = shards.flatMap((run) => run.cases);
+  const counts = countVerdicts(cases);
+  const opening = [
+    html`<h${level} id="run-${shards[0].id}">${verdictLabel(overallVerdict(counts))} ${labelOfRun(shards[0])}</h${level}>`,
+    factList([
+      ['Verdicts', describeCounts(counts) || 'No cases'],
+      ['Shards', describeShards(shards)],
+      ...runFacts(shards),
+    ]),
+  ];
+  const overview =
+    cases.length > 1 && viewSlot('overview', { cases: cases.map(withoutHashes) }, overviewStill(cases));
+  const failures =
+    cases.length > 1 && level === 1 ? cases.filter(({ verdict }) => isBad(verdict)).sort(byUrgency) : [];
+  const failureTable = (link: (entry: KeptCase) => Part): Part =>
+    shortTable(['', 'Case', 'What went wrong'], failures, (entry) => [
+      verdictLabel(entry.verdict),
+      link(entry),
+      entry.summary,
+    ]);
+  budget.spend([opening, overview, failureTable(({ id }) => id)]);
+
+  const anchors = new Set<string>();
+  const sections: Part[] = [];
+  for (const entry of cases.toSorted(byUrgency)) {
+    if (!budget.hasRoom) break;
+    if (entry.verdict === 'pass' && isSweepCase(entry) && cases.length > FEW_CASES) continue;
+    const header = shards.find(({ id }) => id === entry.run) ?? shards[0];
+    const result = shareable(store.readCase(entry.run, entry.position));
+    sections.push(budget.spendOnCase(caseSection(entry, header, result, sheet)));
+    anchors.add(anchorOf(entry));
+  }
+
+  const others = countVerdicts(cases.filter((entry) => !anchors.has(anchorOf(entry))));
+  const omission =
+    anchors.size < cases.length &&
+    remark(
+      `${formatCount(anchors.size)} of ${formatCount(cases.length)} cases are given in full. Left out are the sources and values of ${describeCounts(others)}.`,
+    );
+  const table = failureTable((entry) => caseLink(entry, anchors, html`<code>${entry.id}</code>`));
+  return { anchors, html: html`<article>${opening}${table}${overview}${omission}${sections}</article>` };
+}
+
+export function runFacts(shards: Omit<Run, 'cases'>[] | Run[]): [string, Part][] {
+  const own = shards.flatMap((run): [string, Part][] => {
+    const shortfall = 'cases' in run ? describeShortfall(run.planned, run.cases.length) : undefined;
+    return [
+      ['Lanescope run', `${run.id}, ${run.title}, ${run.createdAt.slice(0, 19).replace('T', ' ')} UTC`],
+      ['Warning', shortfall && html`<b class="warning">${shortfall}</b>`],
+      ['Note', run.note && html`<span class="written">${run.note}</span>`],
+    ];
+  });
+  return [...own, ...adapterFacts(shards[0].adapter)];
+}
+
+export function caseLink(entry: KeptCase, anchors: Set<string>, label: Part): Part {
+  return anchors.has(anchorOf(entry)) ? html`<a href="#${anchorOf(entry)}">${label}</a>` : label;
+}
+
+/** Hashes do not compress, and no view reads them. */
+export function withoutHashes(entry: KeptCase): KeptCase {
+  return { ...entry, kernelHash: undefined, valuesHash: undefined };
+}

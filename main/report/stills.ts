@@ -1,0 +1,108 @@
+// What stands in for the window's views where no script runs, and on paper: tables, with bars in them.
+import { html } from 'hono/html';
+import { formatValue } from '@core/data/format';
+import { Scalars, slotAt } from '@core/data/scalars';
+import { Mark } from '@core/oracles/comparison';
+import type { LitmusRecord } from '@core/oracles/litmus/record';
+import type { Statistics } from '@core/oracles/timing/record';
+import { describeInvocation, ownerOfScalar } from '@core/run/cells';
+import { describeMeasure } from '@core/run/comparison/times';
+import { formatRate } from '@core/run/describe-timing';
+import { outputFacts } from '@core/run/facts';
+import type { KeptCase } from '@core/run/history';
+import { ratesOf } from '@core/run/rates';
+import type { BufferRecord, CaseResult, PassRecord } from '@core/run/record';
+import { mapOf, sweepCasesOf } from '@core/run/sweep-map';
+import { isBad, VERDICT_SIGNS } from '@core/verdict';
+import { formatCount } from '@core/wording';
+import { factList, type Html, type Part, shortTable, table } from './markup';
+
+const SAMPLE_VALUES = 8;
+const OUTCOME_COLOURS = { sequential: 'pass', interleaved: 'accent', weak: 'allowed', forbidden: 'fail' };
+
+export function caseStill({ litmus, timing, sweep, output }: CaseResult, withValues: boolean): Part {
+  const points = sweep?.points.map(({ value, timing: own }) => ({ ...own?.total, label: `${value}` }));
+  const written = output?.buffers.filter(({ after }) => after) ?? [];
+  return [
+    litmus && histogram(litmus),
+    sweep && points && times(sweep.override, points),
+    timing && times('Pass', timing.passes),
+    withValues &&
+      output && [factList(outputFacts(output)), written.map((own) => sample(own, output.passes[own.pass]))],
+  ];
+}
+
+export function overviewStill(cases: KeptCase[]): Part {
+  const rates = Object.entries(ratesOf(cases));
+  const most = Math.max(...rates.map(([, rate]) => rate));
+  return [
+    sweepMap(cases),
+    shortTable(['Scan', 'Elements a second', ''], rates, ([id, rate]) => [
+      id,
+      formatRate(rate),
+      bar(rate / most),
+    ]),
+  ];
+}
+
+function bar(share: number, colour = 'accent'): Html {
+  return html`<i class="bar" style="width:${Math.round(200 * share) || 0}px;color:var(--${colour})"></i>`;
+}
+
+function histogram({ outcomes, instances }: LitmusRecord): Part {
+  return shortTable(['Outcome', 'Class', 'Seen', 'Log scale'], outcomes, ({ label, class: kind, count }) => [
+    label,
+    kind,
+    formatCount(count),
+    bar(Math.log1p(count) / Math.log1p(instances), OUTCOME_COLOURS[kind]),
+  ]);
+}
+
+function times(heading: string, rows: { label: string; statistics?: Statistics }[]): Part {
+  const most = rows.reduce((longest, { statistics }) => Math.max(longest, statistics?.median ?? 0), 0);
+  return shortTable([heading, 'Median (quartiles)', ''], rows, ({ label, statistics: spread }) => [
+    label,
+    spread ? describeMeasure({ nanoseconds: spread.median, spread }) : 'not timed',
+    spread && bar(spread.median / most),
+  ]);
+}
+
+function sweepMap(cases: KeptCase[]): Part {
+  const { sizes, rows } = mapOf(sweepCasesOf(cases), cases, 'operator');
+  const lines = Array.from(rows, ([label, cells]) => [
+    label,
+    ...sizes.map((size) => {
+      const verdict = cells.get(size)?.verdict;
+      const kind = isBad(verdict) && 'bad';
+      return (
+        verdict && html`<b class="${kind}" style="color:var(--${verdict})">${VERDICT_SIGNS[verdict]}</b>`
+      );
+    }),
+  ]);
+  return (
+    rows.size > 0 && html`<div class="map">${table(['Workgroup size', ...sizes.map(String)], lines)}</div>`
+  );
+}
+
+/** A few values, from the first wrong one on. */
+function sample(buffer: BufferRecord, pass: PassRecord): Html {
+  const { name, layout, before, after = before, expected, marks } = buffer;
+  const first = Math.max(marks?.indexOf(Mark.wrong) ?? 0, 0);
+  const rows = Array.from({ length: Math.min(SAMPLE_VALUES, layout.scalars - first) }, (_, step) => {
+    const scalar = first + step;
+    const [slot, owner] = [slotAt(layout, scalar), ownerOfScalar(buffer, pass, scalar)];
+    const textIn = (bytes: typeof before): string =>
+      formatValue(new Scalars(layout, bytes).get(scalar), slot.layout.scalar);
+    return [
+      name + slot.path,
+      textIn(after),
+      expected && marks?.[scalar] ? textIn(expected) : '',
+      marks?.[scalar] === Mark.wrong && html`<b class="error">wrong</b>`,
+      owner && describeInvocation(pass, owner),
+    ];
+  });
+  return table(
+    [`${rows.length} of ${formatCount(layout.scalars)} values`, 'Actual', 'Expected', '', ''],
+    rows,
+  );
+}

@@ -1,0 +1,43 @@
+import { refuse } from '@core/problem';
+import { runHeaderSchema } from '@core/run/record';
+import { replaceIn } from '@core/run/replace-in';
+import { shareable } from '@core/run/shareable';
+import type { Bytes } from '@core/schema';
+import { formatBytes } from '@core/wording';
+import { toStored } from '../case-form';
+import type { RunStore } from '../run-store';
+import { FrameWriter } from './container';
+import { type Manifest, MOST_JSON_BYTES } from './manifest';
+
+/** The cases of a sweep are much alike, and so compress well together. */
+const BATCH_CHARACTERS = 2 ** 20;
+
+/** Whole runs as one file, for `importRuns` on another machine. */
+export function exportRuns(store: RunStore, ids: string[]): Bytes {
+  const writer = new FrameWriter();
+  const asFrame = (part: unknown): unknown =>
+    part instanceof Uint8Array ? { $frame: writer.add(part) } : undefined;
+
+  const runs = [...new Set(ids)].map((id): Manifest['runs'][number] => {
+    const { cases, name, note, pinned, ...header } = store.read(id);
+    const frames: number[] = [];
+    let batch = '';
+    for (const { position } of cases) {
+      const stored = toStored(shareable(store.readCase(id, position)));
+      batch += `,${JSON.stringify(replaceIn(stored, asFrame))}`;
+      if (batch.length < BATCH_CHARACTERS && position < cases.length - 1) continue;
+      frames.push(writer.add(jsonFrame(`[${batch.slice(1)}]`)));
+      batch = '';
+    }
+    return { header: runHeaderSchema.parse(header), name, note, pinned, frames };
+  });
+  return writer.finish(jsonFrame(JSON.stringify({ runs } satisfies Manifest)));
+}
+
+function jsonFrame(json: string): Uint8Array {
+  const bytes = Buffer.from(json);
+  if (bytes.length <= MOST_JSON_BYTES) return bytes;
+  return refuse(
+    `An export has room for ${formatBytes(MOST_JSON_BYTES)} of details at a time. These runs have more.`,
+  );
+}

@@ -1,0 +1,46 @@
+// A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
+import { type KeptCase, measureOf } from '@core/run/history';
+import { type CaseResult, caseResultSchema } from '@core/run/record';
+import { bytesSchema, z } from '@core/schema';
+import { hashOf } from './blobs';
+
+const HASH_DIGITS = 16;
+
+const storedSchema = z.looseObject({
+  kernel: z.looseObject({ sources: z.record(z.string(), bytesSchema), setup: z.string() }),
+});
+
+export type Digest = Pick<KeptCase, 'measure' | 'kernelHash' | 'valuesHash'>;
+
+/** The setup is text, so that nothing a user wrote can be taken for a part of the format around it. */
+export function toStored({ kernel, ...rest }: Pick<CaseResult, 'kernel'>): object {
+  const sources = mapValues(kernel.sources, (text) => Buffer.from(text));
+  return { ...rest, kernel: { ...kernel, sources, setup: JSON.stringify(kernel.setup) } };
+}
+
+export function fromStored(stored: unknown): CaseResult {
+  const { kernel, ...rest } = storedSchema.parse(stored);
+  const sources = mapValues(kernel.sources, (bytes) => Buffer.from(bytes).toString());
+  const setup: unknown = JSON.parse(kernel.setup);
+  return caseResultSchema.parse({ ...rest, kernel: { ...kernel, sources, setup } });
+}
+
+export function digestOf(result: CaseResult): Digest {
+  const { kernel, output, litmus } = result;
+  const hash = (value: unknown): string => hashOf(JSON.stringify(value, inKeyOrder)).slice(0, HASH_DIGITS);
+  const written = output?.buffers.flatMap(({ name, after }) => (after ? [[name, hashOf(after)]] : []));
+  return {
+    measure: measureOf(result),
+    kernelHash: hash({ ...kernel, data: mapValues(kernel.data, hashOf) }),
+    valuesHash: written && !litmus ? hash(Object.fromEntries(written)) : undefined,
+  };
+}
+
+function inKeyOrder(_: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+function mapValues<From, To>(record: Record<string, From>, change: (value: From) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}

@@ -1,0 +1,91 @@
+import { refuse } from '@core/problem';
+import type { RunFilter, RunListing, TrendPoint } from '@core/run/history';
+import type { Database, Parameter } from './database';
+import { type CaseRow, keptCaseOf, listingOf, type RunRow } from './rows';
+
+const NEWEST_FIRST = 'ORDER BY createdAt DESC, number DESC';
+const MOST_TREND_POINTS = 500;
+
+type Condition = [sql: string, ...parameters: Parameter[]];
+
+/** The ways to find runs. None opens a case. */
+export class RunSearch {
+  constructor(private readonly database: Database) {}
+
+  list(filter: RunFilter, limit: number): RunListing[] {
+    const [where, ...parameters] = allOf(conditionsOf(filter));
+    return this.database
+      .all<RunRow>(`SELECT * FROM runs WHERE ${where} ${NEWEST_FIRST} LIMIT ?`, ...parameters, limit)
+      .map(listingOf);
+  }
+
+  /** The id that `text` stands for: `latest`, `latest~N`, the newest run of that name, or the start of one id. */
+  resolve(text: string): string {
+    const ids = (sql: string, ...parameters: Parameter[]): string[] =>
+      this.database.all<{ id: string }>(`SELECT id FROM runs ${sql}`, ...parameters).map(({ id }) => id);
+    const start = text.trim().toLowerCase() || refuse('A run was named by empty text.');
+    const [isLatest, back = 0] = /^latest(?:~(\d{1,9}))?$/.exec(start) ?? [];
+    const named = isLatest
+      ? ids(`${NEWEST_FIRST} LIMIT 1 OFFSET ?`, Number(back))
+      : ids(`WHERE name = ? ${NEWEST_FIRST} LIMIT 1`, text.trim());
+    const matches = named.length > 0 ? named : ids('WHERE id >= ? AND id < ? LIMIT 2', start, `${start}~`);
+    if (matches.length > 1) refuse(`More than one run starts with "${text}". Give more of the id.`);
+    return matches.at(0) ?? refuse(`There is no run "${text}". "lanescope runs" lists them.`);
+  }
+
+  /** A case in its latest runs, the oldest first. */
+  trend(caseId: string): TrendPoint[] {
+    const sql = `SELECT cases.*, runs.id AS runId, createdAt, adapter FROM cases JOIN runs ON number = run
+      WHERE cases.id = ? ${NEWEST_FIRST} LIMIT ${MOST_TREND_POINTS}`;
+    return this.database
+      .all<CaseRow & { runId: string; createdAt: string; adapter: string }>(sql, caseId)
+      .map((row) => ({ ...keptCaseOf(row.runId, row), createdAt: row.createdAt, adapter: row.adapter }))
+      .reverse();
+  }
+
+  adapters(): string[] {
+    return this.database
+      .all<{ adapter: string }>('SELECT DISTINCT adapter FROM runs ORDER BY adapter')
+      .map(({ adapter }) => adapter);
+  }
+}
+
+function conditionsOf(filter: RunFilter): Condition[] {
+  const { text = '', case: caseText, adapter, verdict, since, before, pinned } = filter;
+  const conditions = (text.match(/\S+/g) ?? []).map((word) =>
+    joined(' OR ', [contains(word, 'id', 'title', 'name', 'note', 'adapter'), hasCase([isCase(word)])]),
+  );
+  if (adapter) conditions.push(contains(adapter, 'adapter'));
+  if (verdict) conditions.push(['json_extract(counts, ?) > 0', `$.${verdict}`]);
+  if (caseText) conditions.push(hasCase([isCase(caseText), verdict ? ['verdict = ?', verdict] : ['TRUE']]));
+  if (since) conditions.push(['createdAt >= ?', new Date(since).toISOString()]);
+  if (before) conditions.push(['createdAt < ?', new Date(before).toISOString()]);
+  if (pinned) conditions.push(['pinned']);
+  return conditions;
+}
+
+function contains(text: string, ...columns: string[]): Condition {
+  const pattern = `%${text.replace(/[\\%_]/g, '\\$&').replaceAll('*', '%')}%`;
+  return joined(
+    ' OR ',
+    columns.map((column) => [`${column} LIKE ? ESCAPE '\\'`, pattern]),
+  );
+}
+
+function isCase(text: string): Condition {
+  return contains(text, 'cases.id', 'file');
+}
+
+function hasCase(conditions: Condition[]): Condition {
+  const [where, ...parameters] = allOf(conditions);
+  return [`EXISTS (SELECT 1 FROM cases WHERE run = number AND ${where})`, ...parameters];
+}
+
+function allOf(conditions: Condition[]): Condition {
+  return joined(' AND ', [['TRUE'], ...conditions]);
+}
+
+function joined(operator: string, conditions: Condition[]): Condition {
+  const parameters = conditions.flatMap(([, ...own]) => own);
+  return [`(${conditions.map(([sql]) => sql).join(operator)})`, ...parameters];
+}

@@ -1,0 +1,71 @@
+<script setup lang="ts">
+import { editor } from 'monaco-editor/editor';
+import { computed, onUnmounted, ref, useTemplateRef, watchEffect, watchPostEffect } from 'vue';
+import type { Kernel } from '@core/kernel/kernel';
+import { SETUP_SUFFIX } from '@core/kernel/setup-file';
+import { pairTexts } from '@core/run/comparison/texts';
+import { palette } from '../styles/theme';
+import { applyTheme, createDiffEditor } from './monaco';
+import { WGSL } from './wgsl-language';
+
+const props = defineProps<{ before: Kernel; after: Kernel }>();
+
+const element = useTemplateRef('element');
+const wanted = ref<string>();
+const pairs = computed(() => pairTexts(props.before, props.after));
+const shown = computed(() => pairs.value.find(({ file }) => file === wanted.value) ?? pairs.value[0]);
+let view: editor.IStandaloneDiffEditor | undefined;
+
+function setModels(models: editor.IDiffEditorModel | null): void {
+  const leaving = view?.getModel();
+  view?.setModel(models);
+  for (const model of [leaving?.original, leaving?.modified]) model?.dispose();
+}
+
+watchEffect(() => applyTheme(palette.value));
+
+watchPostEffect(() => {
+  const { file, before, after } = shown.value;
+  if (!element.value) return;
+  view ??= createDiffEditor(element.value, palette.value);
+  const language = file.endsWith(SETUP_SUFFIX) ? 'json' : WGSL;
+  const [original, modified] = [before, after].map((text) => editor.createModel(text, language));
+  setModels({ original, modified });
+  view.revealFirstDiff();
+});
+
+onUnmounted(() => {
+  setModels(null);
+  view?.dispose();
+});
+</script>
+
+<template>
+  <div class="column">
+    <div class="toolbar" role="group" aria-label="Files">
+      <button
+        v-for="{ file, before: old, after: current } in pairs"
+        :key="file"
+        class="button"
+        :aria-pressed="file === shown.file"
+        @click="wanted = file"
+      >
+        {{ file }} <b v-if="old !== current">changed</b>
+      </button>
+      <span v-if="pairs[0].before === pairs[0].after" class="muted"
+        >The sources and the setups are the same.</span
+      >
+    </div>
+    <div ref="element" class="fill diff" />
+  </div>
+</template>
+
+<style scoped>
+.diff {
+  overflow: hidden;
+}
+
+.diff :deep(:focus-visible) {
+  outline: none;
+}
+</style>

@@ -1,0 +1,29 @@
+<script setup lang="ts">
+// A view of many cases, each of which leads to its section of the report.
+import { ref } from 'vue';
+import type { Matrix } from '@core/run/comparison/matrix';
+import type { KeptCase } from '@core/run/history';
+import { anchorOf } from '@core/run/payload';
+import MatrixView from '../views/compare/MatrixView.vue';
+import OverviewViews from '../views/overview/OverviewViews.vue';
+
+defineProps<{ cases?: KeptCase[]; matrix?: Matrix }>();
+const note = ref('');
+
+function open(entry: KeptCase): void {
+  const section = document.getElementById(anchorOf(entry));
+  note.value = section
+    ? ''
+    : `${entry.id}: ${entry.verdict}. ${entry.summary} The report has no more of this case.`;
+  // By the address, so that Back returns here.
+  if (section) location.hash = Object.assign(section, { open: true }).id;
+}
+</script>
+
+<template>
+  <div class="column">
+    <MatrixView v-if="matrix" class="fill" :matrix="matrix" @open="open" />
+    <OverviewViews v-else-if="cases" class="fill" :cases="cases" @open="open(cases[$event])" />
+    <div v-if="note" class="toolbar muted" role="status">{{ note }}</div>
+  </div>
+</template>

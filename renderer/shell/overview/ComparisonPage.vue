@@ -1,0 +1,81 @@
+<script setup lang="ts">
+import { ArrowLeftRight } from '@lucide/vue';
+import { computedAsync } from '@vueuse/core';
+import { computed, ref, watch } from 'vue';
+import { changedFacts, describeChanges, type RunComparison } from '@core/run/comparison/runs';
+import { labelOfRun } from '@core/run/history';
+import { plural } from '@core/wording';
+import SourceDiff from '../../editor/SourceDiff.vue';
+import { useHistory } from '../../state/history';
+import { useOverview } from '../../state/overview';
+import { usePrompts } from '../../state/prompts';
+import ChangeList from '../../views/compare/ChangeList.vue';
+import PairViews from '../../views/compare/PairViews.vue';
+import FactTable from '../../views/FactTable.vue';
+import IconButton from '../../widgets/IconButton.vue';
+import OverviewPage from './OverviewPage.vue';
+
+/** `caseId` is the one to show first. */
+const props = defineProps<{ comparison: RunComparison; caseId?: string }>();
+
+const [history, overview] = [useHistory(), useOverview()];
+const selected = ref<string[]>([]);
+const current = computed(() => props.comparison.cases.find(({ id }) => id === selected.value[0]));
+const pair = computedAsync(
+  async () => {
+    const { before, after } = current.value ?? {};
+    if (!before || !after) return undefined;
+    return Promise.all([before, after].map(({ run, position }) => history.readCase(run, position)));
+  },
+  undefined,
+  { onError: usePrompts().complain },
+);
+
+watch(
+  () => props.comparison,
+  ({ cases }) => (selected.value = [(cases.find(({ id }) => id === props.caseId) ?? cases.at(0))?.id ?? '']),
+  { immediate: true },
+);
+</script>
+
+<template>
+  <OverviewPage
+    :heading="`${labelOfRun(comparison.before)} → ${labelOfRun(comparison.after)}`"
+    :size="plural(comparison.regressions, 'regression')"
+    :detail="describeChanges(comparison)"
+    has-report
+  >
+    <template #actions>
+      <IconButton
+        :icon="ArrowLeftRight"
+        label="Swap before and after"
+        @click="overview.showComparison(comparison.after.id, comparison.before.id, current?.id)"
+      />
+    </template>
+    <ChangeList
+      v-if="comparison.cases.length > 1"
+      v-model:selected="selected"
+      class="changes"
+      :cases="comparison.cases"
+    />
+    <PairViews v-if="pair" class="fill" :before="pair[0]" :after="pair[1]">
+      <template #source
+        ><SourceDiff class="fill" :before="pair[0].result.kernel" :after="pair[1].result.kernel"
+      /></template>
+      <template v-if="changedFacts(comparison).length > 0" #machine>
+        <FactTable :facts="changedFacts(comparison)" />
+      </template>
+    </PairViews>
+    <p v-else-if="current && !(current.before && current.after)" class="empty">
+      Only one of the two runs has this case.
+    </p>
+  </OverviewPage>
+</template>
+
+<style scoped>
+.changes {
+  flex: none;
+  height: 22%;
+  border-bottom: 1px solid var(--border);
+}
+</style>

@@ -1,0 +1,25 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { matrixOf } from '@core/run/comparison/matrix';
+import type { Run } from '@core/run/history';
+import { plural } from '@core/wording';
+import { useHistory } from '../../state/history';
+import MatrixView from '../../views/compare/MatrixView.vue';
+import OverviewPage from './OverviewPage.vue';
+
+const props = defineProps<{ runs: Run[] }>();
+
+const history = useHistory();
+const matrix = computed(() => matrixOf(props.runs));
+</script>
+
+<template>
+  <OverviewPage
+    heading="Cases by adapter"
+    :size="`${plural(runs.length, 'run')} on ${plural(matrix.columns.length, 'adapter')}`"
+    detail="Where an adapter ran a case more than once, the latest counts."
+    has-report
+  >
+    <MatrixView class="fill" :matrix="matrix" @open="history.openCase($event.run, $event.position)" />
+  </OverviewPage>
+</template>

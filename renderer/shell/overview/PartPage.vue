@@ -1,0 +1,46 @@
+<script setup lang="ts">
+import { Play } from '@lucide/vue';
+import { computed } from 'vue';
+import type { OverviewCase } from '@core/run/history';
+import { plural } from '@core/wording';
+import { useCatalog } from '../../state/catalog';
+import { labelOf, perform } from '../../state/commands';
+import type { CatalogPart } from '../../state/overview';
+import { useRunner } from '../../state/runner';
+import { countsOf } from '../../views/overview/overview-case';
+import OverviewViews from '../../views/overview/OverviewViews.vue';
+import OverviewPage from './OverviewPage.vue';
+
+const props = defineProps<{ part: CatalogPart }>();
+
+const [catalog, runner] = [useCatalog(), useRunner()];
+const cases = computed((): OverviewCase[] =>
+  props.part.cases.map(({ id }) => catalog.latest.get(id) ?? { id }),
+);
+</script>
+
+<template>
+  <OverviewPage
+    :heading="part.title"
+    :size="plural(cases.length, 'case')"
+    :counts="countsOf(cases)"
+    :detail="part.description"
+  >
+    <template #actions>
+      <button
+        class="button primary"
+        :title="labelOf('run')"
+        :disabled="Boolean(runner.activity)"
+        @click="perform('run')"
+      >
+        <Play /> Run
+      </button>
+    </template>
+    <OverviewViews
+      class="fill"
+      :cases="cases"
+      :live="runner.activity?.lastHistogram"
+      @open="catalog.open(part.cases[$event])"
+    />
+  </OverviewPage>
+</template>

@@ -1,0 +1,25 @@
+<script setup lang="ts">
+import { describeShortfall, labelOfRun, type Run } from '@core/run/history';
+import { countVerdicts } from '@core/verdict';
+import { plural } from '@core/wording';
+import { useHistory } from '../../state/history';
+import { describeOrigin } from '../../views/moment';
+import OverviewViews from '../../views/overview/OverviewViews.vue';
+import OverviewPage from './OverviewPage.vue';
+
+defineProps<{ run: Run }>();
+
+const history = useHistory();
+</script>
+
+<template>
+  <OverviewPage
+    :heading="labelOfRun(run)"
+    :size="describeShortfall(run.planned, run.cases.length) ?? plural(run.cases.length, 'case')"
+    :counts="countVerdicts(run.cases)"
+    :detail="describeOrigin(run)"
+    has-report
+  >
+    <OverviewViews class="fill" :cases="run.cases" @open="history.openCase(run.id, $event)" />
+  </OverviewPage>
+</template>

@@ -1,0 +1,154 @@
+<script setup lang="ts">
+// What can be done with the runs that are selected in History.
+import {
+  ChartLine,
+  FileDown,
+  GitCompareArrows,
+  Grid3x3,
+  PackageOpen,
+  Pin,
+  RotateCw,
+  Trash2,
+} from '@lucide/vue';
+import { computed, reactive, watch } from 'vue';
+import { describeShortfall, type RunListing } from '@core/run/history';
+import { totalOf } from '@core/verdict';
+import { plural } from '@core/wording';
+import { call } from '../host/api';
+import { useHistory } from '../state/history';
+import { useOverview } from '../state/overview';
+import { runAgain } from '../state/run-again';
+import { exportRuns, saveReport } from '../state/run-files';
+import { useRunner } from '../state/runner';
+import { formatMoment } from '../views/moment';
+import IconButton from '../widgets/IconButton.vue';
+
+/** The newest first. */
+const props = defineProps<{ runs: RunListing[] }>();
+
+const [history, overview, runner] = [useHistory(), useOverview(), useRunner()];
+const only = computed(() => (props.runs.length === 1 ? props.runs[0] : undefined));
+const arePinned = computed(() => props.runs.every(({ pinned }) => pinned));
+/** The other of two, or for one, the last run of the same thing before it. */
+const earlier = computed(() => {
+  const [run, ...others] = props.runs;
+  if (others.length > 0) return others.length === 1 ? others[0] : undefined;
+  const older = history.runs.slice(history.runs.indexOf(run) + 1).filter(({ title }) => title === run.title);
+  return older.find(({ adapter }) => adapter.name === run.adapter.name) ?? older.at(0);
+});
+
+/** Apart from the listing, which is read anew while the user types. */
+const draft = reactive({ id: '', name: '', note: '' });
+watch(
+  () => only.value?.id,
+  () => Object.assign(draft, { id: only.value?.id, name: only.value?.name, note: only.value?.note }),
+  { immediate: true },
+);
+
+async function togglePin(): Promise<void> {
+  const pinned = !arePinned.value;
+  await Promise.all(props.runs.map(({ id }) => history.mark(id, { pinned })));
+}
+
+async function showTrend(run: string): Promise<void> {
+  await overview.showTrend((await call('readRun', { run })).cases[0].id);
+}
+</script>
+
+<template>
+  <section aria-label="Selected runs">
+    <template v-if="only">
+      <input
+        v-model="draft.name"
+        class="field"
+        maxlength="200"
+        placeholder="Name"
+        aria-label="Name of the run"
+        @change="history.mark(draft.id, { name: draft.name })"
+      />
+      <textarea
+        v-model="draft.note"
+        class="field"
+        maxlength="20000"
+        placeholder="Note"
+        aria-label="Note on the run"
+        @change="history.mark(draft.id, { note: draft.note })"
+      />
+      <small v-if="only.droppedAt" class="muted"
+        >The size cap took its outputs and traces on {{ formatMoment(only.droppedAt) }}.</small
+      >
+      <small class="muted">{{
+        describeShortfall(only.planned, totalOf(only.counts)) ?? 'Ctrl or Shift selects more runs.'
+      }}</small>
+    </template>
+    <span v-else class="muted">{{ plural(runs.length, 'run') }} selected</span>
+    <div>
+      <button v-if="only" class="button" :disabled="Boolean(runner.activity)" @click="runAgain(only.id)">
+        <RotateCw /> Run again
+      </button>
+      <button
+        v-else
+        class="button"
+        title="Cases by adapter"
+        @click="overview.showMatrix(runs.map(({ id }) => id))"
+      >
+        <Grid3x3 /> Matrix
+      </button>
+      <button
+        class="button"
+        :title="only ? 'With its run before this one' : 'Two runs, side by side'"
+        :disabled="!earlier"
+        @click="earlier && overview.showComparison(earlier.id, runs[0].id)"
+      >
+        <GitCompareArrows /> Compare
+      </button>
+    </div>
+    <div>
+      <IconButton
+        :icon="Pin"
+        label="Pin, to keep outputs and traces"
+        :aria-pressed="arePinned"
+        @click="togglePin"
+      />
+      <IconButton
+        v-if="only && totalOf(only.counts) === 1"
+        :icon="ChartLine"
+        label="This case across runs"
+        @click="showTrend(only.id)"
+      />
+      <IconButton :icon="FileDown" label="Save as a report" @click="saveReport(runs.toReversed())" />
+      <IconButton
+        :icon="PackageOpen"
+        label="Export for another machine"
+        @click="exportRuns(runs.toReversed())"
+      />
+      <span class="fill" />
+      <IconButton :icon="Trash2" label="Delete" @click="history.askToForget(runs)" />
+    </div>
+  </section>
+</template>
+
+<style scoped>
+section {
+  display: grid;
+  flex: none;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 5px;
+  padding: 8px 8px 5px;
+  border-top: 1px solid var(--border);
+}
+
+div {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 5px;
+}
+
+textarea.field {
+  height: 46px;
+  padding-top: 3px;
+  color: inherit;
+  font: inherit;
+  resize: vertical;
+}
+</style>

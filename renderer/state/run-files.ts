@@ -1,0 +1,81 @@
+// Runs as files: reports, and exports for another machine.
+import { useFileDialog } from '@vueuse/core';
+import { LIMITS } from '@core/limits';
+import { refuse } from '@core/problem';
+import type { RunComparison } from '@core/run/comparison/runs';
+import type { RunHeader } from '@core/run/record';
+import { formatBytes, plural } from '@core/wording';
+import { call } from '../host/api';
+import { useHistory } from './history';
+import { useOverview } from './overview';
+import { usePrompts } from './prompts';
+import { useSession } from './session';
+import { useTabs } from './tabs';
+
+export const EXPORT_SUFFIX = '.lanescope';
+
+type Named = Pick<RunHeader, 'id' | 'title'>;
+
+const idsOf = (runs: Named[]): string[] => runs.map(({ id }) => id);
+
+function fileNameOf([{ id, title }, ...others]: Named[]): string {
+  const words = title.replace(/\.w[ge]sl$/i, '').match(/[\p{L}\p{N}]+/gu) ?? [];
+  return [...words.slice(0, 8), id, ...(others.length > 0 ? [`and-${others.length}-more`] : [])].join('-');
+}
+
+function saveText(name: string, text: string): Promise<void> {
+  return useSession().exportFile(name, new TextEncoder().encode(text));
+}
+
+export async function saveReport(runs: Named[]): Promise<void> {
+  await saveText(`${fileNameOf(runs)}.html`, await call('renderReport', { runs: idsOf(runs) }));
+}
+
+async function saveComparison({ before, after }: RunComparison): Promise<void> {
+  const html = await call('renderComparison', { before: before.id, after: after.id });
+  await saveText(`${fileNameOf([after])}-against-${before.id}.html`, html);
+}
+
+/** Of whatever the window shows. */
+export async function saveShownReport(): Promise<void> {
+  const { active } = useTabs();
+  const subject = active ? undefined : useOverview().subject;
+  if (active?.lastRun && active.outcome) await saveReport([active.outcome.header]);
+  else if (subject?.kind === 'run') await saveReport([subject.run]);
+  else if (subject?.kind === 'matrix') await saveReport(subject.runs);
+  else if (subject?.kind === 'comparison') await saveComparison(subject.comparison);
+  else usePrompts().tell({ text: 'Run a kernel, or pick a run in History, to export it.' });
+}
+
+export async function exportRuns(runs: Named[]): Promise<void> {
+  const bytes = await call('exportRuns', { runs: idsOf(runs) });
+  await useSession().exportFile(fileNameOf(runs) + EXPORT_SUFFIX, bytes);
+}
+
+export async function importRuns(files: File[]): Promise<void> {
+  const history = useHistory();
+  const imported: string[] = [];
+  for (const file of files) {
+    const { name, size } = file;
+    if (size > LIMITS.exportBytes)
+      refuse(`${name} is past the limit of ${formatBytes(LIMITS.exportBytes)} for an export.`);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const { runs, added, dropped } = await call('importRuns', { name, bytes });
+    const known = runs.length - added.length;
+    usePrompts().tell({
+      text: `${name}: ${plural(added.length, 'run')} added${known ? `, ${known} already here` : ''}.`,
+    });
+    history.noteChange(dropped);
+    imported.push(...runs);
+  }
+  if (imported.length === 0) return;
+  history.filter = {};
+  history.selected = imported;
+  useSession().preferences.sidebar = 'history';
+}
+
+export function chooseAndImport(): void {
+  const dialog = useFileDialog({ accept: EXPORT_SUFFIX });
+  dialog.onChange((files) => void importRuns([...(files ?? [])]));
+  dialog.open();
+}

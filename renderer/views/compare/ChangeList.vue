@@ -1,0 +1,45 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { type CaseChange, CHANGE_LABELS, describeTimes } from '@core/run/comparison/runs';
+import RowList from '../../widgets/RowList.vue';
+import VerdictMark from '../../widgets/VerdictMark.vue';
+
+const props = defineProps<{ cases: CaseChange[] }>();
+const selected = defineModel<string[]>('selected', { required: true });
+
+const rows = computed(() => props.cases.map((entry) => ({ ...entry, key: entry.id })));
+
+function detailOf(entry: CaseChange): string | undefined {
+  const isJudged = entry.time && entry.time.finding !== 'unknown';
+  return isJudged ? describeTimes(entry) : (entry.after ?? entry.before)?.summary;
+}
+</script>
+
+<template>
+  <RowList v-slot="{ row }" v-model:selected="selected" label="Cases, regressions first" :rows="rows">
+    <span class="change" :class="{ regression: row.isRegression, muted: row.change === 'same' }">
+      {{ CHANGE_LABELS[row.change] }}
+    </span>
+    <VerdictMark :verdict="row.before?.verdict" />→<VerdictMark :verdict="row.after?.verdict" />
+    <span class="mono truncate id">{{ row.id }}</span>
+    <span class="muted truncate fill" :title="detailOf(row)">{{ detailOf(row) }}</span>
+  </RowList>
+</template>
+
+<style scoped>
+.change {
+  flex: none;
+  width: 12ch;
+}
+
+.regression {
+  color: var(--fail);
+  font-weight: 600;
+}
+
+.id {
+  flex: none;
+  max-width: 52%;
+  margin: 0 10px 0 6px;
+}
+</style>

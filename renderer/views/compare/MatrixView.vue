@@ -1,0 +1,152 @@
+<script setup lang="ts">
+// Cases down and adapters across, in the window and in a report alike.
+import { computed, ref } from 'vue';
+import type { Matrix, MatrixRow } from '@core/run/comparison/matrix';
+import type { KeptCase } from '@core/run/history';
+import { formatCount, formatDuration } from '@core/wording';
+import RowList from '../../widgets/RowList.vue';
+import VerdictCounts from '../../widgets/VerdictCounts.vue';
+import VerdictMark from '../../widgets/VerdictMark.vue';
+
+const props = defineProps<{ matrix: Matrix }>();
+const emit = defineEmits<{ open: [entry: KeptCase] }>();
+
+const search = ref('');
+const onlyDiffering = ref(false);
+const selected = ref<string[]>([]);
+/** With the selected row, the cell that Enter opens. */
+const column = ref(0);
+
+const rows = computed(() => {
+  const words = search.value.toLowerCase().split(/\s+/);
+  return props.matrix.rows
+    .filter(
+      ({ id, differs }) =>
+        (differs || !onlyDiffering.value) && words.every((word) => id.toLowerCase().includes(word)),
+    )
+    .map((row) => ({ ...row, key: row.id }));
+});
+const differing = computed(() => props.matrix.rows.filter(({ differs }) => differs).length);
+
+function open({ cells }: MatrixRow): void {
+  const cell = cells[column.value] ?? cells.find(Boolean);
+  if (cell) emit('open', cell);
+}
+
+function move(step: 1 | -1): void {
+  column.value = Math.min(Math.max(column.value + step, 0), props.matrix.columns.length - 1);
+}
+</script>
+
+<template>
+  <div class="column" :style="{ '--columns': matrix.columns.length }">
+    <div class="toolbar">
+      <input
+        v-model="search"
+        class="field"
+        type="search"
+        placeholder="Filter cases"
+        aria-label="Filter cases"
+      />
+      <button class="button" :aria-pressed="onlyDiffering" @click="onlyDiffering = !onlyDiffering">
+        Only the {{ formatCount(differing) }} that differ
+      </button>
+    </div>
+    <div class="fill scroll">
+      <div class="column sheet">
+        <div class="head line">
+          <span class="muted">Case</span>
+          <div v-for="{ label, counts } in matrix.columns" :key="label" class="adapter">
+            <div :title="label">{{ label }}</div>
+            <VerdictCounts :counts="counts" />
+          </div>
+        </div>
+        <RowList
+          v-slot="{ row }"
+          v-model:selected="selected"
+          class="fill rows"
+          label="Cases by adapter"
+          :rows="rows"
+          @choose="open"
+          @keydown.left.prevent="move(-1)"
+          @keydown.right.prevent="move(1)"
+        >
+          <div class="fill line">
+            <span class="mono truncate" :title="row.id">{{ row.id }}</span>
+            <span
+              v-for="(cell, index) in row.cells"
+              :key="index"
+              class="cell truncate"
+              :class="[cell?.verdict, { cursor: index === column && selected.includes(row.key) }]"
+              :title="cell?.summary"
+              @click="column = index"
+            >
+              <VerdictMark :verdict="cell?.verdict" />
+              <template v-if="cell?.verdict !== 'pass'">{{ cell?.verdict }}</template>
+              <span v-else-if="cell.measure?.spread" class="muted">{{
+                formatDuration(cell.measure.nanoseconds)
+              }}</span>
+            </span>
+          </div>
+        </RowList>
+      </div>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.sheet {
+  min-width: calc(320px + var(--columns) * 110px);
+}
+
+.line {
+  display: grid;
+  grid-template-columns: minmax(300px, 1fr) repeat(var(--columns), minmax(110px, 170px));
+  align-items: center;
+}
+
+.head {
+  flex: none;
+  align-items: end;
+  padding: 5px 8px;
+  overflow: hidden;
+  border-bottom: 1px solid var(--border);
+}
+
+.head,
+.rows {
+  scrollbar-gutter: stable;
+}
+
+.adapter,
+.cell {
+  padding: 0 6px;
+}
+
+.adapter > div {
+  max-height: 4.35em;
+  overflow: hidden;
+  font-size: 12px;
+  overflow-wrap: anywhere;
+}
+
+.cell {
+  display: flex;
+  gap: 4px;
+  align-items: center;
+  height: 22px;
+  border-radius: 3px;
+}
+
+.cell:is(.fail, .error) {
+  background: var(--fail-fill);
+}
+
+.cell.allowed {
+  background: var(--allowed-fill);
+}
+
+.cursor {
+  box-shadow: inset 0 0 0 1px var(--accent);
+}
+</style>

@@ -1,0 +1,123 @@
+<script setup lang="ts">
+// One case in two runs, in the window and in a report alike. Both sides share one selection.
+import { computed, ref, shallowRef, useSlots, watch } from 'vue';
+import { type BufferDifference, compareOutputs } from '@core/run/comparison/values';
+import type { ShownCase } from '@core/run/payload';
+import TabStrip from '../../widgets/TabStrip.vue';
+import CaseViews from '../CaseViews.vue';
+import { describeOrigin } from '../moment';
+import { type Selection, selectionIn } from '../output/selection';
+import PairTimes from './PairTimes.vue';
+
+type View = 'Results' | 'Source' | 'Times' | 'Machine';
+
+const props = defineProps<{ before: ShownCase; after: ShownCase }>();
+
+const slots = useSlots();
+const wanted = ref<View>();
+const selection = shallowRef<Selection>({});
+
+function offered(): View[] {
+  const isTimed = [props.before, props.after].every(({ result }) => result.timing ?? result.output?.clock);
+  const fits: Record<View, unknown> = {
+    Results: true,
+    Source: slots.source,
+    Times: isTimed,
+    Machine: slots.machine,
+  };
+  return (Object.keys(fits) as View[]).filter((name) => fits[name]);
+}
+const view = (): View => offered().find((name) => name === wanted.value) ?? 'Results';
+
+const differences = computed(() => {
+  const [old, current] = [props.before.result.output, props.after.result.output];
+  return old && current && compareOutputs(old, current);
+});
+const sides = computed(() => [
+  { name: 'Before', ...props.before, other: props.after.result.output },
+  { name: 'After', ...props.after, other: props.before.result.output },
+]);
+
+function selectionAt({ buffer, firstScalar }: BufferDifference): Selection {
+  return { buffer, scalar: firstScalar };
+}
+
+watch(
+  () => props.after,
+  ({ result }) => {
+    const first = differences.value?.at(0);
+    selection.value = first ? selectionAt(first) : selectionIn(result);
+  },
+  { immediate: true },
+);
+</script>
+
+<template>
+  <div class="column">
+    <TabStrip
+      label="Comparison"
+      :tabs="offered().map((value) => ({ value, text: value }))"
+      :model-value="view()"
+      @update:model-value="wanted = $event"
+    />
+    <slot v-if="view() === 'Source'" name="source" />
+    <div v-else-if="view() === 'Machine'" class="fill scroll page"><slot name="machine" /></div>
+    <PairTimes v-else-if="view() === 'Times'" class="fill" :before="before.result" :after="after.result" />
+    <template v-else>
+      <div v-if="differences" class="differences scroll" role="status" aria-label="Differences">
+        <span v-if="differences.length === 0" class="muted">The values are the same, bit for bit.</span>
+        <button v-for="entry in differences" :key="entry.buffer" @click="selection = selectionAt(entry)">
+          {{ entry.text }}
+        </button>
+      </div>
+      <div class="fill sides">
+        <section
+          v-for="{ name, header, result, other } in sides"
+          :key="name"
+          class="column"
+          :aria-label="name"
+        >
+          <CaseViews v-model:selection="selection" :header="header" :result="result" :previous="other">
+            <span
+              class="muted truncate origin"
+              :title="`${header.title}\n${describeOrigin(header)}\n${header.id}`"
+            >
+              <b>{{ name }}</b> {{ describeOrigin(header) }}
+            </span>
+          </CaseViews>
+        </section>
+      </div>
+    </template>
+  </div>
+</template>
+
+<style scoped>
+.differences {
+  display: grid;
+  flex: none;
+  max-height: 66px;
+  padding: 5px 10px;
+  border-bottom: 1px solid var(--border);
+}
+
+.differences button:hover {
+  text-decoration: underline;
+}
+
+.sides {
+  display: grid;
+  grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr));
+}
+
+section + section {
+  border-left: 1px solid var(--border);
+}
+
+.origin {
+  max-width: 50%;
+}
+
+.origin b {
+  color: var(--text);
+}
+</style>

@@ -1,0 +1,80 @@
+<script setup lang="ts">
+// One case across its runs.
+import { GitCompareArrows } from '@lucide/vue';
+import { computed, ref } from 'vue';
+import { describeMeasure } from '@core/run/comparison/times';
+import type { TrendPoint } from '@core/run/history';
+import { palette } from '../../styles/theme';
+import RowList from '../../widgets/RowList.vue';
+import VerdictMark from '../../widgets/VerdictMark.vue';
+import ChartCanvas from '../charts/ChartCanvas.vue';
+import { formatMoment } from '../moment';
+import { trendChart } from './trend-chart';
+
+const props = defineProps<{ points: TrendPoint[] }>();
+defineEmits<{ open: [point: TrendPoint]; compare: [before: TrendPoint, after: TrendPoint] }>();
+
+const selected = ref<string[]>([]);
+const rows = computed(() =>
+  props.points
+    .map((point, index) => {
+      const earlier = props.points.slice(0, index).findLast(({ adapter }) => adapter === point.adapter);
+      return { ...point, key: `${point.run} ${point.position}`, earlier };
+    })
+    .reverse(),
+);
+</script>
+
+<template>
+  <div class="column">
+    <div class="page upper">
+      <ChartCanvas
+        :config="trendChart(points, palette)"
+        :height="320"
+        label="The verdict and the time of each run"
+      />
+    </div>
+    <RowList
+      v-slot="{ row }"
+      v-model:selected="selected"
+      class="fill"
+      label="Runs of this case"
+      :rows="rows"
+      @choose="$emit('open', $event)"
+    >
+      <VerdictMark :verdict="row.verdict" />
+      <span class="when">{{ formatMoment(row.createdAt) }}</span>
+      <span class="truncate wide" :title="row.adapter">{{ row.adapter }}</span>
+      <span class="truncate wide">
+        {{ row.measure && describeMeasure(row.measure) }}
+        <span v-if="row.measure && !row.measure.spread" class="muted">(one cold run)</span>
+      </span>
+      <span class="muted truncate fill" :title="row.summary">{{ row.summary }}</span>
+      <span v-if="row.earlier && row.earlier.kernelHash !== row.kernelHash" class="badge muted">edited</span>
+      <button
+        class="button quiet"
+        title="Compare with this adapter's run before it"
+        :disabled="!row.earlier"
+        @click.stop="row.earlier && $emit('compare', row.earlier, row)"
+      >
+        <GitCompareArrows /> Compare
+      </button>
+    </RowList>
+  </div>
+</template>
+
+<style scoped>
+.upper {
+  flex: none;
+  border-bottom: 1px solid var(--border);
+}
+
+.when {
+  flex: none;
+  width: 13ch;
+}
+
+.wide {
+  width: 22%;
+}
+</style>

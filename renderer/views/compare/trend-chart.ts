@@ -1,0 +1,75 @@
+import type { ChartConfiguration, ChartDataset } from 'chart.js';
+import { describeMeasure } from '@core/run/comparison/times';
+import type { TrendPoint } from '@core/run/history';
+import { isBad, VERDICTS } from '@core/verdict';
+import { formatDuration } from '@core/wording';
+import type { Palette } from '../../styles/theme';
+import { LEGEND, lineStyle } from '../charts/series';
+import { formatMoment } from '../moment';
+
+/** The axis turns logarithmic where the slowest run took this many times as long as the fastest. */
+const WIDE_RANGE = 30;
+
+/** A line of times for each adapter, over a strip of verdicts. */
+export function trendChart(points: TrendPoint[], palette: Palette): ChartConfiguration<'line'> {
+  const timeOf = ({ verdict, measure }: TrendPoint): number | null =>
+    isBad(verdict) ? null : (measure?.nanoseconds ?? null);
+  const times = points.flatMap((point) => timeOf(point) ?? []);
+  const isWide = Math.min(...times) > 0 && Math.max(...times) > WIDE_RANGE * Math.min(...times);
+  const adapters = [...new Set(points.flatMap((point) => (timeOf(point) === null ? [] : point.adapter)))];
+  const verdicts = VERDICTS.filter((verdict) =>
+    points.some((point) => point.verdict === verdict),
+  ).toReversed();
+  const colours = points.map(({ verdict }) => palette[verdict]);
+
+  const lines = adapters.map((adapter, index): ChartDataset<'line'> => ({
+    ...lineStyle(index, palette),
+    label: adapter,
+    data: points.map((point) => (point.adapter === adapter ? timeOf(point) : null)),
+    spanGaps: true,
+  }));
+  const strip: ChartDataset<'line'> = {
+    yAxisID: 'verdict',
+    data: points.map(({ verdict }) => verdicts.indexOf(verdict)),
+    showLine: false,
+    pointStyle: 'rect',
+    pointRadius: 5,
+    backgroundColor: colours,
+    borderColor: colours,
+  };
+  return {
+    type: 'line',
+    data: { labels: points.map(({ createdAt }) => formatMoment(createdAt)), datasets: [...lines, strip] },
+    options: {
+      plugins: {
+        legend: { labels: { ...LEGEND.labels, filter: ({ datasetIndex }) => datasetIndex !== lines.length } },
+        tooltip: { callbacks: { label: ({ dataIndex }) => describePoint(points[dataIndex]) } },
+      },
+      scales: {
+        x: { offset: true, grid: { display: false }, ticks: { maxRotation: 0, maxTicksLimit: 8 } },
+        verdict: {
+          type: 'linear',
+          stack: 'trend',
+          stackWeight: verdicts.length + 1,
+          weight: -1,
+          offset: true,
+          min: 0,
+          max: Math.max(verdicts.length - 1, 0.5),
+          ticks: { stepSize: 1, autoSkip: false, callback: (value) => verdicts[Number(value)] },
+        },
+        y: {
+          type: isWide ? 'logarithmic' : 'linear',
+          display: lines.length > 0,
+          stack: 'trend',
+          stackWeight: lines.length > 0 ? 12 : 0.01,
+          offset: true,
+          ticks: { maxTicksLimit: 7, callback: (value) => formatDuration(Number(value)) },
+        },
+      },
+    },
+  };
+}
+
+function describePoint({ verdict, measure, adapter }: TrendPoint): string {
+  return [verdict, measure && describeMeasure(measure), adapter].filter(Boolean).join(', ');
+}
