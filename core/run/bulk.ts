@@ -1,11 +1,11 @@
 // The parts of a case that can be large, and that running it again brings back.
 import type { CaseResult } from './record';
 
-export type Bulk = Pick<CaseResult, 'output'> & { traces?: unknown[] };
+export type Bulk = Pick<CaseResult, 'output' | 'traces' | 'prints'>;
 
 export function splitBulk<Case extends Bulk>(result: Case): [lean: Omit<Case, keyof Bulk>, bulk?: Bulk] {
-  const { output, traces, ...lean } = result;
-  return [lean, (output ?? traces) && { output, traces }];
+  const { output, traces, prints, ...lean } = result;
+  return [lean, (output ?? traces ?? prints) && { output, traces, prints }];
 }
 
 /** Of all the byte arrays in a value. */

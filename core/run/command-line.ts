@@ -1,6 +1,7 @@
 // The command that reproduces a case, for a POSIX shell.
-import type { RunHeader } from './record';
-import { catalogCaseOf, type Recipe } from './run-again';
+import { coordinatesOf } from '../trace/invocations';
+import { catalogCaseOf, tracingOf } from './recipe';
+import type { CaseResult, RunHeader } from './record';
 
 export interface Reproduction {
   command: string;
@@ -8,26 +9,52 @@ export interface Reproduction {
   needsFiles: boolean;
 }
 
-export function quoted(word: string): string {
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-export function reproductionOf({ options = {} }: Pick<RunHeader, 'options'>, recipe: Recipe): Reproduction {
+export function reproductionOf(
+  { options = {} }: Pick<RunHeader, 'options'>,
+  result: CaseResult,
+): Reproduction {
   const { isCheck, permuteLanes, shuffleWorkgroups } = options;
-  const { id, kernel, ranOn = 'gpu' } = recipe;
+  const { id, kernel, traces = [], ranOn = 'gpu' } = result;
   // A name that starts with a dash would be taken for a flag.
   const file = kernel.file.replace(/^-/, './-');
-  const flag = (name: string, value?: string | number): string[] =>
-    value === undefined ? [] : [name, `${value}`];
-  const conditions = [
-    ...flag('--on', ranOn),
-    ...flag('--subgroup-size', kernel.setup.subgroupSize),
-    ...flag('--permute-lanes', permuteLanes),
-    ...flag('--shuffle-workgroups', shuffleWorkgroups),
-  ];
-  const isOwn = !isCheck && ranOn !== 'both' && catalogCaseOf(recipe) !== undefined;
+  const isOwn = catalogCaseOf({ ...result, tracing: tracingOf(result) }, options) !== undefined;
+  const subject = isOwn
+    ? ['test', id]
+    : traces.length > 0
+      ? ['trace', file, ...traceFlags(result)]
+      : ['run', file];
+  const conditions = flags({
+    on: traces.length > 1 ? 'both' : ranOn,
+    'subgroup-size': kernel.setup.subgroupSize,
+    'permute-lanes': permuteLanes,
+    'shuffle-workgroups': shuffleWorkgroups,
+  });
   const words = isCheck
-    ? ['check', file, ...(permuteLanes === undefined ? [] : ['--permute-lanes'])]
-    : [...(isOwn ? ['test', id] : ['run', file]), ...conditions];
+    ? ['check', file, ...flags({ 'permute-lanes': permuteLanes !== undefined })]
+    : [...subject, ...conditions];
   return { command: ['lanescope', ...words].map(quoted).join(' '), needsFiles: !isOwn };
+}
+
+function traceFlags({ traces = [] }: CaseResult): string[] {
+  const [{ request, dispatch }] = traces;
+  const { workgroup, pass, turn, light, lines, logBytes } = request;
+  return flags({
+    workgroup: coordinatesOf(workgroup, dispatch).join(),
+    pass: pass > 0 && pass + 1,
+    turn: turn > 0 && turn + 1,
+    light,
+    lines: lines && `${lines.file}:${lines.first}-${lines.last}`,
+    'log-size': logBytes && Math.ceil(logBytes / 2 ** 20),
+  });
+}
+
+function flags(values: Record<string, string | number | boolean | undefined>): string[] {
+  return Object.entries(values).flatMap(([name, value = false]) => {
+    if (typeof value !== 'boolean') return [`--${name}`, `${value}`];
+    return value ? `--${name}` : [];
+  });
+}
+
+function quoted(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

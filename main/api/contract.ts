@@ -11,7 +11,7 @@ import {
   type TrendPoint,
 } from '@core/run/history';
 import { type CaseResult, caseResultSchema, type RunHeader, runHeaderSchema } from '@core/run/record';
-import type { Recipe } from '@core/run/run-again';
+import type { Recipe } from '@core/run/recipe';
 import { type Bytes, bytesSchema, z } from '@core/schema';
 import type { CommandId } from './commands';
 import { type Preferences, preferencesSchema, tabSchema, type TabState } from './workspace-state';

@@ -18,10 +18,7 @@ export function historyHandlers(store: () => RunStore): Pick<Handlers, HistoryCa
     readRecipes: ({ run }) =>
       store()
         .read(run)
-        .cases.map(({ position }) => {
-          const { id, kernel, ranOn } = store().readCase(run, position, { lean: true });
-          return { id, kernel, ranOn };
-        }),
+        .cases.map(({ position }) => store().readRecipe(run, position)),
     readTrend: ({ caseId }) => store().search.trend(caseId),
     markRun: ({ run, marks }) => store().mark(run, marks),
     deleteRuns: ({ runs, unlessMarked }) => store().delete(runs, { unlessMarked }),

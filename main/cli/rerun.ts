@@ -27,7 +27,7 @@ export const rerunCommand: Command = recordingCommand('rerun')
       );
       if (cases.length === 0)
         refuse(`Run ${run.id} has no such case. "lanescope runs ${run.id}" lists them.`);
-      const recipes = cases.map(({ position }) => store.readCase(run.id, position, { lean: true }));
+      const recipes = cases.map(({ position }) => store.readRecipe(run.id, position));
 
       const gpus = dawnGpus(flags);
       const wasOnReference = recipes[0].ranOn === 'reference' && flags.adapter === undefined;

@@ -19,8 +19,14 @@ const ROUTINE_BYTES = 24e3;
 /** Bytes that would have to shrink by more than this are left out without a try. */
 const BEST_COMPRESSION = { pressing: 500, routine: 16 };
 
-const OMISSIONS: (keyof Bulk)[][] = [[], ['traces'], ['output'], ['output', 'traces']];
-const BULK_NAMES: Record<keyof Bulk, string> = { output: 'values', traces: 'traces' };
+const OMISSIONS: (keyof Bulk)[][] = [
+  [],
+  ['traces'],
+  ['output'],
+  ['output', 'traces'],
+  ['output', 'traces', 'prints'],
+];
+const BULK_NAMES: Record<keyof Bulk, string> = { output: 'values', traces: 'traces', prints: 'prints' };
 
 /** The room of one run, or of one comparison. */
 export class Budget {
@@ -58,10 +64,13 @@ export class Budget {
     const room = isPressing ? this.left / 2 : Math.min(this.left, ROUTINE_BYTES);
     const mostBytes = room * BEST_COMPRESSION[isPressing ? 'pressing' : 'routine'];
     const present = (part: keyof Bulk): boolean => cases.some(([, result]) => splitBulk(result)[1]?.[part]);
-    const choices = OMISSIONS.filter((omitted) => omitted.every(present));
+    const choices = new Map(
+      OMISSIONS.map((parts) => parts.filter(present)).map((parts) => [parts.join(), parts]),
+    );
+    const leanest = [...choices.values()].at(-1);
 
-    for (const omitted of choices) {
-      const isLeanest = omitted === choices.at(-1);
+    for (const omitted of choices.values()) {
+      const isLeanest = omitted === leanest;
       const shown = cases.map(([header, result]) => shownCase(header, result, omitted));
       if (!isLeanest && bytesIn(shown) > mostBytes) continue;
       const names = omitted.map((part) => BULK_NAMES[part]).join(' and ');

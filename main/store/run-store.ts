@@ -4,6 +4,7 @@ import { ProblemError, refuse } from '@core/problem';
 import { splitBulk } from '@core/run/bulk';
 import type { Dropped, Run, RunMarks, StoreStatus } from '@core/run/history';
 import type { CaseResult, RunHeader } from '@core/run/record';
+import { type Recipe, type Tracing, tracingOf } from '@core/run/recipe';
 import { shareable } from '@core/run/shareable';
 import { countVerdicts, totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
@@ -19,6 +20,12 @@ import { SizeCap } from './size-cap';
 const MOST_OUTPUT_BYTES = LIMITS.bufferBytes / 2;
 
 type Part = 'record' | 'bulk';
+
+/** What a record remembers of its bulk. */
+interface BulkNotes {
+  hadBulk?: boolean;
+  tracing?: Tracing;
+}
 
 /** A run from elsewhere. */
 export interface IncomingRun extends RunMarks {
@@ -79,27 +86,26 @@ export class RunStore {
     return runOf(this.rowOf(id));
   }
 
-  /** `lean` leaves out its outputs and traces. */
-  readCase(id: string, position: number, { lean = false } = {}): CaseResult {
-    const { number, droppedAt } = this.rowOf(id);
-    const read = (part: Part): object | undefined => {
-      const sql = 'SELECT packed FROM parts WHERE run = ? AND part = ? AND position = ?';
-      const row = this.database.first<{ packed: ArrayBuffer }>(sql, number, part, position);
-      return row && (this.blobs.unpack(row.packed) as object);
-    };
-    try {
-      const record = read('record') ?? refuse(`Run ${id} has no case number ${position}.`);
-      const bulk = lean ? {} : read('bulk');
+  readCase(id: string, position: number): CaseResult {
+    const row = this.rowOf(id);
+    return this.unlessDamaged(id, () => {
+      const [record, bulk] = [this.readRecord(row, position), this.readPart(row, 'bulk', position)];
       const result = fromStored({ ...record, ...bulk });
-      if (bulk || !droppedAt || !('hadBulk' in record)) return result;
-      return noting(result, `History's size cap took the outputs and traces on ${droppedAt.slice(0, 10)}.`);
-    } catch (error) {
-      if (error instanceof ProblemError) throw error;
-      const advice = 'Other runs may be whole, and "lanescope export" saves them.';
-      return refuse(
-        `${this.file} is damaged where it holds run ${id}, and has been left as it is. ${advice}`,
+      if (bulk || !record.hadBulk) return result;
+      return noting(
+        result,
+        `History's size cap took the outputs and traces on ${row.droppedAt?.slice(0, 10)}.`,
       );
-    }
+    });
+  }
+
+  /** What it takes to run a case again. */
+  readRecipe(id: string, position: number): Recipe {
+    return this.unlessDamaged(id, () => {
+      const record = this.readRecord(this.rowOf(id), position);
+      const { id: caseId, kernel, ranOn } = fromStored(record);
+      return { id: caseId, kernel, ranOn, tracing: record.tracing };
+    });
   }
 
   mark(id: string, { name, note, pinned }: Partial<RunMarks>): void {
@@ -137,6 +143,28 @@ export class RunStore {
     return this.findRow(id) ?? refuse(`There is no run ${id}.`);
   }
 
+  private readPart({ number }: RunRow, part: Part, position: number): object | undefined {
+    const sql = 'SELECT packed FROM parts WHERE run = ? AND part = ? AND position = ?';
+    const row = this.database.first<{ packed: ArrayBuffer }>(sql, number, part, position);
+    return row && (this.blobs.unpack(row.packed) as object);
+  }
+
+  private readRecord(row: RunRow, position: number): BulkNotes {
+    return this.readPart(row, 'record', position) ?? refuse(`Run ${row.id} has no case number ${position}.`);
+  }
+
+  private unlessDamaged<Result>(id: string, read: () => Result): Result {
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof ProblemError) throw error;
+      const advice = 'Other runs may be whole, and "lanescope export" saves them.';
+      return refuse(
+        `${this.file} is damaged where it holds run ${id}, and has been left as it is. ${advice}`,
+      );
+    }
+  }
+
   private insertRun(header: RunHeader): RunRow {
     const { id, createdAt, title, adapter } = header;
     const values = [id, new Date(createdAt).toISOString(), title, adapter.name, JSON.stringify(header)];
@@ -165,7 +193,8 @@ export class RunStore {
     const row = [run, position, id, kernel.file, verdict, summary, JSON.stringify(digestOf(result))];
     this.database.run('INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
     const [lean, bulk] = splitBulk(withStorableOutput(result));
-    this.insertPart(run, 'record', position, { ...toStored(lean), hadBulk: bulk && true });
+    const notes: BulkNotes = bulk ? { hadBulk: true, tracing: tracingOf(bulk) } : {};
+    this.insertPart(run, 'record', position, { ...toStored(lean), ...notes });
     if (!bulk) return;
     this.insertPart(run, 'bulk', position, bulk);
     this.database.run('UPDATE runs SET hasBulk = 1 WHERE number = ? AND NOT hasBulk', run);
