@@ -57,6 +57,8 @@ export interface Hazard {
 export type Operation = ({ code: Template } | { meaning: (...operands: number[]) => number }) & {
   /** Absent where a float result is exact. */
   accuracy?: Accuracy;
+  /** How far errors in the operands move the result. Absent, it is found by trying the ends of their ranges. */
+  carries?: (a: number, errorOfA: number, b: number, errorOfB: number) => number;
   hazards?: Hazard[];
   /** Which operands do not matter to the result: the one not selected, or any beside a 0 or a 1. */
   discards?: 'unselected' | 'beside-zero' | 'beside-one';

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { cliWith } from '../support/cli';
 import { fixtureText, recordedWords } from '../support/kernels';
 
@@ -10,7 +10,8 @@ const FILES = {
   'loops.wgsl': fixtureText('semantics/loops.wgsl'),
   'broken.wgsl': '@compute @workgroup_size(1) fn main() {\n  let x: u32 = 1.5;\n}',
 };
-const cli = cliWith(FILES);
+let cli: ReturnType<typeof cliWith>;
+beforeEach(() => void (cli = cliWith(FILES)));
 
 describe('check', () => {
   test('gives a race with both its lines, and exits with 1', async () => {
@@ -75,18 +76,18 @@ describe('run', () => {
 
 // Only on Linux does Dawn find its adapters through this variable.
 describe.runIf(process.platform === 'linux')('with no adapter', () => {
-  const bare = cliWith(FILES, { VK_ICD_FILENAMES: 'no-such-driver.json' });
+  beforeEach(() => void (cli = cliWith(FILES, { VK_ICD_FILENAMES: 'no-such-driver.json' })));
 
   test('run uses the reference and says so, unless the GPU was asked for', async () => {
-    expect(await bare.run('run', 'fixed.wgsl')).toMatchObject({
+    expect(await cli.run('run', 'fixed.wgsl')).toMatchObject({
       status: 0,
       text: expect.stringContaining('runs on the CPU reference'),
     });
-    expect((await bare.run('run', 'fixed.wgsl', '--on', 'gpu')).status).toBe(2);
+    expect((await cli.run('run', 'fixed.wgsl', '--on', 'gpu')).status).toBe(2);
   });
 
   test('test runs the catalog, at any subgroup size', async () => {
-    const { status, adapter, cases } = await bare.json(
+    const { status, adapter, cases } = await cli.json(
       'test',
       'convergence/uneven-loop',
       '--subgroup-size',
@@ -97,7 +98,7 @@ describe.runIf(process.platform === 'linux')('with no adapter', () => {
   });
 
   test('check still refuses a kernel that is not valid, by its line', async () => {
-    expect(await bare.run('check', 'broken.wgsl')).toMatchObject({
+    expect(await cli.run('check', 'broken.wgsl')).toMatchObject({
       status: 2,
       text: expect.stringContaining('broken.wgsl:2:16: error'),
     });

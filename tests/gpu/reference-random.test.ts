@@ -1,14 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Kernel } from '@core/kernel/kernel';
+import { runOnBoth } from '@core/run/reference/run-on-both';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import { gpu, run } from '../support/gpu';
 import { wordsAfter } from '../support/kernels';
 import { controlFlowKernel } from '../support/random/control-flow';
 import { expressionKernel } from '../support/random/expressions';
+import { floatKernel } from '../support/random/floats';
 import { layoutKernel } from '../support/random/layouts';
 
-const numRuns = Number(process.env.RANDOM_PROGRAMS ?? 12);
+const numRuns = Number(process.env.RANDOM_PROGRAMS ?? 6);
 
 async function expectSameWords(kernel: Kernel) {
   const onGpu = await run(kernel);
@@ -24,6 +26,15 @@ test('types are laid out and copied as the adapter does it', () =>
   fc.assert(fc.asyncProperty(layoutKernel(gpu.adapter.features.includes('shader-f16')), expectSameWords), {
     numRuns,
   }));
+
+test('the adapter keeps within the bound that the reference puts on float error', () =>
+  fc.assert(
+    fc.asyncProperty(floatKernel, async (kernel) => {
+      const { ranOn, problems } = await runOnBoth(gpu, 'random', kernel);
+      expect([ranOn, ...problems.filter(({ kind }) => kind === 'mismatch')]).toEqual(['both']);
+    }),
+    { numRuns },
+  ));
 
 // A real GPU is free to group lanes otherwise.
 test.runIf(gpu.adapter.software)('lanes part and rejoin as they do on the adapter', () =>

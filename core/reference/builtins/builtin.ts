@@ -44,6 +44,10 @@ export function exactly(meaning: (...operands: number[]) => number): Meaning {
   return onComponents({ meaning });
 }
 
-export function within(accuracy: Accuracy, meaning: (...operands: number[]) => number): Meaning {
-  return onComponents({ meaning, accuracy });
+export function within(
+  accuracy: Accuracy,
+  meaning: (...operands: number[]) => number,
+  carries?: Operation['carries'],
+): Meaning {
+  return onComponents({ meaning, accuracy, carries });
 }

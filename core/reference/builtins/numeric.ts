@@ -1,29 +1,26 @@
-// Builtins that work on each component of a number. The error bounds are those of the WGSL specification.
-import type { Accuracy, Operation } from '../ir';
+// Builtins that work on each component of a number.
+import type { Operation } from '../ir';
 import { conversion, NO_OPPOSITE, ROUNDED, TRUNCATE, ulps } from '../lower/operations';
 import { valueOf } from '../lower/terms';
+import {
+  absolute,
+  either,
+  OF_ANGLE,
+  OF_ARC,
+  OF_BLEND,
+  OF_EXPONENTIAL,
+  OF_HYPERBOLIC,
+  OF_INVERSE_SINH,
+  OF_LOGARITHM,
+  OF_POWER,
+  OF_SINE,
+  OF_TANGENT,
+  THROUGH_SAWTOOTH,
+  THROUGH_TANGENT,
+  THROUGH_WAVE,
+  upTo,
+} from './accuracy';
 import { type Builtin, builtin, exactly, onComponents, within } from './builtin';
-
-function absolute(ofF32: number, ofF16: number): Accuracy {
-  return (_, kind) => (kind === 'f16' ? ofF16 : ofF32);
-}
-
-function either(...bounds: Accuracy[]): Accuracy {
-  return (...given) => Math.max(...bounds.map((bound) => bound(...given)));
-}
-
-/** Past π WGSL promises nothing. Here the error grows with the angle, as that of reducing it does. */
-const OF_SINE: Accuracy = (result, kind, angle) =>
-  absolute(2 ** -11, 2 ** -7)(result, kind) * Math.max(1, Math.abs(angle) / Math.PI);
-const OF_TANGENT: Accuracy = (result, kind, angle) => 2 * OF_SINE(result, kind, angle) * (1 + result ** 2);
-const OF_ARC: Accuracy = (result, kind) => ulps(kind === 'f16' ? 5 : 4096)(result, kind);
-const OF_EXPONENTIAL: Accuracy = (result, kind, x) => ulps(3 + 2 * Math.abs(x))(result, kind);
-const OF_LOGARITHM = either(absolute(2 ** -21, 2 ** -7), ulps(3));
-const OF_HYPERBOLIC: Accuracy = (result, kind, x) =>
-  2 * OF_EXPONENTIAL(Math.max(Math.abs(result), 1), kind, x);
-const OF_POWER: Accuracy = (result, kind, base, exponent) =>
-  OF_EXPONENTIAL(result, kind, Math.log2(result || 1)) +
-  Math.abs(result * exponent) * OF_LOGARITHM(Math.log2(base || 1), kind);
 
 // Beside a NaN, these give the other operand.
 export const least = (a: number, b: number): number => (b < a || a !== a ? b : a);
@@ -42,6 +39,14 @@ function roundToEven(e: number): number {
 function exponentOf(e: number): number {
   return e === 0 || !Number.isFinite(e) ? 0 : Math.floor(Math.log2(Math.abs(e))) + 1;
 }
+
+const FRACTION: Operation = {
+  meaning: (e) => e / 2 ** exponentOf(e),
+  carries: (e, error) =>
+    error < Math.abs(e) && exponentOf(e - error) === exponentOf(e + error)
+      ? error / 2 ** exponentOf(e)
+      : error && 2,
+};
 
 export const NUMERIC_BUILTINS: Builtin[] = [
   builtin(
@@ -69,7 +74,7 @@ export const NUMERIC_BUILTINS: Builtin[] = [
   builtin(
     'fract(e: T) -> T',
     'e - floor(e).',
-    within(ROUNDED, (e) => e - Math.floor(e)),
+    within(ROUNDED, (e) => e - Math.floor(e), THROUGH_SAWTOOTH),
   ),
   builtin(
     'step(edge: T, x: T) -> T',
@@ -98,14 +103,14 @@ export const NUMERIC_BUILTINS: Builtin[] = [
   builtin(
     'sin(angle: T) -> T',
     'The sine. Its error is bounded only from -π to π.',
-    within(OF_SINE, Math.sin),
+    within(OF_SINE, Math.sin, THROUGH_WAVE),
   ),
   builtin(
     'cos(angle: T) -> T',
     'The cosine. Its error is bounded only from -π to π.',
-    within(OF_SINE, Math.cos),
+    within(OF_SINE, Math.cos, THROUGH_WAVE),
   ),
-  builtin('tan(angle: T) -> T', 'The tangent.', within(OF_TANGENT, Math.tan)),
+  builtin('tan(angle: T) -> T', 'The tangent.', within(OF_TANGENT, Math.tan, THROUGH_TANGENT)),
   builtin(
     'asin(e: T) -> T',
     'The angle whose sine is e.',
@@ -120,24 +125,21 @@ export const NUMERIC_BUILTINS: Builtin[] = [
   builtin(
     'atan2(y: T, x: T) -> T',
     'The angle of the point (x, y), from -π to π.',
-    within(OF_ARC, Math.atan2),
+    within(OF_ANGLE, Math.atan2),
   ),
-  builtin('sinh(e: T) -> T', 'The hyperbolic sine.', within(OF_HYPERBOLIC, Math.sinh)),
-  builtin('cosh(e: T) -> T', 'The hyperbolic cosine.', within(OF_HYPERBOLIC, Math.cosh)),
+  builtin('sinh(e: T) -> T', 'The hyperbolic sine.', within(upTo(88, 11, OF_HYPERBOLIC), Math.sinh)),
+  builtin('cosh(e: T) -> T', 'The hyperbolic cosine.', within(upTo(88, 11, OF_HYPERBOLIC), Math.cosh)),
   builtin(
     'tanh(e: T) -> T',
     'The hyperbolic tangent.',
-    within(either(absolute(1e-5, 1e-5), OF_HYPERBOLIC), Math.tanh),
+    within(upTo(44, 5, either(absolute(1e-5, 1e-5), OF_HYPERBOLIC)), Math.tanh),
   ),
   builtin(
     'asinh(e: T) -> T',
     'The inverse of sinh.',
-    within(
-      either(OF_LOGARITHM, (_, kind, e) => ulps(8)(1 + Math.min(e, 0) ** 2, kind)),
-      Math.asinh,
-    ),
+    within(upTo(2 ** 63, 255, either(OF_LOGARITHM, OF_INVERSE_SINH)), Math.asinh),
   ),
-  builtin('acosh(e: T) -> T', 'The inverse of cosh.', within(OF_LOGARITHM, Math.acosh)),
+  builtin('acosh(e: T) -> T', 'The inverse of cosh.', within(upTo(2 ** 63, 255, OF_LOGARITHM), Math.acosh)),
   builtin('atanh(e: T) -> T', 'The inverse of tanh.', within(OF_LOGARITHM, Math.atanh)),
   builtin(
     'degrees(angle: T) -> T',
@@ -160,7 +162,7 @@ export const NUMERIC_BUILTINS: Builtin[] = [
   builtin(
     'mix(a: T, b: T, t: T) -> T',
     'The blend a * (1 - t) + b * t. t may be a scalar.',
-    ({ math }, a, b, t) => math.add(math.multiply(a, math.subtract(1, t)), math.multiply(b, t)),
+    within(OF_BLEND, (a, b, t) => a * (1 - t) + b * t),
   ),
   builtin(
     'smoothstep(low: T, high: T, x: T) -> T',
@@ -183,7 +185,7 @@ export const NUMERIC_BUILTINS: Builtin[] = [
     'Splits e into a fraction of magnitude 0.5 to 1 and a power of two.',
     ({ math, result }, e) =>
       valueOf(result, [
-        ...math.map({ meaning: (x) => x / 2 ** exponentOf(x) }, [e]).parts,
+        ...math.map(FRACTION, [e]).parts,
         ...math.map({ meaning: exponentOf }, [e], 'i32').parts,
       ]),
   ),

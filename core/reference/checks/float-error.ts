@@ -1,7 +1,7 @@
 // How far from the reference's value WGSL lets a GPU be: a running bound on the error of every scalar.
 //
-// Each operation adds the error that WGSL allows it to what its operands' errors do to it, which is found by
-// trying it at their ends. The bound is of first order, and follows the order of operations as written.
+// Each operation adds the error that WGSL allows it to what its operands' errors do to it. The bound follows
+// the order of operations as written.
 import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
 import { greatest } from '../builtins/numeric';
@@ -19,6 +19,9 @@ function formatOf(kind: Operand['kind']): { epsilon: number; leastNormal: number
   if (kind === 'f16') return { epsilon: 2 ** -10, leastNormal: 2 ** -14 };
   return kind === 'f32' ? { epsilon: 2 ** -23, leastNormal: 2 ** -126 } : { epsilon: 0, leastNormal: 0 };
 }
+
+/** A bound is kept as an f32, and must not shrink by that. */
+const ROUND_UP = 1 + 2 ** -22;
 
 const hasFloat = (operands: Operand[]): boolean => operands.some(({ kind }) => isFloat(kind as ScalarKind));
 
@@ -92,50 +95,58 @@ function shadowCompute(it: InstructionOf<'compute'>, target: Register, shadows: 
 }
 
 /** Adds that a GPU may take a subnormal for zero, and an infinity or a NaN for anything. */
-function operandError({ kind }: Operand = NO_SHADOW): (value: number, error: number) => number {
-  const { leastNormal } = formatOf(kind);
-  return (value, error) => {
-    const magnitude = Math.abs(value);
-    return magnitude < leastNormal ? error + magnitude : magnitude < Infinity ? error : Infinity;
-  };
+function widen(value: number, error: number, leastNormal: number): number {
+  const magnitude = Math.abs(value);
+  return magnitude < leastNormal ? error + magnitude : magnitude < Infinity ? error : Infinity;
 }
 
 function comparisonError({ operands }: InstructionOf<'compute'>): Hook {
-  const widen = operandError(operands[0]);
+  const { leastNormal } = formatOf(operands[0].kind);
   return (_, a, ofA, b, ofB) => {
-    const reach = widen(a, ofA) + widen(b, ofB);
+    const reach = widen(a, ofA, leastNormal) + widen(b, ofB, leastNormal);
     return reach === 0 || Math.abs(a - b) > reach ? 0 : 1;
   };
 }
 
 function errorOf({ operation, operands, target: { kind } }: InstructionOf<'compute'>): Hook {
   const [meaning, wrap, { accuracy }] = [meaningOf(operation), WRAP[kind], operation];
-  const apply = isFloat(kind) ? meaning : (a: number, b: number, c: number) => wrap(meaning(a, b, c));
-  const [widenA, widenB, widenC] = [0, 1, 2].map((index) => operandError(operands[index]));
-  const [{ epsilon }, widenResult] = [formatOf(kind), operandError({ kind, value: 0 })];
+  const resultOf = isFloat(kind) ? meaning : (a: number, b: number, c: number) => wrap(meaning(a, b, c));
+  const carries: Carries = operation.carries ?? tryingEnds(resultOf);
+  const [leastOperand, { epsilon, leastNormal }] = [formatOf(operands[0].kind).leastNormal, formatOf(kind)];
 
   return (_, a, ofA, b, ofB, c, ofC) => {
-    const exact = apply(a, b, c);
-    const carried =
-      swing(exact, a, widenA(a, ofA), (x) => apply(x, b, c)) +
-      swing(exact, b, widenB(b, ofB), (x) => apply(a, x, c)) +
-      swing(exact, c, widenC(c, ofC), (x) => apply(a, b, x));
+    ofA = widen(a, ofA, leastOperand);
+    ofB = widen(b, ofB, leastOperand);
+    // An operand that could be anything could be a NaN.
+    if (ofA + ofB + ofC === Infinity) return Infinity;
+    const exact = resultOf(a, b, c);
+    const carried = carries(a, ofA, b, ofB, c, ofC);
     const result = wrap(exact);
-    const rounding = accuracy && (carried > 0 || result !== exact) ? epsilon * Math.abs(exact) : 0;
-    const error = widenResult(result, carried + rounding + (accuracy?.(exact, kind, a, b, c) ?? 0));
-    return error >= 0 ? error : Infinity;
+    const rounding = carried > 0 || result !== exact ? epsilon * Math.abs(exact) : 0;
+    const own = accuracy ? rounding + accuracy(exact, kind, a, b, c) : 0;
+    const error = widen(result, carried + own, leastNormal);
+    return error >= 0 ? error * ROUND_UP : Infinity;
   };
 }
 
-/** How far the result moves as one operand goes through its range, in which zero is a likely pole. */
-function swing(exact: number, operand: number, error: number, resultAt: (operand: number) => number): number {
-  if (error === 0 || error === Infinity) return error;
-  const atZero = error >= Math.abs(operand) ? Math.abs(resultAt(0) - exact) : 0;
-  return Math.max(
-    Math.abs(resultAt(operand - error) - exact),
-    Math.abs(resultAt(operand + error) - exact),
-    atZero,
-  );
+type Carries = (a: number, ofA: number, b: number, ofB: number, c: number, ofC: number) => number;
+
+/** Tries the corners of the operands' ranges, and zero, at which many functions turn or have a pole. */
+function tryingEnds(resultOf: (a: number, b: number, c: number) => number): Carries {
+  return (a, ofA, b, ofB, c, ofC) => {
+    if (ofA + ofB + ofC === 0) return 0;
+    const exact = resultOf(a, b, c);
+    let most = ofA >= Math.abs(a) ? Math.abs(resultOf(0, b, c) - exact) : 0;
+    for (let corner = 0; corner < (ofC ? 8 : ofB ? 4 : 2); corner++) {
+      const moved = resultOf(
+        corner & 1 ? a + ofA : a - ofA,
+        corner & 2 ? b + ofB : b - ofB,
+        corner & 4 ? c + ofC : c - ofC,
+      );
+      most = Math.max(most, Math.abs(moved - exact));
+    }
+    return most;
+  };
 }
 
 function shadowCollective(

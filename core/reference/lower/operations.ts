@@ -46,12 +46,22 @@ const INTEGER: Record<string, Operation> = {
   '<<': infix('<<'),
 };
 
+const BOTH_ERRORS: Operation['carries'] = (_, ofA, __, ofB) => ofA + ofB;
+
 const FLOAT: Record<string, Operation> = {
   ...ORDER,
-  '+': { ...infix('+'), accuracy: ROUNDED },
-  '-': { ...infix('-'), accuracy: ROUNDED },
-  '*': { ...infix('*'), accuracy: ROUNDED },
-  '/': { ...infix('/'), accuracy: ulps(2.5) },
+  '+': { ...infix('+'), accuracy: ROUNDED, carries: BOTH_ERRORS },
+  '-': { ...infix('-'), accuracy: ROUNDED, carries: BOTH_ERRORS },
+  '*': {
+    ...infix('*'),
+    accuracy: ROUNDED,
+    carries: (a, ofA, b, ofB) => Math.abs(a) * ofB + Math.abs(b) * ofA + ofA * ofB,
+  },
+  '/': {
+    ...infix('/'),
+    accuracy: ulps(2.5),
+    carries: (a, ofA, b, ofB) => (ofA + Math.abs(a / b) * ofB) / Math.max(Math.abs(b) - ofB, 0),
+  },
 };
 
 /** The remainder of floats is missing, as it is made of other operations. */

@@ -104,7 +104,7 @@ class Inquiry implements Explanation {
   }
 
   excuseByFloatError(bounds: FloatError): void {
-    const reason = 'float error has built up, by no more than WGSL allows the operations that made them';
+    const reason = 'they are within the float error that WGSL allows the operations that made them';
     this.unexplained = this.unexplained.flatMap((difference) => {
       const { buffer, actual, expected } = difference;
       const [within, past]: number[][] = [[], []];
