@@ -36,22 +36,28 @@ export class TraceComparison {
   readonly pairs: RowPair[];
   /** Groups can be compared only between equal subgroups. */
   readonly sharesSubgroups: boolean;
+  private readonly isSame: boolean;
+  private readonly differing = new Map<number, Map<number, Difference['kind']>>();
   private readonly operationSites: Set<number | undefined>;
 
   constructor(
     readonly first: Timeline,
     readonly second: Timeline,
-    private readonly names: Names = namesOf(first, second),
+    readonly names: Names = namesOf(first, second),
   ) {
     this.pairs = alignRows(first, second);
     this.sharesSubgroups = JSON.stringify(first.trace.subgroups) === JSON.stringify(second.trace.subgroups);
+    this.isSame = first === second || (this.sharesSubgroups && this.hasSameLogs());
     this.operationSites = operationSitesOf(first);
   }
 
   /** The first difference from a position on, going by `step`. */
   find(from = 0, step: 1 | -1 = 1): Difference | undefined {
-    const isSame = from === 0 && this.sharesSubgroups && this.hasSameLogs();
-    for (let position = from; !isSame && position >= 0 && position < this.pairs.length; position += step) {
+    for (
+      let position = from;
+      !this.isSame && position >= 0 && position < this.pairs.length;
+      position += step
+    ) {
       const [finding] = this.findingsAt(position, 1);
       if (!finding) continue;
       const [row, otherRow] = this.pairs[position];
@@ -61,9 +67,17 @@ export class TraceComparison {
     return undefined;
   }
 
-  /** The invocations that differ at a position. */
-  differingAt(position: number): Set<number> {
-    return new Set(this.findingsAt(position, Infinity).map(({ invocation }) => invocation));
+  /** How each invocation differs at a position, if it does. Kept, as a chart asks on each frame. */
+  differingAt(position: number): Map<number, Difference['kind']> {
+    const known =
+      this.differing.get(position) ??
+      new Map(
+        this.isSame
+          ? []
+          : this.findingsAt(position, Infinity).map(({ invocation, kind }) => [invocation, kind]),
+      );
+    this.differing.set(position, known);
+    return known;
   }
 
   private hasSameLogs(): boolean {

@@ -35,6 +35,7 @@ export const preferencesSchema = z.object({
   runOn: z.enum(['both', 'gpu', 'reference']).catch('both'),
   /** For runs on the reference alone. Without it, the setup decides. */
   referenceSize: z.literal(SUBGROUP_SIZES).optional().catch(undefined),
+  showsIdleLanes: z.boolean().catch(false),
   sidebar: z.enum(['catalog', 'files', 'history']).catch('catalog'),
   fullCatalog: z.boolean().catch(false),
   /** The runs whose verdicts the catalog shows, the latest last. */

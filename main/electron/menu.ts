@@ -35,9 +35,19 @@ export function installMenu(backend: Backend): void {
     {
       label: '&Run',
       submenu: [
-        ...items('run', 'check', 'benchmark', 'cancel', 'toggleRerun'),
+        ...items('run', 'check', 'benchmark', 'repeat', 'cancel', 'toggleRerun'),
         SEPARATOR,
         ...items('nextMismatch', 'previousMismatch'),
+      ],
+    },
+    {
+      label: '&Debug',
+      submenu: [
+        ...items('trace', 'continueBack', 'traceWriter', 'stopTracing'),
+        SEPARATOR,
+        ...items('stepOver', 'stepInto', 'stepOut', 'stepOverBack', 'stepIntoBack', 'stepOutBack'),
+        SEPARATOR,
+        ...items('toggleBreakpoint', 'runToCursor', 'runToNaN'),
       ],
     },
     {

@@ -1,15 +1,19 @@
 <script setup lang="ts">
 import { editor, Range } from 'monaco-editor/editor';
-import { onMounted, onUnmounted, useTemplateRef, watch, watchEffect } from 'vue';
+import { onMounted, onUnmounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import type { Tab } from '../state/tab';
 import { palette } from '../styles/theme';
+import LaneStrips from './LaneStrips.vue';
 import { documentOf, modelOf, rangeOf } from './models';
 import { applyTheme, createEditor } from './monaco';
+import { decorateTrace, manageGutter, useShownTrace } from './trace-decorations';
 
 const props = defineProps<{ tab: Tab }>();
 
 const element = useTemplateRef('element');
 const viewStates = new WeakMap<editor.ITextModel, editor.ICodeEditorViewState | null>();
+const created = shallowRef<editor.IStandaloneCodeEditor>();
+const shownTrace = useShownTrace(() => props.tab);
 let view: editor.IStandaloneCodeEditor | undefined;
 
 function showDocument(): void {
@@ -54,8 +58,12 @@ watch(
 );
 
 onMounted(() => {
-  if (element.value) view = createEditor(element.value, palette.value);
+  if (!element.value) return;
+  created.value = view = createEditor(element.value, palette.value);
   showDocument();
+  view.onDidChangeCursorPosition(({ position }) => (props.tab.caretLine = position.lineNumber));
+  decorateTrace(view, () => props.tab, shownTrace);
+  manageGutter(view, () => props.tab);
 });
 
 onUnmounted(() => {
@@ -65,10 +73,48 @@ onUnmounted(() => {
 </script>
 
 <template>
-  <div ref="element" class="editor" />
+  <div class="beside">
+    <LaneStrips
+      v-if="created && shownTrace"
+      :view="created"
+      :trace="shownTrace"
+      @move="(row, invocation) => tab.moveTo(row, invocation)"
+    />
+    <div ref="element" class="editor fill" />
+  </div>
 </template>
 
 <style scoped>
+.beside {
+  display: flex;
+  contain: size;
+}
+
+.editor :deep(.present-line) {
+  background: var(--selected);
+}
+
+.editor :deep(.idle-line-1) {
+  background: color-mix(in srgb, var(--allowed-fill) 50%, transparent);
+}
+
+.editor :deep(.idle-line-2) {
+  background: var(--allowed-fill);
+}
+
+.editor :deep(.lane-value) {
+  color: var(--muted) !important;
+  font-style: italic;
+}
+
+.editor :deep(.lane-value.later) {
+  opacity: 0.55;
+}
+
+.editor :deep(.breakpoint) {
+  background: radial-gradient(circle, var(--fail) 4.5px, transparent 5px);
+}
+
 .editor {
   overflow: hidden;
 }

@@ -6,6 +6,9 @@ import { chooseSubgroupSize } from '@core/gpu/subgroup-size';
 import { type Kernel, readPrograms } from '@core/kernel/kernel';
 import type { Plan } from '@core/kernel/plan';
 import { isError, type Problem, problemsOf } from '@core/problem';
+import { withPrints } from '@core/run/debug/prints';
+import { DEFAULT_ATTEMPTS, repeatUntilDifferent } from '@core/run/debug/repeat';
+import { type TraceOptions, withTraces } from '@core/run/debug/trace-kernel';
 import type { CaseProgress, CaseResult, RunHeader } from '@core/run/record';
 import { checkKernel } from '@core/run/reference/check-kernel';
 import { planForReference, subgroupSizeFor, validate } from '@core/run/reference/prepare';
@@ -15,6 +18,7 @@ import type { Recipe } from '@core/run/recipe';
 import { runAgain } from '@core/run/run-again';
 import { runCase, runCases } from '@core/run/run-catalog';
 import { prepareKernel, runKernel } from '@core/run/run-kernel';
+import type { TraceRequest } from '@core/trace/format';
 import { type Outline, outlineOf } from './outline';
 
 const NO_ADAPTER_ADVICE =
@@ -32,7 +36,8 @@ export interface Diagnosis {
 export interface Job {
   id: string;
   kernel: Kernel;
-  on: 'gpu' | 'reference' | 'both' | 'check';
+  on: 'gpu' | 'reference' | 'both' | 'check' | 'repeat';
+  trace?: Partial<TraceRequest> & Pick<TraceOptions, 'writerOf'>;
   /** The kernel is a catalog case as the catalog has it, so it runs with its twin and its search. */
   isOwnCase?: boolean;
   /** Compare with the reference however large the dispatch is. */
@@ -74,22 +79,21 @@ export class Engine {
     return { problems, outline: compiles ? outlineOf(readPrograms(kernel), plan) : undefined };
   }
 
-  async run({ id, kernel, on, isOwnCase, force }: Job, listener: Listener): Promise<CaseResult> {
+  async run(job: Job, listener: Listener): Promise<CaseResult> {
+    const { id, kernel, on, trace } = job;
     const onProgress = (progress: CaseProgress): void => listener.progress(progress);
     if (on === 'check') return checkKernel(id, kernel, { onProgress, validator: await this.validator() });
-    if (on === 'reference')
-      return runOnReference(id, kernel, { onProgress, validator: await this.validator() });
-    if (isOwnCase) return runCase({ standard: this.gpu }, caseById(id), { onProgress });
+    if (on === 'repeat')
+      return repeatUntilDifferent(await this.gpu(), id, kernel, DEFAULT_ATTEMPTS, { onProgress });
 
-    const gpu = await this.gpu();
-    const result = await runKernel(gpu, id, kernel, { onProgress });
-    if (on === 'gpu' || !result.output) return result;
-    listener.interim(result);
-    return compareWithReference(result, {
-      onProgress,
-      force,
-      plannedSize: chooseSubgroupSize(gpu.adapter, kernel.setup),
-    });
+    const gpu = on === 'reference' ? undefined : await this.gpu();
+    const result = gpu
+      ? await this.runOnGpu(gpu, job, listener)
+      : await runOnReference(id, kernel, { onProgress, validator: await this.validator() });
+    return withPrints(
+      trace ? await withTraces(result, { ...trace, gpu, withReference: on === 'both' }) : result,
+      { gpu },
+    );
   }
 
   /** Waits for `onResults`, so that results cannot pile up faster than they are stored. */
@@ -116,6 +120,24 @@ export class Engine {
     const gpus = on === 'gpu' ? { standard: this.gpu } : undefined;
     const how = { gpus, options, onProgress, validator: await this.validator() };
     for await (const results of runAgain(recipes, how)) await onResults(results);
+  }
+
+  private async runOnGpu(
+    gpu: Gpu,
+    { id, kernel, on, isOwnCase, force, trace }: Job,
+    listener: Listener,
+  ): Promise<CaseResult> {
+    const onProgress = (progress: CaseProgress): void => listener.progress(progress);
+    if (isOwnCase) return runCase({ standard: this.gpu }, caseById(id), { onProgress });
+    const result = await runKernel(gpu, id, kernel, { onProgress });
+    if (on === 'gpu' || !result.output) return result;
+    // A result without its trace would close the debugger for a moment.
+    if (!trace) listener.interim(result);
+    return compareWithReference(result, {
+      onProgress,
+      force,
+      plannedSize: chooseSubgroupSize(gpu.adapter, kernel.setup),
+    });
   }
 
   private validator(): Promise<Gpu | undefined> {

@@ -9,7 +9,7 @@ import EditorPane from './EditorPane.vue';
 import KernelTabs from './KernelTabs.vue';
 import NoticeStack from './NoticeStack.vue';
 import OverviewPane from './OverviewPane.vue';
-import ProblemsPane from './ProblemsPane.vue';
+import BottomPane from './BottomPane.vue';
 import PromptDialog from './PromptDialog.vue';
 import ResultPane from './ResultPane.vue';
 import SplitView from './SplitView.vue';
@@ -48,9 +48,9 @@ useEventListener(['dragover', 'drop'], (event: DragEvent) => {
           <KernelTabs />
           <SplitView v-if="tabs.active" class="fill" name="editor" :size="46">
             <template #first>
-              <SplitView name="source" :size="79" stacked>
+              <SplitView name="source" :size="72" stacked>
                 <template #first><EditorPane :tab="tabs.active" /></template>
-                <template #second><ProblemsPane :tab="tabs.active" /></template>
+                <template #second><BottomPane :tab="tabs.active" /></template>
               </SplitView>
             </template>
             <template #second><ResultPane :tab="tabs.active" /></template>

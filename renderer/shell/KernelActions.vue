@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Play, Repeat, Save, ShieldCheck, Square, Timer } from '@lucide/vue';
+import { Footprints, Play, Repeat, Save, ShieldCheck, Square, Timer } from '@lucide/vue';
 import { labelOf, perform } from '../state/commands';
 import { useRunner } from '../state/runner';
 import { useSession } from '../state/session';
@@ -28,6 +28,14 @@ const { preferences } = useSession();
     />
     <IconButton :icon="Timer" :label="labelOf('benchmark')" @click="perform('benchmark')" />
     <button class="button" :title="labelOf('check')" @click="perform('check')"><ShieldCheck /> Check</button>
+    <button
+      class="button"
+      :title="labelOf('trace')"
+      :aria-pressed="tab.tracing !== undefined"
+      @click="perform(tab.tracing ? 'stopTracing' : 'trace')"
+    >
+      <Footprints /> Trace
+    </button>
     <button
       v-if="runner.activity?.tab === tab"
       class="button run"

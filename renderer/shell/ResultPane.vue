@@ -53,10 +53,13 @@ async function saveBuffer({ name, layout, before, after = before }: BufferRecord
       ref="views"
       :key="tab.id"
       v-model:selection="tab.selection"
+      v-model:step="tab.step"
       class="fill"
       :header="tab.outcome.header"
       :result="tab.outcome.result"
       :previous="tab.outcome.previous"
+      :previous-trace="tab.outcome.previousTrace"
+      :on-find-writer="() => perform('traceWriter')"
       :on-save="saveBuffer"
       @remap="(buffer, mapping) => editSetup(tab, ['buffers', buffer, 'mapping'], mapping)"
     >

@@ -1,6 +1,16 @@
 // What each command of the menus, the keys and the palette does.
 import { createEventHook, type EventHook } from '@vueuse/core';
 import { type CommandDescription, type CommandId, COMMANDS } from '@main/api/commands';
+import {
+  runTo,
+  runToNonFinite,
+  standpointOf,
+  step,
+  stopTracing,
+  toggleBreakpoint,
+  trace,
+  traceWriter,
+} from '../debugger/debugging';
 import { isDark } from '../styles/theme';
 import { useCatalog } from './catalog';
 import { chooseAndOpen, openScratch } from './open-files';
@@ -37,6 +47,22 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   },
   check: onTab((tab) => useRunner().run(tab, { on: 'check' })),
   benchmark: onTab((tab) => useRunner().run(tab, { on: 'gpu', isBenchmark: true })),
+  repeat: onTab((tab) => useRunner().run(tab, { on: 'repeat' })),
+  trace: onTab((tab) =>
+    standpointOf(tab) && !tab.isStale ? runTo(tab, tab.breakpoints, 1, 'a breakpoint') : trace(tab),
+  ),
+  continueBack: onTab((tab) => runTo(tab, tab.breakpoints, -1, 'a breakpoint')),
+  traceWriter: onTab(traceWriter),
+  stepOver: onTab((tab) => step(tab, 'over', 1)),
+  stepInto: onTab((tab) => step(tab, 'into', 1)),
+  stepOut: onTab((tab) => step(tab, 'out', 1)),
+  stepOverBack: onTab((tab) => step(tab, 'over', -1)),
+  stepIntoBack: onTab((tab) => step(tab, 'into', -1)),
+  stepOutBack: onTab((tab) => step(tab, 'out', -1)),
+  runToCursor: onTab((tab) => runTo(tab, [tab.caret], 1, 'that line')),
+  runToNaN: onTab(runToNonFinite),
+  toggleBreakpoint: onTab((tab) => toggleBreakpoint(tab, tab.caret)),
+  stopTracing: onTab(stopTracing),
   cancel: () => useRunner().cancel(),
   toggleRerun: () => (useSession().preferences.rerunOnEdit = !useSession().preferences.rerunOnEdit),
   nextMismatch: () => mismatchSought.trigger(1),

@@ -4,6 +4,7 @@ import { defineStore } from 'pinia';
 import { shallowRef } from 'vue';
 import type { Kernel } from '@core/kernel/kernel';
 import { problemsOf } from '@core/problem';
+import type { Cell } from '@core/run/debug/find-writer';
 import { type CaseProgress, type CaseResult, newRun } from '@core/run/record';
 import type { Job } from '../engine/engine';
 import { assembleKernel } from './assemble';
@@ -32,6 +33,7 @@ export interface Activity {
 export interface Request extends Partial<Pick<Job, 'on' | 'isOwnCase' | 'force'>> {
   isAutomatic?: boolean;
   isBenchmark?: boolean;
+  writerOf?: Cell;
 }
 
 export const useRunner = defineStore('runner', () => {
@@ -62,7 +64,7 @@ export const useRunner = defineStore('runner', () => {
 
   async function jobOf(
     tab: Tab,
-    { on = session.runOn, isBenchmark, isOwnCase, force }: Request,
+    { on = session.runOn, isBenchmark, isOwnCase, force, writerOf }: Request,
   ): Promise<Job> {
     const kernel = await assembleKernel(tab).catch((error: unknown) => {
       tab.diagnostics = problemsOf(error);
@@ -74,7 +76,12 @@ export const useRunner = defineStore('runner', () => {
       ...kernel.setup,
       ...(on === 'reference' && referenceSize && { subgroupSize: referenceSize }),
     };
-    return { id: tab.caseId, kernel: { ...kernel, setup }, on, isOwnCase, force };
+    const trace = writerOf
+      ? { logBytes: tab.tracing?.logBytes, writerOf }
+      : isBenchmark
+        ? undefined
+        : tab.tracing;
+    return { id: tab.caseId, kernel: { ...kernel, setup }, on, isOwnCase, force, trace };
   }
 
   /** A cancel while the reference is at work keeps the GPU's result. */
@@ -121,7 +128,7 @@ export const useRunner = defineStore('runner', () => {
       const before = tab.documents;
       const job = await jobOf(tab, request);
       const documents = { ...tab.documents, ...before };
-      const isOnGpu = job.on === 'gpu' || job.on === 'both';
+      const isOnGpu = job.on !== 'reference' && job.on !== 'check';
       const header = newRun(
         title,
         await session.adapterFor(isOnGpu ? 'gpu' : 'reference', job.kernel.setup.subgroupSize),

@@ -5,9 +5,12 @@ import type { Kernel } from '@core/kernel/kernel';
 import { locateInSetup, setupFileOf } from '@core/kernel/setup-file';
 import type { Place, Problem } from '@core/problem';
 import type { CaseResult, Output, RunHeader } from '@core/run/record';
+import type { Trace, TraceRequest } from '@core/trace/format';
 import type { DocumentState, Origin, TabState } from '@main/api/workspace-state';
+import { cursorIn } from '../debugger/cursor';
+import type { Line } from '../debugger/debugging';
 import type { Outline } from '../engine/outline';
-import { type Selection, selectionIn } from '../views/output/selection';
+import { type Selection, selectionIn, selectionOfLane } from '../views/output/selection';
 
 type Documents = TabState['documents'];
 
@@ -16,6 +19,7 @@ export interface Outcome {
   result: CaseResult;
   /** The output of the run before it. */
   previous?: Output;
+  previousTrace?: Trace;
   /** The texts that it came from. */
   documents: Documents;
   /** Whether an edit started it, so that the next edit's run takes its place in History. */
@@ -44,6 +48,13 @@ export class Tab {
   outline: Outline | undefined = undefined;
   outcome: Outcome | undefined = undefined;
   selection: Selection = {};
+
+  /** What each run traces, while the debugger is on. */
+  tracing: TraceRequest | undefined = undefined;
+  /** The debugger's row in the trace. Its invocation is that of the selection. */
+  step: number | undefined = undefined;
+  breakpoints: Line[] = [];
+  caretLine = 1;
 
   constructor({
     id = crypto.randomUUID(),
@@ -79,6 +90,10 @@ export class Tab {
   /** What its results are called. */
   get caseId(): string {
     return 'caseId' in this.origin ? this.origin.caseId : this.file;
+  }
+
+  get caret(): Line {
+    return { file: this.shown, line: this.caretLine };
   }
 
   get setupFile(): string {
@@ -123,12 +138,30 @@ export class Tab {
   /** Shows a run, and lands on its first wrong value unless the selected one is still wrong. */
   show(outcome: Outcome): Outcome {
     const { header, result, previous } = this.outcome ?? {};
+    const [previousTrace, row] = [result?.traces?.[0], this.step];
+    const cursor = cursorIn(
+      outcome.result,
+      previousTrace && row !== undefined ? { trace: previousTrace, row } : undefined,
+    );
     this.outcome = {
       ...outcome,
+      previousTrace,
       previous: header === outcome.header ? previous : (result?.output ?? previous),
     };
-    this.selection = selectionIn(outcome.result, this.selection);
+    this.step = cursor?.row;
+    if (!cursor) this.selection = selectionIn(outcome.result, this.selection);
+    else if (cursor.invocation !== undefined) this.selectLane(cursor.invocation);
     return this.outcome;
+  }
+
+  /** Selects an invocation of the traced workgroup. */
+  selectLane(localIndex: number): void {
+    if (this.outcome) this.selection = selectionOfLane(this.outcome.result, localIndex, this.selection);
+  }
+
+  moveTo(row: number, localIndex: number): void {
+    this.step = row;
+    this.selectLane(localIndex);
   }
 
   /** Shows a run from the store. */
@@ -139,6 +172,7 @@ export class Tab {
     const { setupText = this.documents[this.setupFile].text } = lastRun;
     const texts = Object.entries({ ...result.kernel.sources, [this.setupFile]: setupText });
     this.data = result.kernel.data;
+    this.tracing = result.traces && { ...result.traces[0].request, writer: undefined };
     this.lastRun = { ...lastRun, setupText };
     this.show({
       header,
@@ -159,7 +193,7 @@ export class Tab {
     return locateInSetup(problems, setup, this.setupFile, documents[this.setupFile].text);
   }
 
-  private hasChangedSinceRun(name: string): boolean {
+  hasChangedSinceRun(name: string): boolean {
     const ran = this.outcome?.documents[name];
     return ran !== undefined && ran.text !== this.documents[name]?.text;
   }

@@ -1,53 +1,70 @@
 <script setup lang="ts">
 // Everything that one case of a run has to show, in the window and in a report alike.
+import { History } from '@lucide/vue';
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue';
 import { adapterFacts, outputFacts } from '@core/run/facts';
 import type { BufferRecord, CaseResult, Output, RunHeader } from '@core/run/record';
+import type { Trace } from '@core/trace/format';
 import type { ElementMapping } from '@core/trace/invocations';
+import IconButton from '../widgets/IconButton.vue';
 import TabStrip from '../widgets/TabStrip.vue';
 import VerdictMark from '../widgets/VerdictMark.vue';
 import FactTable from './FactTable.vue';
+import LanesView from './lanes/LanesView.vue';
 import OutcomesView from './litmus/OutcomesView.vue';
 import OutputView from './output/OutputView.vue';
-import type { Selection } from './output/selection';
+import { invocationOf, type Selection, selectionOfLane } from './output/selection';
 import TimingView from './timing/TimingView.vue';
 
-type View = 'Outcomes' | 'Timing' | 'Output' | 'Details';
+type View = 'Outcomes' | 'Timing' | 'Output' | 'Lanes' | 'Details';
 
 const props = defineProps<{
   header: RunHeader;
   result: Omit<CaseResult, 'kernel'>;
   previous?: Output;
+  previousTrace?: Trace;
+  /** Finds the statement that wrote the selected value. */
+  onFindWriter?: () => void;
   onSave?: (buffer: BufferRecord) => void;
 }>();
 defineEmits<{ remap: [buffer: string, mapping: ElementMapping] }>();
 const selection = defineModel<Selection>('selection', { required: true });
+const step = defineModel<number | undefined>('step');
 
+const lanesView = useTemplateRef('lanesView');
+const isAgainstPrevious = ref(false);
 const outputView = useTemplateRef('outputView');
 const wanted = ref<View>();
 /** The one that says most about this kind of run comes first. */
 const offered = computed((): View[] => {
-  const { litmus, timing, sweep, output, verdict } = props.result;
-  if (litmus) return ['Outcomes', 'Output', 'Details'];
-  if ((timing ?? sweep) && verdict !== 'fail') return ['Timing', 'Output', 'Details'];
-  return output?.clock ? ['Output', 'Timing', 'Details'] : ['Output', 'Details'];
+  const { litmus, timing, sweep, output, verdict, traces } = props.result;
+  const isTimingFirst = (timing ?? sweep) && verdict !== 'fail';
+  const views: (View | false | undefined)[] = [
+    traces && 'Lanes',
+    litmus && 'Outcomes',
+    isTimingFirst && 'Timing',
+    'Output',
+    !litmus && output?.clock && 'Timing',
+    'Details',
+  ];
+  return [...new Set(views)].filter((name) => typeof name === 'string');
 });
 const view = computed(() => offered.value.find((name) => name === wanted.value) ?? offered.value[0]);
 
 watch(
-  () => offered.value[0],
+  [() => offered.value[0], () => props.result.traces?.[0].request.writer],
   () => (wanted.value = undefined),
 );
-// A new run moves the selection too, and that should not pull the user away from another view.
-watch(
-  [selection, () => props.result],
-  ([, result], [, earlier]) => result === earlier && (wanted.value = 'Output'),
-);
+// A new run and the debugger move the selection too, and they should not pull the user away from another view.
+watch([selection, () => props.result], ([, result], [, earlier]) => {
+  if (result === earlier && (view.value !== 'Lanes' || !selection.value.invocation)) wanted.value = 'Output';
+});
 
-async function findMismatch(step: 1 | -1): Promise<void> {
+async function findMismatch(direction: 1 | -1): Promise<void> {
+  if (lanesView.value) return lanesView.value.seek(direction);
   wanted.value = 'Output';
   await nextTick();
-  outputView.value?.find(step, 'mismatch');
+  outputView.value?.find(direction, 'mismatch');
 }
 
 defineExpose({ findMismatch });
@@ -77,6 +94,25 @@ defineExpose({ findMismatch });
         ]"
       />
     </div>
+    <LanesView
+      v-else-if="view === 'Lanes' && result.traces"
+      ref="lanesView"
+      v-model:row="step"
+      class="fill"
+      :trace="result.traces[0]"
+      :other="(isAgainstPrevious && previousTrace) || result.traces[1]"
+      :names="isAgainstPrevious && previousTrace ? ['this run', 'the last run'] : undefined"
+      :invocation="invocationOf(selection, result.output)?.localIndex"
+      @update:invocation="selection = selectionOfLane(result, $event, selection)"
+    >
+      <IconButton
+        v-if="previousTrace"
+        :icon="History"
+        label="Compare with the last run"
+        :aria-pressed="isAgainstPrevious"
+        @click="isAgainstPrevious = !isAgainstPrevious"
+      />
+    </LanesView>
     <OutcomesView v-else-if="view === 'Outcomes' && result.litmus" class="fill" :litmus="result.litmus" />
     <TimingView
       v-else-if="view === 'Timing'"
@@ -92,6 +128,7 @@ defineExpose({ findMismatch });
       :output="result.output"
       :previous="previous"
       :on-save="onSave"
+      :on-find-writer="onFindWriter"
       @remap="(buffer, mapping) => $emit('remap', buffer, mapping)"
     />
     <p v-else-if="result.output" class="empty">The kernel uses no buffer.</p>

@@ -45,6 +45,7 @@ const owner = computed(() => {
 
 <template>
   <div class="inspector" role="status" aria-label="Selected value">
+    <div class="action"><slot /></div>
     <div v-if="value" class="facts">
       <b class="mono" :style="{ color: value.colour }">{{ value.name }} = {{ value.text }}</b>
       <span v-for="[name, text] in value.facts" :key="String(name)">
@@ -65,6 +66,10 @@ const owner = computed(() => {
   padding: 6px 10px;
   border-top: 1px solid var(--border);
   background: var(--panel);
+}
+
+.action {
+  float: right;
 }
 
 .facts {

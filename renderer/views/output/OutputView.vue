@@ -14,7 +14,12 @@ import MappingControl from './MappingControl.vue';
 import OutputLegend from './OutputLegend.vue';
 import type { Selection } from './selection';
 
-const props = defineProps<{ output: Output; previous?: Output; onSave?: (buffer: BufferRecord) => void }>();
+const props = defineProps<{
+  output: Output;
+  previous?: Output;
+  onSave?: (buffer: BufferRecord) => void;
+  onFindWriter?: () => void;
+}>();
 const emit = defineEmits<{ remap: [buffer: string, mapping: ElementMapping] }>();
 const selection = defineModel<Selection>('selection', { default: () => ({}) });
 
@@ -164,7 +169,16 @@ defineExpose({ find });
       @update:selection="selection = $event"
     />
 
-    <CellInspector :reading="reading" :selection="validSelection" :format="format" />
+    <CellInspector :reading="reading" :selection="validSelection" :format="format">
+      <button
+        v-if="onFindWriter && buffer.after && validSelection.scalar !== undefined"
+        class="button"
+        title="Trace the workgroup that wrote it last, and go to that statement (F6)"
+        @click="onFindWriter"
+      >
+        Go to Write
+      </button>
+    </CellInspector>
     <div class="footer">
       <MappingControl
         v-if="reading.series.dimensions.length > 0"

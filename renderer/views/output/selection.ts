@@ -1,6 +1,7 @@
 import { Mark } from '@core/oracles/comparison';
 import type { Problem } from '@core/problem';
-import type { CaseResult } from '@core/run/record';
+import { ownerOfScalar } from '@core/run/cells';
+import type { CaseResult, Output } from '@core/run/record';
 import type { Invocation } from '@core/trace/invocations';
 
 /** What the user is looking at. The editor, the problems and every view share one. */
@@ -28,4 +29,36 @@ export function selectionIn(
   const marks = output?.buffers.find(({ name }) => name === current.buffer)?.marks;
   if (marks?.[current.scalar ?? -1] === Mark.wrong) return current;
   return problems.map(selectionOf).find(Boolean) ?? current;
+}
+
+/** The selected invocation, or the one that owns the selected value. */
+export function invocationOf(
+  selection: Selection,
+  output: Output | undefined,
+): (Invocation & { pass: number }) | undefined {
+  const buffer = output?.buffers.find(({ name }) => name === selection.buffer);
+  const pass = selection.pass ?? buffer?.pass ?? 0;
+  const owner =
+    output && buffer && selection.scalar !== undefined && selection.scalar < buffer.layout.scalars
+      ? ownerOfScalar(buffer, output.passes[buffer.pass], selection.scalar)
+      : undefined;
+  const invocation = selection.invocation ?? owner;
+  return invocation && { pass, workgroup: invocation.workgroup, localIndex: invocation.localIndex };
+}
+
+/** An invocation of the traced workgroup. The selected value stays if that invocation owns it, or wrote it. */
+export function selectionOfLane(
+  { traces, output }: Pick<CaseResult, 'traces' | 'output'>,
+  localIndex: number,
+  current: Selection,
+): Selection {
+  const { pass = 0, workgroup = 0, writer } = traces?.[0].request ?? {};
+  const selected = invocationOf(current, output);
+  const isSame =
+    selected?.pass === pass && selected.workgroup === workgroup && selected.localIndex === localIndex;
+  return {
+    ...((isSame || writer?.invocation === localIndex) && current),
+    pass,
+    invocation: { workgroup, localIndex },
+  };
 }

@@ -12,7 +12,9 @@ const props = defineProps<{
   headerLines: number;
   paint: (context: CanvasRenderingContext2D, viewport: Viewport) => void;
 }>();
-const emit = defineEmits<{ resize: [width: number]; point: [line: number, x: number] }>();
+/** `x` is within the content, scrolled or not. */
+type Pointing = [line: number, x: number, event: MouseEvent];
+const emit = defineEmits<{ resize: [width: number]; point: Pointing; hover: Pointing }>();
 
 const MOST_SCROLL_PIXELS = 4_000_000;
 
@@ -64,19 +66,21 @@ function onWheel(event: WheelEvent): void {
   scroller.value?.scrollBy(event.deltaX, 0);
 }
 
-function onPoint({ offsetX, offsetY }: MouseEvent): void {
-  const row = offsetY / LINE_HEIGHT - props.headerLines;
-  if (row >= 0) emit('point', Math.floor(top.value + row), left.value + offsetX);
+function onPointer(event: MouseEvent): void {
+  const row = event.offsetY / LINE_HEIGHT - props.headerLines;
+  const pointing: Pointing = [Math.floor(top.value + row), left.value + event.offsetX, event];
+  if (row >= 0 && event.type === 'mousemove') emit('hover', ...pointing);
+  else if (row >= 0) emit('point', ...pointing);
 }
 
 /** Scrolls as little as it takes, or after a jump, so that the line has its neighbours around it. */
-function reveal(line: number, x = left.value, cellWidth = 0): void {
+function reveal(line = Math.ceil(top.value), x = left.value, cellWidth = 0): void {
   const [above, below] = [top.value - line, line + 1 - top.value - visibleLines.value];
   if (Math.max(above, below) > 3) wantedTop.value = Math.round(line - visibleLines.value / 3);
   else if (above > 0) wantedTop.value = line <= 1 ? 0 : line;
   else if (below > 0) wantedTop.value = top.value + below;
   if (x < left.value || x + cellWidth > left.value + width.value)
-    scroller.value?.scrollTo({ left: x - width.value / 2 });
+    scroller.value?.scrollTo({ left: x + (cellWidth - width.value) / 2 });
 }
 
 defineExpose({ reveal, visibleLines, focus: (): void => scroller.value?.focus() });
@@ -85,7 +89,12 @@ defineExpose({ reveal, visibleLines, focus: (): void => scroller.value?.focus() 
 <template>
   <div ref="scroller" class="scroller" tabindex="0" @scroll="onScroll" @wheel="onWheel">
     <div :style="{ height: `${height + scrollRange}px`, width: `${Math.max(contentWidth, width)}px` }">
-      <canvas ref="canvas" :style="{ width: `${width}px`, height: `${height}px` }" @mousedown="onPoint" />
+      <canvas
+        ref="canvas"
+        :style="{ width: `${width}px`, height: `${height}px` }"
+        @mousedown="onPointer"
+        @mousemove="onPointer"
+      />
     </div>
   </div>
 </template>

@@ -1,0 +1,46 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { Standpoint } from './debugging';
+import TripPicker from './TripPicker.vue';
+
+const props = defineProps<{ standpoint: Standpoint }>();
+defineEmits<{ move: [row: number] }>();
+
+/** The innermost first. */
+const frames = computed(() => {
+  const { timeline, row } = props.standpoint;
+  return [...timeline.ancestorsOf(row), row].reverse().map((at) => ({ row: at, ...timeline.siteAt(at) }));
+});
+</script>
+
+<template>
+  <ol class="scroll" aria-label="Call stack">
+    <li v-for="{ row, kind, owner, place } in frames" :key="row">
+      <button class="truncate fill" @click="$emit('move', row)">
+        <code>{{ kind === 'loop' ? 'loop' : owner }}</code> <span class="muted">line {{ place?.line }}</span>
+      </button>
+      <TripPicker
+        v-if="kind === 'loop'"
+        class="muted"
+        :standpoint="standpoint"
+        :holder="row"
+        @move="$emit('move', $event)"
+      />
+    </li>
+  </ol>
+</template>
+
+<style scoped>
+ol {
+  margin: 0;
+  padding: 2px 8px;
+  border-right: 1px solid var(--border);
+  font-size: 12px;
+}
+
+li {
+  display: flex;
+  align-items: center;
+  min-height: 22px;
+}
+</style>

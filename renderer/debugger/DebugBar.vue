@@ -1,0 +1,216 @@
+<script setup lang="ts">
+import {
+  ArrowDownToDot,
+  ArrowUpFromDot,
+  FastForward,
+  RedoDot,
+  Rewind,
+  SlidersHorizontal,
+  TextCursor,
+  TriangleAlert,
+  Undo2,
+  UndoDot,
+  X,
+  CornerLeftUp,
+  Flame,
+} from '@lucide/vue';
+import { computed, ref } from 'vue';
+import { DEFAULT_LOG_BYTES } from '@core/run/debug/record-trace';
+import { volume } from '@core/schema';
+import type { TraceRequest } from '@core/trace/format';
+import type { CommandId } from '@main/api/commands';
+import { labelOf, perform } from '../state/commands';
+import { useSession } from '../state/session';
+import type { Tab } from '../state/tab';
+import { invocationOf } from '../views/output/selection';
+import IconButton from '../widgets/IconButton.vue';
+import { standpointOf, trace } from './debugging';
+import TripPicker from './TripPicker.vue';
+
+const props = defineProps<{ tab: Tab; request: TraceRequest }>();
+
+const MiB = 2 ** 20;
+const BUTTONS: [CommandId, typeof X][] = [
+  ['continueBack', Rewind],
+  ['stepOutBack', CornerLeftUp],
+  ['stepIntoBack', Undo2],
+  ['stepOverBack', UndoDot],
+  ['stepOver', RedoDot],
+  ['stepInto', ArrowDownToDot],
+  ['stepOut', ArrowUpFromDot],
+  ['trace', FastForward],
+  ['runToCursor', TextCursor],
+  ['runToNaN', TriangleAlert],
+];
+
+const { preferences } = useSession();
+const showsOptions = ref(false);
+const standpoint = computed(() => standpointOf(props.tab));
+const passes = computed(() => props.tab.outcome?.result.output?.passes ?? []);
+const pass = computed(() => passes.value.at(props.request.pass));
+const loop = computed(() => {
+  const { timeline, row = 0 } = standpoint.value ?? {};
+  return (
+    timeline && [...timeline.ancestorsOf(row), row].findLast((at) => timeline.siteAt(at).kind === 'loop')
+  );
+});
+const elsewhere = computed(() => {
+  const selected = invocationOf(props.tab.selection, props.tab.outcome?.result.output);
+  const isTraced = selected?.workgroup === props.request.workgroup && selected.pass === props.request.pass;
+  return isTraced ? undefined : selected;
+});
+
+/** Does `action` with the field's number, unless the field's own limits refuse it. */
+function withNumber({ target }: Event, action: (value: number) => unknown): unknown {
+  const field = target as HTMLInputElement;
+  return field.reportValidity() && action(field.valueAsNumber);
+}
+
+function narrow({ target }: Event): unknown {
+  const field = target as HTMLInputElement;
+  const [first, last = first] = field.value.match(/\d+/g)?.map(Number) ?? [];
+  const file = props.tab.sourceFiles.includes(props.tab.shown) ? props.tab.shown : props.tab.file;
+  return (
+    field.reportValidity() &&
+    trace(props.tab, { lines: first === undefined ? undefined : { file, first, last } })
+  );
+}
+</script>
+
+<template>
+  <div class="toolbar" role="toolbar" aria-label="Debugger">
+    <span
+      ><IconButton
+        v-for="[command, icon] in BUTTONS"
+        :key="command"
+        :icon="icon"
+        :label="labelOf(command)"
+        :disabled="!standpoint"
+        @click="perform(command)"
+    /></span>
+    <label
+      >Workgroup
+      <input
+        class="field"
+        type="number"
+        required
+        min="0"
+        :max="pass && volume(pass.dispatch) - 1"
+        :value="request.workgroup"
+        @change="withNumber($event, (workgroup) => trace(tab, { workgroup }))"
+    /></label>
+    <label v-if="standpoint"
+      >Invocation
+      <input
+        class="field"
+        type="number"
+        required
+        min="0"
+        :max="standpoint.timeline.lanes.length - 1"
+        :value="standpoint.invocation"
+        @change="withNumber($event, (index) => tab.selectLane(index))"
+    /></label>
+    <TripPicker
+      v-if="standpoint && loop !== undefined"
+      :standpoint="standpoint"
+      :holder="loop"
+      @move="tab.step = $event"
+    />
+    <button
+      v-if="elsewhere"
+      class="button"
+      @click="trace(tab, { pass: elsewhere.pass, workgroup: elsewhere.workgroup })"
+    >
+      Trace Workgroup {{ elsewhere.workgroup }}
+    </button>
+    <span class="fill" />
+    <span>
+      <IconButton
+        :icon="Flame"
+        label="Shade lines by idle lanes"
+        :aria-pressed="preferences.showsIdleLanes"
+        @click="preferences.showsIdleLanes = !preferences.showsIdleLanes"
+      />
+      <IconButton
+        :icon="SlidersHorizontal"
+        label="What is logged"
+        :aria-pressed="showsOptions"
+        @click="showsOptions = !showsOptions"
+      />
+      <IconButton :icon="X" :label="labelOf('stopTracing')" @click="perform('stopTracing')" />
+    </span>
+  </div>
+  <div v-if="showsOptions" class="toolbar">
+    <select
+      v-if="passes.length > 1"
+      class="field"
+      aria-label="Pass"
+      :value="request.pass"
+      @change="
+        trace(tab, { pass: ($event.target as HTMLSelectElement).selectedIndex, workgroup: 0, turn: 0 })
+      "
+    >
+      <option v-for="({ label }, index) in passes" :key="index" :value="index">
+        {{ index + 1 }}. {{ label }}
+      </option>
+    </select>
+    <label title="Which dispatch, of a pass that repeats"
+      >Turn
+      <input
+        class="field"
+        type="number"
+        required
+        min="1"
+        :value="request.turn + 1"
+        @change="withNumber($event, (turn) => trace(tab, { turn: turn - 1 }))"
+    /></label>
+    <label
+      >Lines
+      <input
+        class="field"
+        placeholder="all"
+        pattern="\s*\d+\s*(-\s*\d+\s*)?"
+        title="Such as 10-20"
+        :value="request.lines && `${request.lines.first}-${request.lines.last}`"
+        @change="narrow"
+    /></label>
+    <label
+      >Log, MiB
+      <input
+        class="field"
+        type="number"
+        required
+        min="1"
+        max="1024"
+        :value="(request.logBytes ?? DEFAULT_LOG_BYTES) / MiB"
+        @change="withNumber($event, (size) => trace(tab, { logBytes: size * MiB }))"
+    /></label>
+    <label
+      ><input
+        type="checkbox"
+        :checked="request.light"
+        @change="trace(tab, { light: !request.light || undefined })"
+      />Only subgroup operations</label
+    >
+  </div>
+</template>
+
+<style scoped>
+.toolbar {
+  background: var(--panel);
+  font-size: 12px;
+}
+
+.toolbar :deep(label) {
+  display: inline-flex;
+  gap: 4px;
+  align-items: center;
+  color: var(--muted);
+}
+
+.toolbar :deep(input.field) {
+  width: 56px;
+  padding-right: 0;
+  color: var(--text);
+}
+</style>

@@ -1,0 +1,84 @@
+// Variables as lines of cells. An invocation's own variable has a line for each scalar and a cell for each
+// invocation. A workgroup variable has a line for each scalar of an element, and a cell for each element.
+import { slotAt } from '@core/data/scalars';
+import { MOST_LOGGED_SCALARS } from '@core/trace/format';
+import { contentsAt, sharedContentsAt, variablesAt } from '@core/trace/memory';
+import { formatScalar } from '@core/trace/value-text';
+import { isArray } from '@core/wgsl/layout';
+import type { Standpoint } from './debugging';
+
+export interface VariableCell {
+  text: string;
+  /** Whether the present step wrote it. */
+  isNew: boolean;
+  /** Whether its invocation takes no part in the present step. */
+  isIdle: boolean;
+  /** Where a click leads. */
+  target?: { row: number; invocation: number };
+}
+
+export interface VariableLine {
+  name: string;
+  isShared: boolean;
+  cells: number;
+  cellAt(index: number): VariableCell;
+}
+
+function ownLines({ timeline, row }: Standpoint, id: number): VariableLine[] {
+  const { name, layout } = timeline.trace.variables[id];
+  const count = Math.min(layout.scalars, 2 * MOST_LOGGED_SCALARS);
+  const known = new Map<number, ReturnType<typeof contentsAt>[]>();
+  const beforeAndAfter = (invocation: number): ReturnType<typeof contentsAt>[] => {
+    const contents =
+      known.get(invocation) ?? [row - 1, row].map((at) => contentsAt(timeline, at, invocation, id, count));
+    known.set(invocation, contents);
+    return contents;
+  };
+  return Array.from({ length: count }, (_, scalar) => {
+    const slot = slotAt(layout, scalar);
+    const cellAt = (invocation: number): VariableCell => {
+      const [before, after] = beforeAndAfter(invocation).map((contents) => contents[scalar]);
+      const isIdle = timeline.stepAt(row, invocation) === undefined;
+      const text = after === undefined && isIdle ? '' : formatScalar(after, slot.layout.scalar);
+      return { text, isNew: !Object.is(before, after), isIdle, target: { row, invocation } };
+    };
+    return { name: name + slot.path, isShared: false, cells: timeline.lanes.length, cellAt };
+  });
+}
+
+function sharedLines({ timeline, row }: Standpoint, id: number): VariableLine[] {
+  const { name, layout } = timeline.trace.variables[id];
+  const [element, cells] =
+    isArray(layout) && layout.element.scalars <= MOST_LOGGED_SCALARS
+      ? [layout.element, layout.count]
+      : [undefined, layout.scalars];
+  let contents: ReturnType<typeof sharedContentsAt> | undefined;
+  return Array.from({ length: element?.scalars ?? 1 }, (_, part) => ({
+    name: element ? `${name}[ ]${slotAt(element, part).path}` : name,
+    isShared: true,
+    cells,
+    cellAt(index): VariableCell {
+      const { values, writers } = (contents ??= sharedContentsAt(timeline, row, id));
+      const scalar = index * (element?.scalars ?? 1) + part;
+      const target = writers[scalar];
+      return {
+        text: formatScalar(values[scalar], slotAt(layout, scalar).layout.scalar),
+        isNew: target?.row === row,
+        isIdle: !target,
+        target,
+      };
+    },
+  }));
+}
+
+export function variableLinesOf(standpoint: Standpoint): VariableLine[] {
+  const { timeline, row } = standpoint;
+  const { variables } = timeline.trace;
+  const own = variablesAt(timeline, row).sort(
+    (a, b) => Number(variables[a].space === 'private') - Number(variables[b].space === 'private'),
+  );
+  return [
+    ...own.flatMap((id) => ownLines(standpoint, id)),
+    ...variables.flatMap(({ space }, id) => (space === 'workgroup' ? sharedLines(standpoint, id) : [])),
+  ];
+}

@@ -1,0 +1,79 @@
+<script setup lang="ts">
+// Beside each line of the editor, the lanes of the selected subgroup that ran it.
+import { useDevicePixelRatio, useElementSize } from '@vueuse/core';
+import { editor } from 'monaco-editor/editor';
+import { computed, onUnmounted, ref, useTemplateRef, watchPostEffect } from 'vue';
+import { marksAt } from '@core/trace/marks';
+import { palette } from '../styles/theme';
+import { paintMark } from '../views/lanes/lane-colours';
+import type { ShownTrace } from './trace-decorations';
+
+const props = defineProps<{ view: editor.IStandaloneCodeEditor; trace: ShownTrace }>();
+const emit = defineEmits<{ move: [row: number, invocation: number] }>();
+
+const MARGIN = 6;
+
+const canvas = useTemplateRef('canvas');
+const { height } = useElementSize(canvas);
+const { pixelRatio } = useDevicePixelRatio();
+const scrollTop = ref(props.view.getScrollTop());
+const listener = props.view.onDidScrollChange(() => (scrollTop.value = props.view.getScrollTop()));
+onUnmounted(() => listener.dispose());
+
+const seat = computed(() => props.trace.timeline.seats[props.trace.invocation]);
+const seated = computed(() => props.trace.timeline.subgroups[seat.value.subgroup]);
+const cellWidth = computed(
+  () => Math.min(Math.floor(128 / seated.value.length), 9) || 128 / seated.value.length,
+);
+const width = computed(() => cellWidth.value * seated.value.length + 2 * MARGIN);
+const lineHeight = (): number => props.view.getOption(editor.EditorOption.lineHeight);
+const topOf = (line: number): number => props.view.getTopForLineNumber(line) - scrollTop.value;
+
+watchPostEffect(() => {
+  const context = canvas.value?.getContext('2d');
+  if (!context) return;
+  Object.assign(context.canvas, {
+    width: width.value * pixelRatio.value,
+    height: height.value * pixelRatio.value,
+  });
+  context.scale(pixelRatio.value, pixelRatio.value);
+  context.fillStyle = palette.value.selected;
+  context.fillRect(MARGIN + seat.value.lane * cellWidth.value - 1, 0, cellWidth.value + 1, height.value);
+  for (const [line, { row }] of props.trace.rows) {
+    const top = topOf(line);
+    if (top < -lineHeight() || top > height.value) continue;
+    context.globalAlpha = row > props.trace.row ? 0.45 : 1;
+    marksAt(props.trace.timeline, row, seat.value.subgroup).forEach((mark, lane) => {
+      const box = {
+        x: MARGIN + lane * cellWidth.value,
+        y: top + 4,
+        width: cellWidth.value - Number(cellWidth.value > 2),
+        height: lineHeight() - 8,
+      };
+      paintMark(context, mark, box, palette.value);
+    });
+  }
+});
+
+function onClick({ offsetX, offsetY }: MouseEvent): void {
+  const [, hit] =
+    [...props.trace.rows].find(([line]) => offsetY >= topOf(line) && offsetY < topOf(line) + lineHeight()) ??
+    [];
+  const invocation = seated.value[Math.floor((offsetX - MARGIN) / cellWidth.value)] ?? -1;
+  if (hit) emit('move', hit.row, invocation < 0 ? props.trace.invocation : invocation);
+}
+</script>
+
+<template>
+  <canvas ref="canvas" aria-hidden="true" :style="{ width: `${width}px` }" @click="onClick" />
+</template>
+
+<style scoped>
+canvas {
+  flex: none;
+  height: 100%;
+  border-right: 1px solid var(--border);
+  box-sizing: content-box;
+  cursor: pointer;
+}
+</style>

@@ -1,0 +1,112 @@
+<script setup lang="ts">
+import { computed, ref, watch } from 'vue';
+import { isError } from '@core/problem';
+import { formatCount } from '@core/wording';
+import CallStack from '../debugger/CallStack.vue';
+import { standpointOf, trace } from '../debugger/debugging';
+import PrintList from '../debugger/PrintList.vue';
+import VariablesView from '../debugger/VariablesView.vue';
+import { useRunner } from '../state/runner';
+import { useSession } from '../state/session';
+import type { Tab } from '../state/tab';
+import ProblemList from '../views/ProblemList.vue';
+import TabStrip from '../widgets/TabStrip.vue';
+
+const props = defineProps<{ tab: Tab }>();
+
+const runner = useRunner();
+const { preferences } = useSession();
+const chosen = ref<'problems' | 'log' | 'variables'>('problems');
+const standpoint = computed(() => standpointOf(props.tab));
+const prints = computed(() => props.tab.outcome?.result.prints);
+const counted = (name: string, count = 0): string => (count > 0 ? `${name} ${formatCount(count)}` : name);
+const tabs = computed(() => [
+  { value: 'problems' as const, text: counted('Problems', props.tab.problems.length) },
+  { value: 'log' as const, text: counted('Log', prints.value?.rows.length) },
+  { value: 'variables' as const, text: 'Variables' },
+]);
+
+// What has just come up is shown, and the user's choice stands until something else does.
+watch(
+  () => {
+    if (props.tab.diagnostics.some(isError)) return 'problems';
+    return standpoint.value ? 'variables' : prints.value?.rows.length ? 'log' : 'problems';
+  },
+  (newest) => (chosen.value = newest),
+  { immediate: true },
+);
+
+function traceOnReference(): Promise<void> {
+  preferences.runOn = 'reference';
+  return trace(props.tab);
+}
+</script>
+
+<template>
+  <section class="column">
+    <TabStrip v-model="chosen" label="Messages" :tabs="tabs" />
+    <template v-if="chosen === 'variables'">
+      <div v-if="standpoint" class="fill beside">
+        <CallStack class="stack" :standpoint="standpoint" @move="tab.step = $event" />
+        <VariablesView
+          class="fill"
+          :standpoint="standpoint"
+          @move="(row, invocation) => tab.moveTo(row, invocation)"
+        />
+      </div>
+      <p v-else class="empty">Trace the kernel to see each variable across all lanes.</p>
+    </template>
+    <template v-else-if="chosen === 'log'">
+      <PrintList
+        v-if="prints?.rows.length"
+        class="fill"
+        :prints="prints"
+        @go-to="tab.goTo($event)"
+        @select="tab.selection = $event"
+      />
+      <p v-else class="empty">
+        Write <code>// @print a, b if condition</code> or <code>// @assert condition</code> between two
+        statements, and run.
+      </p>
+    </template>
+    <ProblemList
+      v-else-if="tab.problems.length > 0"
+      class="fill scroll"
+      :problems="tab.problems"
+      @go-to="tab.goTo($event)"
+      @select="tab.selection = $event"
+    >
+      <template #actions="{ problem: { kind } }">
+        <button
+          v-if="kind === 'too-large'"
+          class="button"
+          @click="runner.run(tab, { on: 'both', force: true })"
+        >
+          Compare Anyway
+        </button>
+        <button v-if="kind === 'no-binding'" class="button" @click="traceOnReference">
+          Use the Reference
+        </button>
+      </template>
+    </ProblemList>
+    <p v-else class="empty">None.</p>
+  </section>
+</template>
+
+<style scoped>
+.empty {
+  max-width: none;
+  margin: 0;
+  padding: 4px 10px;
+  text-align: left;
+}
+
+.beside {
+  display: flex;
+}
+
+.stack {
+  flex: none;
+  width: 184px;
+}
+</style>

@@ -1,0 +1,60 @@
+<script setup lang="ts">
+import { useTemplateRef, watchPostEffect } from 'vue';
+import type { LaneMark } from '@core/trace/marks';
+import { palette } from '../../styles/theme';
+import { paintMark } from './lane-colours';
+
+defineProps<{ isCutOff: boolean }>();
+
+const ENTRIES: [LaneMark, string][] = [
+  [0, 'together'],
+  [1, 'another group'],
+  ['waiting', 'waiting'],
+  ['left', 'left the loop'],
+  ['returned', 'returned'],
+  ['missing', 'no lane'],
+  ['unknown', 'log full'],
+];
+
+const legend = useTemplateRef('legend');
+
+watchPostEffect(() =>
+  legend.value?.querySelectorAll('canvas').forEach((canvas, index) => {
+    const context = canvas.getContext('2d');
+    context?.reset();
+    context?.scale(2, 2);
+    if (context) paintMark(context, ENTRIES[index][0], { x: 0, y: 0, width: 10, height: 12 }, palette.value);
+  }),
+);
+</script>
+
+<template>
+  <div ref="legend" class="legend muted">
+    <span v-for="[mark, text] in ENTRIES" v-show="mark !== 'unknown' || isCutOff" :key="text"
+      ><canvas width="20" height="24" />{{ text }}</span
+    >
+  </div>
+</template>
+
+<style scoped>
+.legend {
+  display: flex;
+  flex: none;
+  flex-wrap: wrap;
+  gap: 0 12px;
+  padding: 4px 10px;
+  border-top: 1px solid var(--border);
+  font-size: 11px;
+}
+
+span {
+  display: inline-flex;
+  gap: 4px;
+  align-items: center;
+}
+
+canvas {
+  width: 10px;
+  height: 12px;
+}
+</style>

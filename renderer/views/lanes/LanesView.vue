@@ -1,0 +1,182 @@
+<script setup lang="ts">
+// One trace, or two held against each other: a GPU's and the reference's, two runs', or two adapters'.
+import { ChevronDown, ChevronsDownUp, ChevronUp, Columns2, Hash, ZoomIn } from '@lucide/vue';
+import { computed, ref, watch } from 'vue';
+import { type Difference, type Names, namesOf, TraceComparison } from '@core/trace/differences';
+import { isCutOff, type Trace } from '@core/trace/format';
+import { NO_ROW } from '@core/trace/merge-logs';
+import { Timeline } from '@core/trace/timeline';
+import { plural } from '@core/wording';
+import IconButton from '../../widgets/IconButton.vue';
+import { rowAt } from './lane-chart';
+import LanesChart from './LanesChart.vue';
+import LanesLegend from './LanesLegend.vue';
+import StepDetails from './StepDetails.vue';
+
+/** With more rows than this, calls and trips start folded. */
+const MOST_UNFOLDED_ROWS = 300;
+
+/** `names` are for sentences, as in "this GPU". */
+const props = defineProps<{ trace: Trace; other?: Trace; names?: Names }>();
+/** A row of `trace`. */
+const row = defineModel<number | undefined>('row');
+const chosenInvocation = defineModel<number>('invocation', { default: 0 });
+
+const comparison = computed(() => {
+  const [first, second] = [Timeline.of(props.trace), Timeline.of(props.other ?? props.trace)];
+  return new TraceComparison(first, second, props.names ?? namesOf(first, second));
+});
+const invocation = computed(() => Math.min(chosenInvocation.value, comparison.value.first.lanes.length - 1));
+const positionsByRow = computed(() =>
+  comparison.value.pairs.flatMap(([own], at) => (own === NO_ROW ? [] : at)),
+);
+const firstDifference = computed(() => props.other && comparison.value.find());
+
+const position = ref<number>();
+const difference = ref<Difference>();
+const [isSideBySide, showsValues, showsOneSubgroup] = [ref(false), ref(false), ref(false)];
+const startsFolded = ref(comparison.value.pairs.length > MOST_UNFOLDED_ROWS);
+const current = computed(() =>
+  position.value === undefined ? undefined : rowAt(comparison.value, position.value),
+);
+
+watch([row, comparison], () => (position.value = positionsByRow.value.at(row.value ?? Infinity)), {
+  immediate: true,
+});
+watch(firstDifference, (found) => (difference.value = found), { immediate: true });
+
+function moveTo(at: number | undefined): void {
+  position.value = at;
+  const own = at === undefined ? NO_ROW : comparison.value.pairs[at][0];
+  if (own !== NO_ROW) row.value = own;
+}
+
+function show(found: Difference | undefined): void {
+  if (!found) return;
+  difference.value = found;
+  chosenInvocation.value = found.invocation;
+  moveTo(found.position);
+}
+
+function seek(step: 1 | -1): void {
+  show(
+    comparison.value.find((position.value ?? -1) + step, step) ??
+      (step > 0 ? firstDifference.value : undefined),
+  );
+}
+
+defineExpose({ seek });
+</script>
+
+<template>
+  <div class="column">
+    <div class="toolbar">
+      <span class="muted truncate fill"
+        >Workgroup {{ trace.request.workgroup }} on the {{ trace.on === 'gpu' ? 'GPU' : 'reference' }},
+        {{ plural(comparison.first.rows.length, 'step') }}</span
+      >
+      <span
+        v-if="isCutOff(trace)"
+        class="badge cut"
+        title="The log was full. Narrow the trace, or enlarge its log."
+        >cut off</span
+      >
+      <slot />
+      <IconButton
+        v-if="other"
+        :icon="Columns2"
+        label="Side by side"
+        :aria-pressed="isSideBySide"
+        @click="isSideBySide = !isSideBySide"
+      />
+      <IconButton
+        :icon="ZoomIn"
+        label="Only the selected subgroup"
+        :aria-pressed="showsOneSubgroup"
+        @click="showsOneSubgroup = !showsOneSubgroup"
+      />
+      <IconButton
+        :icon="Hash"
+        label="Values in the cells"
+        :aria-pressed="showsValues"
+        @click="showsValues = !showsValues"
+      />
+      <IconButton
+        :icon="ChevronsDownUp"
+        label="Fold calls and trips"
+        :aria-pressed="startsFolded"
+        @click="startsFolded = !startsFolded"
+      />
+    </div>
+    <div
+      v-if="other"
+      class="toolbar sentence"
+      :class="difference?.kind"
+      role="status"
+      aria-label="Difference"
+    >
+      <template v-if="difference">
+        <button class="fill" @click="show(difference)">{{ difference.message }}</button>
+        <IconButton :icon="ChevronUp" label="Previous difference" @click="seek(-1)" />
+        <IconButton :icon="ChevronDown" label="Next difference" @click="seek(1)" />
+      </template>
+      <span v-else class="muted">
+        The same {{ comparison.sharesSubgroups && trace.subgroups ? 'groups, ' : '' }}paths and values as
+        {{ comparison.names[1] }}.
+      </span>
+    </div>
+
+    <LanesChart
+      v-if="comparison.pairs.length > 0"
+      class="fill"
+      :comparison="comparison"
+      :names="comparison.names"
+      :position="position"
+      :invocation="invocation"
+      :is-side-by-side="isSideBySide && other !== undefined"
+      :shows-values="showsValues"
+      :shows-one-subgroup="showsOneSubgroup"
+      :starts-folded="startsFolded"
+      @update:position="moveTo"
+      @update:invocation="chosenInvocation = $event"
+    />
+    <p v-else class="empty">Nothing was logged: no statement that the trace is narrowed to ran.</p>
+
+    <div class="details scroll" role="status" aria-label="Selected step">
+      <StepDetails
+        v-if="current && invocation < current.timeline.lanes.length"
+        v-bind="current"
+        :invocation="invocation"
+      />
+      <span v-else class="muted">Click a step, or move with the arrow keys.</span>
+    </div>
+    <LanesLegend :is-cut-off="isCutOff(trace)" />
+  </div>
+</template>
+
+<style scoped>
+.toolbar {
+  flex-wrap: nowrap;
+}
+
+.cut {
+  color: var(--allowed);
+}
+
+.sentence:is(.grouping, .unspecified) {
+  background: var(--allowed-fill);
+}
+
+.sentence:is(.path, .value) {
+  background: var(--fail-fill);
+}
+
+.details {
+  flex: none;
+  height: 150px;
+  padding: 6px 10px;
+  border-top: 1px solid var(--border);
+  background: var(--panel);
+  overflow-wrap: anywhere;
+}
+</style>

@@ -1,0 +1,193 @@
+import type { Difference, TraceComparison } from '@core/trace/differences';
+import { labelOf, marksAt } from '@core/trace/marks';
+import { NO_ROW } from '@core/trace/merge-logs';
+import type { Timeline } from '@core/trace/timeline';
+import { textOfValue } from '@core/trace/value-text';
+import type { Palette } from '../../styles/theme';
+import { CHARACTER_WIDTH, FONT_PIXELS, LINE_HEIGHT, type Viewport, visibleLines } from '../sheet/viewport';
+import { type Band, type Columns, depthAt, rowAt } from './lane-chart';
+import { paintMark } from './lane-colours';
+
+const NUMBER_WIDTH = 34;
+const INDENT = 10;
+const FOLD_WIDTH = 14;
+
+export interface Scene {
+  comparison: TraceComparison;
+  columns: Columns;
+  /** By line of the chart. */
+  positions: number[];
+  isFolded(position: number): boolean;
+  position: number | undefined;
+  invocation: number;
+  /** Whether the second trace shows within the first one's cells. */
+  isOverlaid: boolean;
+  showsValues: boolean;
+  names: string[];
+  palette: Palette;
+}
+
+/** Where the fold sign of a position ends. */
+export function foldEndOf(comparison: TraceComparison, position: number): number {
+  return NUMBER_WIDTH + INDENT * Math.min(depthAt(comparison, position), 8) + FOLD_WIDTH;
+}
+
+export class LanesPainter {
+  private readonly bands: Band[];
+
+  constructor(
+    private readonly context: CanvasRenderingContext2D,
+    private readonly scene: Scene,
+    private readonly viewport: Viewport,
+  ) {
+    const { left, width } = viewport;
+    this.bands = scene.columns.bands.filter(
+      ({ x, width: own }) => x + own > left + scene.columns.gutter && x < left + width,
+    );
+  }
+
+  paint(): void {
+    const { context, scene, viewport } = this;
+    const { palette, columns } = scene;
+    context.font = `${FONT_PIXELS}px ${palette.mono}`;
+    context.textBaseline = 'middle';
+    this.fill(palette.surface, 0, 0, viewport.width, viewport.height);
+    for (const x of columns.xsOf(scene.invocation))
+      this.fill(palette.selected, x - viewport.left - 1, 0, columns.cellWidth + 1, viewport.height);
+    for (const [line, y] of visibleLines(viewport, scene.positions.length, 1))
+      this.paintLine(scene.positions[line], y);
+    this.paintHeader();
+  }
+
+  private paintLine(position: number, y: number): void {
+    const { scene, viewport } = this;
+    const { comparison, palette, columns } = scene;
+    const { timeline, row } = rowAt(comparison, position);
+    const isCurrent = position === scene.position;
+    const differing = comparison.differingAt(position);
+    if (isCurrent) this.fill(palette.selected, 0, y, viewport.width, LINE_HEIGHT);
+    for (const band of this.bands) this.paintBand(band, position, y, differing);
+    if (timeline.siteAt(row).kind === 'barrier')
+      this.fill(palette.text, 0, y + LINE_HEIGHT / 2 - 1, viewport.width, 2);
+
+    this.fill(isCurrent ? palette.selected : palette.surface, 0, y, columns.gutter - 3, LINE_HEIGHT);
+    if (differing.size > 0) this.fill(this.colourOf([...differing.values()]), 0, y + 1, 3, LINE_HEIGHT - 2);
+    const { place, kind } = timeline.siteAt(row);
+    const start = foldEndOf(comparison, position);
+    this.write(String(place?.line ?? ''), NUMBER_WIDTH - 4, y, palette.faint, 'right');
+    if (depthAt(comparison, position + 1) > depthAt(comparison, position))
+      this.write(scene.isFolded(position) ? '▸' : '▾', start - 5, y, palette.muted, 'right');
+    const room = Math.floor((columns.gutter - start - 6) / CHARACTER_WIDTH);
+    const label = labelOf(timeline, row);
+    const isStructure = ['call', 'loop', 'operand', 'entry'].includes(kind);
+    this.write(
+      label.length > room ? `${label.slice(0, Math.max(room - 1, 0))}…` : label,
+      start,
+      y,
+      isStructure ? palette.muted : palette.text,
+      'left',
+    );
+  }
+
+  private paintBand(
+    { timeline, side, subgroup, x: bandX }: Band,
+    position: number,
+    top: number,
+    differing: Map<number, Difference['kind']>,
+  ): void {
+    const { context, scene } = this;
+    const { comparison, palette, columns, showsValues } = scene;
+    const pair = comparison.pairs[position];
+    const marksIn = (source: Timeline, row: number): ReturnType<typeof marksAt> =>
+      row === NO_ROW ? [] : marksAt(source, row, subgroup);
+    const marks = marksIn(timeline, pair[side]);
+    const others =
+      scene.isOverlaid && differing.size > 0 && comparison.sharesSubgroups
+        ? marksIn(comparison.second, pair[1])
+        : [];
+
+    timeline.subgroups[subgroup].forEach((invocation, lane) => {
+      const x = bandX + lane * columns.cellWidth - this.viewport.left;
+      if (x < 0 || x > this.viewport.width) return;
+      const box = {
+        x,
+        y: top + 2,
+        width: columns.cellWidth - (columns.cellWidth > 3 ? 1 : 0),
+        height: LINE_HEIGHT - 4,
+      };
+      const [mark, kind] = [marks.at(lane) ?? 'waiting', differing.get(invocation)];
+      // The upper half is the first trace's, and the lower the second's.
+      const isSplit = kind && scene.isOverlaid && !showsValues;
+      paintMark(context, mark, isSplit ? { ...box, height: box.height / 2 - 1 } : box, palette, showsValues);
+      if (isSplit)
+        paintMark(
+          context,
+          others.at(lane) ?? 'waiting',
+          { ...box, y: box.y + box.height / 2 + 1, height: box.height / 2 - 1 },
+          palette,
+        );
+      if (showsValues && typeof mark === 'number')
+        this.write(
+          valueIn(timeline, pair[side], invocation),
+          x + box.width - 3,
+          top,
+          palette.text,
+          'right',
+          box.width - 5,
+        );
+      if (kind) this.fill(this.colourOf([kind]), x, top + LINE_HEIGHT - 3, columns.cellWidth, 3);
+      if (position !== scene.position || invocation !== scene.invocation) return;
+      context.strokeStyle = palette.text;
+      context.lineWidth = 1.5;
+      context.strokeRect(x - 0.5, top + 1, box.width + 1, LINE_HEIGHT - 2);
+    });
+  }
+
+  private paintHeader(): void {
+    const { palette, columns, names } = this.scene;
+    const { left, width } = this.viewport;
+    this.fill(palette.panel, 0, 0, width, LINE_HEIGHT);
+    let free = 0;
+    for (const { x, subgroup, side, width: own } of this.bands) {
+      const isFirst = columns.bands.find((band) => band.side === side)?.subgroup === subgroup;
+      const [short, named] = [String(subgroup), names.length > 1 && isFirst ? `${names[side]} ` : ''];
+      const text = named + (own > 90 && !named ? `subgroup ${short}` : short);
+      const start = Math.max(x - left, columns.gutter);
+      if (start < free) continue;
+      this.write(text, start, 0, palette.muted, 'left');
+      free = start + (text.length + 0.5) * CHARACTER_WIDTH;
+    }
+    this.write('line', NUMBER_WIDTH, 0, palette.muted, 'right');
+    this.fill(palette.border, 0, LINE_HEIGHT - 1, width, 1);
+  }
+
+  /** A grouping is legal. Another path or value needs an explanation. */
+  private colourOf(kinds: Difference['kind'][]): string {
+    return kinds.some((kind) => kind === 'path' || kind === 'value')
+      ? this.scene.palette.fail
+      : this.scene.palette.allowed;
+  }
+
+  private fill(colour: string, x: number, y: number, width: number, height: number): void {
+    this.context.fillStyle = colour;
+    this.context.fillRect(x, y, width, height);
+  }
+
+  private write(
+    text: string,
+    x: number,
+    y: number,
+    colour: string,
+    align: 'left' | 'right',
+    room?: number,
+  ): void {
+    Object.assign(this.context, { fillStyle: colour, textAlign: align });
+    this.context.fillText(text, x, y + LINE_HEIGHT / 2 + 1, room);
+  }
+}
+
+/** What the row came to: the last thing that the invocation logged for it. */
+function valueIn(timeline: Timeline, row: number, invocation: number): string {
+  const value = timeline.valuesAt(row, invocation).at(-1);
+  return value ? textOfValue(value).replace(/^(.{8}).{2,}/, '$1…') : '';
+}
