@@ -6,14 +6,21 @@ import type { z } from '../schema';
 import { unknownName } from '../wording';
 import type { StressSearch } from './litmus/stress';
 
-export interface CatalogCase {
+export interface Reducible {
+  /** Made on demand, as a sweep has many thousands. */
+  kernel(): Kernel;
+  /** Of a generated program: those that are one cut smaller. */
+  smaller?(): Iterable<Reducible>;
+}
+
+export interface CatalogCase extends Reducible {
   /** `suite/test?param=value&...` */
   id: string;
   title: string;
   checks: string;
   failureMeans: string;
-  /** Made on demand, as a sweep has many thousands. */
-  kernel(): Kernel;
+  /** What its setup leaves unstated is held against the reference. */
+  isAgainstReference?: boolean;
   /** Cases of one family share a pipeline: they differ only in their inputs, dispatch and expectation. */
   family?: string;
   /** Of a litmus test with a barrier: the same test without it. */

@@ -1,6 +1,7 @@
 import type { CatalogCase } from '../catalog/suite';
 import type { Gpu } from '../gpu/device';
 import type { Kernel } from '../kernel/kernel';
+import { runAgainstReference } from './debug/run-flow';
 import type { CaseResult } from './record';
 import { runKernel, type RunOptions } from './run-kernel';
 import { runTuned, withTwin } from './run-litmus';
@@ -53,6 +54,7 @@ export async function runCase(
   options: RunOptions = {},
   knownTwin?: Pick<CaseResult, 'id' | 'litmus'>,
 ): Promise<CaseResult> {
+  if (entry.isAgainstReference) return runAgainstReference(await gpus.standard(), entry, options);
   const run = async (kernel: Kernel): Promise<CaseResult> =>
     runKernel(await gpuFor(gpus, kernel), entry.id, kernel, { trusted: true, ...options });
   const result = await (entry.search ? runTuned(entry.search, run) : run(entry.kernel()));

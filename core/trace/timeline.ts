@@ -73,6 +73,15 @@ export class Timeline {
     return rows[step] === row ? step : undefined;
   }
 
+  /** The last row of a statement's own calls and operands, which come before what it writes. */
+  endOfStatement(row: number): number {
+    let next = row + 1;
+    const isPart = (at: number): boolean =>
+      ['call', 'operand'].includes(this.siteAt(at).kind) && this.siteAt(at).belongsTo === this.rows[row].site;
+    while (next < this.rows.length && isPart(next)) next = this.rows[next].end;
+    return next - 1;
+  }
+
   /** The offset up to which an invocation has logged once `row` has run. */
   offsetAfter(row: number, invocation: number): number {
     const { rows, offsets, end } = this.lanes[invocation];

@@ -197,6 +197,7 @@ function narrow({ target }: Event): unknown {
 
 <style scoped>
 .toolbar {
+  gap: 5px 12px;
   background: var(--panel);
   font-size: 12px;
 }

@@ -30,7 +30,8 @@ function ownLines({ timeline, row }: Standpoint, id: number): VariableLine[] {
   const known = new Map<number, ReturnType<typeof contentsAt>[]>();
   const beforeAndAfter = (invocation: number): ReturnType<typeof contentsAt>[] => {
     const contents =
-      known.get(invocation) ?? [row - 1, row].map((at) => contentsAt(timeline, at, invocation, id, count));
+      known.get(invocation) ??
+      [row - 1, timeline.endOfStatement(row)].map((at) => contentsAt(timeline, at, invocation, id, count));
     known.set(invocation, contents);
     return contents;
   };
@@ -58,12 +59,12 @@ function sharedLines({ timeline, row }: Standpoint, id: number): VariableLine[] 
     isShared: true,
     cells,
     cellAt(index): VariableCell {
-      const { values, writers } = (contents ??= sharedContentsAt(timeline, row, id));
+      const { values, writers } = (contents ??= sharedContentsAt(timeline, timeline.endOfStatement(row), id));
       const scalar = index * (element?.scalars ?? 1) + part;
       const target = writers[scalar];
       return {
         text: formatScalar(values[scalar], slotAt(layout, scalar).layout.scalar),
-        isNew: target?.row === row,
+        isNew: target !== undefined && target.row >= row,
         isIdle: !target,
         target,
       };
@@ -74,9 +75,9 @@ function sharedLines({ timeline, row }: Standpoint, id: number): VariableLine[] 
 export function variableLinesOf(standpoint: Standpoint): VariableLine[] {
   const { timeline, row } = standpoint;
   const { variables } = timeline.trace;
-  const own = variablesAt(timeline, row).sort(
-    (a, b) => Number(variables[a].space === 'private') - Number(variables[b].space === 'private'),
-  );
+  // The latest first, and private ones, which have no scope, last.
+  const declaredAt = (id: number): number => variables[id].scope?.[0] ?? -1;
+  const own = variablesAt(timeline, row).sort((a, b) => declaredAt(b) - declaredAt(a));
   return [
     ...own.flatMap((id) => ownLines(standpoint, id)),
     ...variables.flatMap(({ space }, id) => (space === 'workgroup' ? sharedLines(standpoint, id) : [])),

@@ -12,6 +12,7 @@ import { type TraceOptions, withTraces } from '@core/run/debug/trace-kernel';
 import type { CaseProgress, CaseResult, RunHeader } from '@core/run/record';
 import { checkKernel } from '@core/run/reference/check-kernel';
 import { planForReference, subgroupSizeFor, validate } from '@core/run/reference/prepare';
+import { runCasesOnReference } from '@core/run/reference/run-cases';
 import { compareWithReference } from '@core/run/reference/run-on-both';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import type { Recipe } from '@core/run/recipe';
@@ -105,10 +106,9 @@ export class Engine {
   ): Promise<void> {
     const cases = ids.map((id) => caseById(id));
     const options = { onProgress: (progress: CaseProgress): void => listener.progress(progress) };
-    if (on === 'gpu')
-      for await (const results of runCases({ standard: this.gpu }, cases, options)) await onResults(results);
-    else
-      for (const entry of cases) await onResults([await runOnReference(entry.id, entry.kernel(), options)]);
+    const batches =
+      on === 'gpu' ? runCases({ standard: this.gpu }, cases, options) : runCasesOnReference(cases, options);
+    for await (const results of batches) await onResults(results);
   }
 
   async runAgain(

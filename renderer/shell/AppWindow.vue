@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { useEventListener, useTitle } from '@vueuse/core';
+import DebugBar from '../debugger/DebugBar.vue';
 import SideBar from '../sidebar/SideBar.vue';
 import { commandFor, perform } from '../state/commands';
 import { openDropped } from '../state/open-files';
@@ -41,12 +42,13 @@ useEventListener(['dragover', 'drop'], (event: DragEvent) => {
 
 <template>
   <div class="column">
-    <SplitView class="fill" name="sidebar" :size="17">
+    <SplitView class="fill" name="sidebar" :size="16">
       <template #first><SideBar /></template>
       <template #second>
         <main class="column">
           <KernelTabs />
-          <SplitView v-if="tabs.active" class="fill" name="editor" :size="46">
+          <DebugBar v-if="tabs.active?.tracing" :tab="tabs.active" :request="tabs.active.tracing" />
+          <SplitView v-if="tabs.active" class="fill" name="editor" :size="50">
             <template #first>
               <SplitView name="source" :size="72" stacked>
                 <template #first><EditorPane :tab="tabs.active" /></template>

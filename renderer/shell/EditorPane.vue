@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import DebugBar from '../debugger/DebugBar.vue';
 import CodeEditor from '../editor/CodeEditor.vue';
 import SetupForm from '../setup/SetupForm.vue';
 import { settleConflict } from '../state/open-files';
@@ -29,7 +28,6 @@ const showsForm = computed(() => showsSetup.value && props.tab.showsSetupAsForm)
       <button class="button" @click="settleConflict(tab, name, 'theirs')">Reload</button>
       <button class="button" @click="settleConflict(tab, name, 'mine')">Keep Mine</button>
     </div>
-    <DebugBar v-if="tab.tracing && !showsSetup" :tab="tab" :request="tab.tracing" />
     <div v-if="showsSetup" class="toolbar">
       <span class="muted mono truncate fill">{{ tab.setupFile }}</span>
       <SegmentedControl

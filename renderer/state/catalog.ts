@@ -77,6 +77,7 @@ export const useCatalog = defineStore('catalog', () => {
     tabs.preview(tab);
     const last = kept.get(entry.id);
     const stored = last && (await history.readCase(last.run, last.position).catch(() => undefined));
+    if (last && stored && isShrunk(stored.result)) return history.openCase(last.run, last.position);
     if (last && stored) tab.restore(stored, { run: last.run, position: last.position });
     const { output, litmus, timing } = stored?.result ?? {};
     const isWorthRunning = !stored || (stored.result.verdict === 'pass' && !output && !litmus && !timing);
@@ -94,3 +95,8 @@ export const useCatalog = defineStore('catalog', () => {
 
   return { cases, byId, latest, recall, run, open, runTab };
 });
+
+/** Its kernel is then no longer the catalog's, and it is the one to look at. */
+function isShrunk({ problems }: CaseResult): boolean {
+  return problems.some(({ kind }) => kind === 'shrunk');
+}

@@ -33,13 +33,11 @@ function shapes(scalars: string[]) {
           structs: [],
           paths: indexed(columns, indexed(rows, [''])),
         })),
-      fc
-        .tuple(tie('shape'), fc.integer({ min: 1, max: 3 }))
-        .map(([{ type, structs, paths }, count]) => ({
-          type: `array<${type}, ${count}>`,
-          structs,
-          paths: indexed(count, paths),
-        })),
+      fc.tuple(tie('shape'), fc.integer({ min: 1, max: 3 })).map(([{ type, structs, paths }, count]) => ({
+        type: `array<${type}, ${count}>`,
+        structs,
+        paths: indexed(count, paths),
+      })),
       fc
         .array(fc.tuple(tie('shape'), fc.constantFrom('', '', '', '@align(64)')), {
           minLength: 1,

@@ -59,8 +59,8 @@ test.each([
 
 test('test runs just the cases that list gives', async () => {
   const cli = cliWith();
-  const listed = await cli.json('list', 'convergence/nested*');
-  const tested = await cli.json('test', 'convergence/nested*');
+  const listed = await cli.json('list', 'convergence/nested*scenario');
+  const tested = await cli.json('test', 'convergence/nested*scenario');
   expect(listed.cases).toHaveLength(2);
   expect(tested).toMatchObject({
     status: 0,

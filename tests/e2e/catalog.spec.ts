@@ -16,7 +16,7 @@ test('a sweep fills its map, a cell opens its grid, and the edited case is judge
   await expect(app.verdict).toContainText('pass');
   await expect(page.getByRole('application')).toBeVisible();
   await app.tab('Setup').click();
-  await page.getByLabel('Workgroups', { exact: false }).first().fill('1');
+  await page.getByLabel('Workgroups of pass 1').fill('1');
   await app.run();
   await expect(app.verdict).toContainText('fail');
 });

@@ -1,6 +1,7 @@
 import { z } from '../../schema';
 import { catalogKernel } from '../shaders';
 import { defineTest, type Suite } from '../suite';
+import { flowCases, flowTests } from './flow-cases';
 
 const WORKGROUPS = 2;
 const WORKGROUP_SIZE = 70;
@@ -58,6 +59,6 @@ const tests = Object.fromEntries(
 export const convergence: Suite = {
   name: 'convergence',
   description: 'Which lanes take a subgroup operation together, through branches, calls, returns and loops.',
-  tests,
-  cases: () => Object.values(tests).map((test) => test({})),
+  tests: { ...tests, ...flowTests },
+  cases: (options) => [...Object.values(tests).map((test) => test({})), ...flowCases(options)],
 };

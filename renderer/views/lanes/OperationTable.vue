@@ -24,8 +24,8 @@ const columns = computed(() => {
     <div class="truncate">
       <code>{{ operation.slot.label }}</code>
       <span class="muted">
-        by lanes {{ formatRanges(columns.map(({ lane }) => lane)) }} of subgroup
-        {{ operation.subgroup }}</span
+        by {{ columns.length === 1 ? 'lane' : 'lanes' }}
+        {{ formatRanges(columns.map(({ lane }) => lane)) }} of subgroup {{ operation.subgroup }}</span
       >
     </div>
     <div class="scroll">

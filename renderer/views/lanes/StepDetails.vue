@@ -34,8 +34,8 @@ const operations = computed(() =>
 <template>
   <div>
     <div class="truncate">
-      <span class="muted">Line {{ timeline.siteAt(row).place?.line }}</span>
-      <code>{{ labelOf(timeline, row) }}</code>
+      <span class="muted">Line {{ timeline.siteAt(row).place?.line }}</span
+      >{{ ' ' }}<code>{{ labelOf(timeline, row) }}</code>
     </div>
     <div>
       <span class="muted">

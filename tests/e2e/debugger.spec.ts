@@ -1,0 +1,118 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { type App, test } from './app';
+
+const stepOf = ({ page }: App) => page.getByRole('status', { name: 'Selected step' });
+const variablesOf = ({ page }: App) => page.getByRole('status', { name: 'Variables' });
+
+const SCATTER = `@group(0) @binding(0) var<storage, read_write> out: array<u32>;
+fn triangle(n: u32) -> u32 {
+  var sum = 0u;
+  for (var k = 1u; k <= n; k++) {
+    sum += k;
+  }
+  return sum;
+}
+@compute @workgroup_size(8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let value = triangle(id.x % 8);
+  let place = 31 - id.x;
+  out[place] = value + u32(id.x == 21);
+}
+`;
+
+function openScatter(app: App, source = SCATTER) {
+  const values = Array.from({ length: 32 }, (_, place) => [0, 1, 3, 6, 10, 15, 21, 28][(31 - place) % 8]);
+  app.write(
+    'scatter.lanescope.json',
+    JSON.stringify({ dispatch: 4, elements: 32, expect: [{ buffer: 'out', values }] }),
+  );
+  return app.start(app.write('scatter.wgsl', source));
+}
+
+test("a wrong cell leads to its line; from there the user steps back, and reads another lane's value", async ({
+  app,
+}) => {
+  const page = await openScatter(app);
+  await app.run();
+  await expect(app.selectedValue).toContainText('out[10] = 16 expected 15');
+  await app.button('Go to Write').click();
+  await expect(stepOf(app)).toContainText(/Line 13 .*Invocation 5,.*out\[10\] = 16/);
+  await expect(page.getByLabel('Workgroup', { exact: true })).toHaveValue('2');
+  await expect(app.code, 'values stand beside their lines').toContainText('place = 10');
+
+  await page.keyboard.press('Alt+F10');
+  await expect(stepOf(app)).toContainText(/Line 12 .*place = 10/);
+  await page.getByRole('application').press('ArrowRight');
+  await expect(stepOf(app)).toContainText(/Invocation 6,.*place = 9/);
+  await expect(variablesOf(app)).toContainText('value = 21');
+
+  await page.keyboard.press('Alt+F11');
+  await expect(page.getByRole('list', { name: 'Call stack' })).toContainText(/triangle line 7.*main line 11/);
+  await app.selectText('sum += k');
+  await page.keyboard.press('F9');
+  await page.keyboard.press('Shift+F5');
+  await expect(stepOf(app)).toContainText(/Line 5 .*sum = 21/);
+  await page.getByLabel('Trip').first().fill('2');
+  await page.keyboard.press('Tab');
+  await expect(stepOf(app)).toContainText(/Line 5 .*sum = 6/);
+
+  await app.replace('var sum = 0u;', '// A line more.\nvar sum = 100u;');
+  await app.run();
+  await expect(stepOf(app), 'the selection survives an edit').toContainText(
+    /Line 6 .*Invocation 6,.*sum = 106/,
+  );
+  await app.button('Compare with the last run').click();
+  await expect(page.getByRole('status', { name: 'Difference' })).toContainText(
+    'Line 4: invocation 0 has sum = 100 in this run, and sum = 0 in the last run.',
+  );
+
+  await app.restart();
+  await expect(stepOf(app), 'the trace is kept with its run').toContainText('Line');
+  const report = await app.openReport(
+    await app.exporting('trace.html', () => app.page.keyboard.press('ControlOrMeta+e')),
+  );
+  await report.getByRole('application').press('End');
+  await expect(report.getByRole('status', { name: 'Selected step' })).toContainText('out[15] = 100');
+});
+
+test('the example of the manual: a sum that one lane took alone', async ({ app }) => {
+  for (const name of ['compact.wgsl', 'compact.lanescope.json'])
+    app.write(name, readFileSync(`examples/${name}`));
+  const page = await app.start(`${app.folder}/compact.wgsl`);
+  await app.run();
+  await page.keyboard.press('F6');
+  await expect(stepOf(app)).toContainText(/Line 13 .*ran it alone/);
+  await expect(stepOf(app).getByRole('row')).toHaveText([/lane\s*1$/, /input\s*1$/, /result\s*1$/]);
+
+  await app.replace('subgroupAdd(slots)', 'total');
+  await app.replace('var first = 0u;', 'let total = subgroupAdd(slots); var first = 0u;');
+  await app.run();
+  await expect(app.verdict).not.toContainText('fail');
+});
+
+test('prints and a failed assert show in the Log, and each row leads to its invocation', async ({ app }) => {
+  const page = await openScatter(
+    app,
+    SCATTER.replace('id.x == 21', 'false').replace(
+      '  out[',
+      '  // @assert value < 28 || id.x < 31, place\n  out[',
+    ),
+  );
+  await app.selectText('let place');
+  await page
+    .locator('.monaco-editor .margin')
+    .first()
+    .click({ position: { x: 8, y: 6 + 19 * 11.5 }, modifiers: ['Shift'] });
+  await page.keyboard.insertText('value if id.x % 16 == 3');
+  await app.run();
+  await expect(app.verdict).toContainText('The assert "value < 28 || id.x < 31" failed 1 time');
+  const rows = page.getByRole('tree', { name: 'Log' }).getByRole('treeitem');
+  await expect(rows).toHaveText([
+    /line 12 \[0:3\]value = 6/,
+    /line 12 \[2:3\]value = 6/,
+    /\[3:7\]assert failedplace = 0/,
+  ]);
+  await rows.nth(1).click();
+  await expect(app.selectedValue).toContainText('workgroup 2, invocation 3');
+});
