@@ -51,8 +51,21 @@ export class TraceComparison {
     this.operationSites = operationSitesOf(first);
   }
 
-  /** The first difference from a position on, going by `step`. */
-  find(from = 0, step: 1 | -1 = 1): Difference | undefined {
+  /** The one that came first in time. A statement's row is above those of its calls, and its values follow from them. */
+  findEarliest(): Difference | undefined {
+    let found = this.find(0);
+    while (found?.kind === 'value') {
+      const [row] = this.pairs[found.position];
+      const end = this.first.endOfStatement(row);
+      const next = end > row ? this.find(found.position + 1) : undefined;
+      if (!next || this.pairs.slice(found.position, next.position + 1).some(([own]) => own > end)) break;
+      found = next;
+    }
+    return found;
+  }
+
+  /** The nearest difference from a position on, going by `step`. */
+  find(from: number, step: 1 | -1 = 1): Difference | undefined {
     for (
       let position = from;
       !this.isSame && position >= 0 && position < this.pairs.length;

@@ -36,7 +36,7 @@ export function cursorIn(
     };
   }
   const comparison = expected && new TraceComparison(timeline, expected);
-  const difference = comparison?.find();
+  const difference = comparison?.findEarliest();
   return comparison && difference
     ? { row: nearestRow(comparison.pairs, difference.position), invocation: difference.invocation }
     : { row: 0 };

@@ -91,6 +91,7 @@ export const useCatalog = defineStore('catalog', () => {
     if (!isOwnCase || !outcome) return;
     remember(outcome.header.id);
     note(outcome.header.id, 0, [measured(outcome.result)]);
+    if (isShrunk(outcome.result) && tab === tabs.active) await history.openCase(outcome.header.id, 0);
   }
 
   return { cases, byId, latest, recall, run, open, runTab };

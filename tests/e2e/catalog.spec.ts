@@ -15,8 +15,7 @@ test('a sweep fills its map, a cell opens its grid, and the edited case is judge
   await map.getByRole('button', { name: /^max,/ }).first().click();
   await expect(app.verdict).toContainText('pass');
   await expect(page.getByRole('application')).toBeVisible();
-  await app.tab('Setup').click();
-  await page.getByLabel('Workgroups of pass 1').fill('1');
+  await app.replace('subgroup_reduce(check.op, value)', 'value');
   await app.run();
   await expect(app.verdict).toContainText('fail');
 });

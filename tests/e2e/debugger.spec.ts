@@ -107,7 +107,7 @@ test('prints and a failed assert show in the Log, and each row leads to its invo
   await page.keyboard.insertText('value if id.x % 16 == 3');
   await app.run();
   await expect(app.verdict).toContainText('The assert "value < 28 || id.x < 31" failed 1 time');
-  const rows = page.getByRole('tree', { name: 'Log' }).getByRole('treeitem');
+  const rows = page.getByRole('tree', { name: 'Log', exact: true }).getByRole('treeitem');
   await expect(rows).toHaveText([
     /line 12 \[0:3\]value = 6/,
     /line 12 \[2:3\]value = 6/,

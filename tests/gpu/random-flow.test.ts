@@ -30,15 +30,10 @@ test('a program that goes wrong is cut down to the statement that does it', asyn
       .exec(sources[file])![0]
       .split('\n')
       .filter((line) => line.startsWith('  '));
-  const entry = Array.from({ length: 40 }, (_, seed) => caseById(`convergence/random?seed=${seed}`)).find(
-    ({ kernel }) => {
-      const lines = linesOf(kernel());
-      return (
-        lines.length > 10 &&
-        lines.length < 20 &&
-        /fn body\(\) {\n {2}if .*noted/.test(Object.values(kernel().sources)[0])
-      );
-    },
+  const entry = Array.from({ length: 100 }, (_, seed) => caseById(`convergence/random?seed=${seed}`)).find(
+    ({ kernel }) =>
+      linesOf(kernel()).length > 20 &&
+      /fn body\(\) {\n {2}if .*noted/.test(Object.values(kernel().sources)[0]),
   )!;
 
   const { verdict, kernel, traces } = await runAgainstReference(gpu, { ...entry, ...faulty(entry) }, {});

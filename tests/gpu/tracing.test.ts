@@ -47,7 +47,7 @@ describe("the GPU's trace agrees with the reference's, and changes no output", (
     expect(problems).toEqual([]);
     const [own, expected] = traces!.map((trace) => Timeline.of(trace));
     expect(own.rows.length).toBeGreaterThan(3);
-    expect(new TraceComparison(own, expected).find()).toBeUndefined();
+    expect(new TraceComparison(own, expected).findEarliest()).toBeUndefined();
   });
 });
 
@@ -267,11 +267,13 @@ describe('differences', () => {
 
   test('another grouping is allowed, and in a shared case unspecified', async () => {
     const apart = { 0: 0b0011, 1: 0b0011, 2: 0b1100, 3: 0b1100 };
-    expect(new TraceComparison(...(await doctored(10, 'ballot', apart))).find()).toMatchObject({
+    expect(new TraceComparison(...(await doctored(10, 'ballot', apart))).findEarliest()).toMatchObject({
       kind: 'grouping',
       message: 'Line 10: lanes 0 and 2 were expected together; this GPU ran them apart. WGSL allows this.',
     });
-    expect(new TraceComparison(...(await doctored(7, 'ballot', apart))).find()?.kind).toBe('unspecified');
+    expect(new TraceComparison(...(await doctored(7, 'ballot', apart))).findEarliest()?.kind).toBe(
+      'unspecified',
+    );
   });
 
   test('a wrong sum for the lanes that took part is found without the reference', async () => {
@@ -289,7 +291,7 @@ describe('differences', () => {
       'subgroupAdd(i) + u32(i == 3);',
     );
     const comparison = new TraceComparison(await timelineOf(after), await timelineOf(kernel));
-    const added = comparison.find()!;
+    const added = comparison.findEarliest()!;
     expect(added.message).toBe('Line 6: invocation 0 ran it in this run, and not in the other.');
     expect(comparison.find(added.position + 1)?.message).toBe(
       'Line 11: invocation 3 has out[7] = 7 in this run, and out[7] = 6 in the other.',

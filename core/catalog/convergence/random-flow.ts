@@ -28,8 +28,8 @@ class ProgramMaker {
     this.nextWord = randomWords(seed);
   }
 
-  block(context: Context): Flow[] {
-    return [...Array.from({ length: this.pick(1, 2) }, () => this.statement(context)), NOTE];
+  block(context: Context, length: number = this.pick(1, 2)): Flow[] {
+    return [...Array.from({ length }, () => this.statement(context)), NOTE];
   }
 
   private pick<Item>(...items: Item[]): Item {
@@ -93,7 +93,7 @@ export function randomProgram(seed: number): FlowProgram {
   const outermost = { trips: [], exits: ['return;'] };
   return [
     maker.block({ ...outermost, depth: 1, calls: [] }),
-    maker.block({ ...outermost, depth: 3, calls: ['helper();'] }),
+    maker.block({ ...outermost, depth: 3, calls: ['helper();'] }, 3),
   ];
 }
 

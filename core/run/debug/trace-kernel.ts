@@ -73,7 +73,7 @@ function judgeTraces(traces: Trace[]): { problem: Problem; verdict?: Verdict } |
       problem: { severity: 'error', kind: 'wrong-result', message, place: own.siteAt(row).place, invocation },
     };
   }
-  const difference = expected && new TraceComparison(own, expected).find();
+  const difference = expected && new TraceComparison(own, expected).findEarliest();
   if (!difference) return undefined;
   const { kind, message, place, invocation: localIndex } = difference;
   const isGrouping = kind === 'grouping' || kind === 'unspecified';

@@ -30,7 +30,7 @@ const invocation = computed(() => Math.min(chosenInvocation.value, comparison.va
 const positionsByRow = computed(() =>
   comparison.value.pairs.flatMap(([own], at) => (own === NO_ROW ? [] : at)),
 );
-const firstDifference = computed(() => props.other && comparison.value.find());
+const firstDifference = computed(() => props.other && comparison.value.findEarliest());
 
 const position = ref<number>();
 const difference = ref<Difference>();
