@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Setup } from '@core/kernel/setup';
+import { checkKernel } from '@core/run/reference/check-kernel';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import {
   fixtureKernel,
@@ -109,4 +110,19 @@ test.each([
   expect(verdict).toBe('error');
   expect(problems[0].message).toContain(message);
   expect(problems[0].place!.line).toBe(helpers || body.includes('big') ? 2 : 3);
+});
+
+test('two variables cannot share a buffer that one of them can write', async () => {
+  const helpers = '@group(0) @binding(1) var<storage> input: array<u32, 8>;';
+  const kernel = withBody('out[i] = input[i];', { passes: [{ bindings: { input: 'out' } }] }, helpers);
+  expect((await runOnReference('aliased', kernel)).summary).toContain('input and out are both bound to out');
+});
+
+test('a kernel gives the same words lane by lane, wholly in lockstep, and under the checks', async () => {
+  const setup: Setup = { dispatch: 2, elements: 12, fill: 'zeros' };
+  const kernel = fixtureKernel('reference/language.wgsl', setup);
+  const usual = wordsAfter(await runOnReference('usual', kernel));
+  const unlimited = { ...kernel, setup: { ...setup, loopLimit: 'off' as const } };
+  expect(wordsAfter(await runOnReference('lockstep', unlimited, { rejoinsLate: true }))).toEqual(usual);
+  expect(wordsAfter(await checkKernel('checked', kernel))).toEqual(usual);
 });

@@ -30,8 +30,12 @@ const INTEGER_RANGES = { i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] }
 /** The conversion that WGSL makes unasked: of abstract numbers only. */
 export function coerce<Given extends Term>(code: Builder, term: Given, type: Type): Given | Value {
   if (type.kind === 'unknown') code.cannotRun('this, as it cannot work out its type');
-  if (!convertible(term.type, type))
-    code.invalid(`Expected ${typeToString(type)}, but this is ${typeNameOf(term)}.`);
+  // A pointer's address space and access are left to the compiler.
+  const fits =
+    term.form === 'pointer' && type.kind === 'ptr'
+      ? convertible(term.target.type, type.elem)
+      : convertible(term.type, type);
+  if (!fits) code.invalid(`Expected ${typeToString(type)}, but this is ${typeNameOf(term)}.`);
   if (term.form !== 'value' || !isAbstract(term.type)) return term;
   const kinds = scalarKindsOf(type);
   return valueOf(

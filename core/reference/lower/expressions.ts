@@ -1,7 +1,6 @@
 // Operands are lowered from left to right, and each is loaded before the next one is looked at.
 import { calleeOf, type Declaration, type Expression, type NodeOf, type Type } from '../../wgsl/syntax';
 import { scalarType } from '../../wgsl/types';
-import { unknownName } from '../../wording';
 import { BUILTINS } from '../builtins/table';
 import { type Instruction, isConstant, type Operand } from '../ir';
 import type { Arithmetic } from './arithmetic';
@@ -11,6 +10,7 @@ import { construct, inferredType } from './constructors';
 import { coerce, concrete } from './conversions';
 import { literalOf } from './literals';
 import type { Loaded, Memory } from './memory';
+import { componentsOf, indexInto, memberOf, type Swizzle } from './swizzles';
 import { type Reference, type Term, typeNameOf, type Value, vectorOf } from './terms';
 
 /** What the code of any function can reach. */
@@ -74,7 +74,8 @@ export class Expressions {
   /** What an assignment writes: one reference, or for a swizzle, one for each component. */
   destinations(node: Expression): Reference[] {
     return this.code.at(node, () => {
-      const terms = node.kind === 'component-member-expression' ? this.members(node) : [this.lower(node)];
+      const view = this.view(node);
+      const terms = view.form === 'swizzle' ? componentsOf(this.memory, view) : [view];
       return terms.map((term) => {
         const isWritable = term.form === 'memory' && !term.isFrozen && term.variable.space !== 'read-only';
         return term.form === 'registers' || isWritable
@@ -128,14 +129,10 @@ export class Expressions {
       case 'type':
         return code.invalid('Expected a value, but this is a type.');
       case 'parenthesized-expression':
-        return this.term(node.expression);
-      case 'component-expression': {
-        const whole = this.whole(node.base);
-        return this.memory.element(whole, concrete(code, this.integer(node.access)).parts[0]);
-      }
+      case 'component-expression':
       case 'component-member-expression': {
-        const members = this.members(node);
-        return members.length === 1 ? members[0] : this.gather(members);
+        const view = this.view(node);
+        return view.form === 'swizzle' ? this.gather(componentsOf(this.memory, view)) : view;
       }
       case 'unary-expression':
         return this.unary(node);
@@ -149,25 +146,17 @@ export class Expressions {
     }
   }
 
-  /** The base of an index or a member, where a pointer stands for what it points to. */
-  private whole(node: Expression): Value | Reference {
-    const term = this.term(node);
-    return term.form === 'pointer' ? term.target : term;
-  }
-
-  private members({ base, access: { name } }: NodeOf<'component-member-expression'>): (Value | Reference)[] {
-    const whole = this.whole(base);
-    const { type } = whole;
-    if (type.kind === 'struct') {
-      const names = type.members.map((member) => member.name);
-      if (!names.includes(name)) this.code.invalid(unknownName('member', name, names));
-      return [this.memory.child(whole, names.indexOf(name))];
-    }
-    const letters = /^[xyzw]+$/.test(name) ? 'xyzw' : 'rgba';
-    const picks = Array.from(name, (letter) => letters.indexOf(letter));
-    if (type.kind !== 'vector' || picks.length > 4 || picks.some((pick) => pick < 0 || pick >= type.size))
-      this.code.invalid(`${typeNameOf(whole)} has no ${name}.`);
-    return picks.map((pick) => this.memory.child(whole, pick));
+  /** Like `lower`, with a swizzle left unread as well. */
+  private view(node: Expression): Term | Swizzle {
+    const { code, memory } = this;
+    if (node.kind === 'parenthesized-expression')
+      return code.at(node.expression, () => this.view(node.expression));
+    if (!('base' in node)) return this.lower(node);
+    const base = code.at(node.base, () => this.view(node.base));
+    const whole = base.form === 'pointer' ? base.target : base;
+    return node.kind === 'component-expression'
+      ? indexInto(memory, whole, concrete(code, this.integer(node.access)).parts[0])
+      : memberOf(code, memory, whole, node.access.name);
   }
 
   private unary({ operator: { value: symbol }, expression }: NodeOf<'unary-expression'>): Term {

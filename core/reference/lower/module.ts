@@ -128,6 +128,11 @@ class PassModule implements Module {
         `${name} needs ${formatCount(layout.size)} bytes, and ${binding.buffer} has ${formatCount(contents.length)}.`,
       );
     const access = binding.resource.writable ? 'storage' : 'read-only';
+    const twin = code.unit.variables.find(({ buffer }) => buffer === binding.buffer);
+    if (twin && [twin.space, access].includes('storage'))
+      code.invalid(
+        `${name} and ${twin.name} are both bound to ${binding.buffer}, which WebGPU allows only if neither can be written.`,
+      );
     const variable = code.variable({ name, space: access, layout, buffer: binding.buffer, contents });
     return wholeOf(variable, this.typeOf(declaration));
   }

@@ -81,7 +81,7 @@ export class Routines {
       if (type.kind !== 'ptr') return memory.reserve(type, nameOf(parameter));
       if (argument.form !== 'pointer')
         return code.invalid(`Expected a pointer, but this is ${typeNameOf(argument)}.`);
-      coerce(code, argument.target, type.elem);
+      coerce(code, argument, type);
       return { ...argument, target: { ...argument.target, base: code.register('i32') } };
     });
     const result = callee.returnType && memory.reserve(code.program.typeOf(callee.returnType));

@@ -91,7 +91,9 @@ fn pointers(i: u32) {
   table[39] = 60;
   swap(&a, &table[i]);
   let before = table;
-  let last = &table[39];
+  let last: ptr<function, u32> = &table[39];
+  let own: ptr<storage, u32, read_write> = &out[me][95];
+  *own = 1;
   *last += a;
   put(before[39] + table[39] + table[i]);
   table = reversed(reversed(reversed(table)));
@@ -102,6 +104,10 @@ fn pointers(i: u32) {
   v[i % 4] *= 10;
   v = vec4(v.ba, v.rg);
   put(dot(v, vec4(1u, 100, 10000, 1000000)));
+  v.zy = v.xw;
+  v.wzy.zx += vec2(1, 2);
+  (v.zyx)[i % 3] = 77;
+  put(dot(v, vec4(1u, 100, 10000, 1000000)) + v.wzx[i % 3]);
 }
 
 fn order(i: u32) {
