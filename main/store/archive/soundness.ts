@@ -3,6 +3,8 @@ import { posix } from 'node:path';
 import { LIMITS } from '@core/limits';
 import type { BufferRecord, CaseResult } from '@core/run/record';
 import { replaceIn } from '@core/run/replace-in';
+import { volume } from '@core/schema';
+import type { Trace } from '@core/trace/format';
 import type { Layout } from '@core/wgsl/layout';
 
 function check(holds: boolean, fault: string): void {
@@ -22,6 +24,8 @@ export function requireSound(result: CaseResult): void {
     check(text.length <= LIMITS.sourceBytes, `${name} is past the limit for a source file`);
   for (const { place } of problems)
     check(!place || [place.line - 1, place.column - 1, place.length].every(isCount), 'a place is in no file');
+
+  for (const trace of result.traces ?? []) check(fitsItsLog(trace), 'a trace does not fit its log');
 
   const { trials = [], best = 0 } = litmus?.tuning ?? {};
   check(trials.length === 0 || best in trials, 'its best trial is none of its trials');
@@ -43,6 +47,14 @@ function fitsItsType({ layout, before, after = before, expected = before, marks 
     isWhole(layout) &&
     [before, after, expected].every(({ length }) => length >= layout.size) &&
     (marks === undefined || marks.length === layout.scalars)
+  );
+}
+
+function fitsItsLog({ workgroupSize, lengths, needed, log, variables }: Trace): boolean {
+  return (
+    [lengths, needed].every(({ length }) => length === volume(workgroupSize)) &&
+    4 * lengths.reduce((total, words) => total + words, 0) <= log.length &&
+    variables.every(({ layout }) => isWhole(layout))
   );
 }
 

@@ -5,11 +5,12 @@ import { type BufferDifference, compareOutputs } from '@core/run/comparison/valu
 import type { ShownCase } from '@core/run/payload';
 import TabStrip from '../../widgets/TabStrip.vue';
 import CaseViews from '../CaseViews.vue';
+import LanesView from '../lanes/LanesView.vue';
 import { describeOrigin } from '../moment';
 import { type Selection, selectionIn } from '../output/selection';
 import PairTimes from './PairTimes.vue';
 
-type View = 'Results' | 'Source' | 'Times' | 'Machine';
+type View = 'Results' | 'Lanes' | 'Source' | 'Times' | 'Machine';
 
 const props = defineProps<{ before: ShownCase; after: ShownCase }>();
 
@@ -17,10 +18,17 @@ const slots = useSlots();
 const wanted = ref<View>();
 const selection = shallowRef<Selection>({});
 
+const traces = computed(() => {
+  const [old, current] = [props.before, props.after].map(({ result }) => result.traces?.at(0));
+  return old && current && { old, current };
+});
+
+/** No computed value, as slots are not reactive. */
 function offered(): View[] {
   const isTimed = [props.before, props.after].every(({ result }) => result.timing ?? result.output?.clock);
   const fits: Record<View, unknown> = {
     Results: true,
+    Lanes: traces.value,
     Source: slots.source,
     Times: isTimed,
     Machine: slots.machine,
@@ -33,10 +41,17 @@ const differences = computed(() => {
   const [old, current] = [props.before.result.output, props.after.result.output];
   return old && current && compareOutputs(old, current);
 });
-const sides = computed(() => [
-  { name: 'Before', ...props.before, other: props.after.result.output },
-  { name: 'After', ...props.after, other: props.before.result.output },
-]);
+const sides = computed(() =>
+  Object.entries({ Before: [props.before, props.after], After: [props.after, props.before] }).map(
+    ([name, [{ header, result }, other]]) => ({
+      name,
+      header,
+      // Two traces have a view of their own.
+      result: traces.value ? { ...result, traces: undefined } : result,
+      other: other.result.output,
+    }),
+  ),
+);
 
 function selectionAt({ buffer, firstScalar }: BufferDifference): Selection {
   return { buffer, scalar: firstScalar };
@@ -62,6 +77,14 @@ watch(
     />
     <slot v-if="view() === 'Source'" name="source" />
     <div v-else-if="view() === 'Machine'" class="fill scroll page"><slot name="machine" /></div>
+    <LanesView
+      v-else-if="view() === 'Lanes' && traces"
+      class="fill"
+      :trace="traces.current"
+      :other="traces.old"
+      :names="['the run after', 'the run before']"
+      starts-side-by-side
+    />
     <PairTimes v-else-if="view() === 'Times'" class="fill" :before="before.result" :after="after.result" />
     <template v-else>
       <div v-if="differences" class="differences scroll" role="status" aria-label="Differences">

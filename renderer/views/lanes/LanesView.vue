@@ -17,7 +17,7 @@ import StepDetails from './StepDetails.vue';
 const MOST_UNFOLDED_ROWS = 300;
 
 /** `names` are for sentences, as in "this GPU". */
-const props = defineProps<{ trace: Trace; other?: Trace; names?: Names }>();
+const props = defineProps<{ trace: Trace; other?: Trace; names?: Names; startsSideBySide?: boolean }>();
 /** A row of `trace`. */
 const row = defineModel<number | undefined>('row');
 const chosenInvocation = defineModel<number>('invocation', { default: 0 });
@@ -34,7 +34,7 @@ const firstDifference = computed(() => props.other && comparison.value.findEarli
 
 const position = ref<number>();
 const difference = ref<Difference>();
-const [isSideBySide, showsValues, showsOneSubgroup] = [ref(false), ref(false), ref(false)];
+const [isSideBySide, showsValues, showsOneSubgroup] = [ref(props.startsSideBySide), ref(false), ref(false)];
 const startsFolded = ref(comparison.value.pairs.length > MOST_UNFOLDED_ROWS);
 const current = computed(() =>
   position.value === undefined ? undefined : rowAt(comparison.value, position.value),
