@@ -35,6 +35,7 @@ export async function withSession<Result>(
   }
 }
 
+/** A job's buffers on the GPU, and the commands that work on them. */
 export class Session {
   /** Absent without the `timestamp-query` feature. */
   readonly timer: PassTimer | undefined;
@@ -98,6 +99,7 @@ export class Session {
     );
   }
 
+  /** Submits what `encode` records, as a frame of `timer` if one is given. */
   send(encode: (encoder: GPUCommandEncoder) => void, timer?: PassTimer): Promise<void> {
     const { device } = this.gpu;
     return this.gpu.checked(() => {
@@ -127,6 +129,20 @@ export class Session {
     if (immediate) encoder.setImmediates(0, this.contentsOf(immediate.buffer));
     for (let repeat = 0; repeat < repeats; repeat++) encoder.dispatchWorkgroups(...dispatch);
     encoder.end();
+  }
+
+  bufferCalled(name: string): GPUBuffer {
+    const buffer = this.buffers.get(name) ?? this.upload(name);
+    this.buffers.set(name, buffer);
+    return buffer;
+  }
+
+  /** A buffer that lasts as long as the session. */
+  allocate(size: number, label = ''): GPUBuffer {
+    const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    return this.own(
+      this.gpu.device.createBuffer({ size, usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST, label }),
+    );
   }
 
   /** What a pass clears and copies counts towards its time. Gives the stamps that are left for it to write. */
@@ -172,12 +188,6 @@ export class Session {
     });
   }
 
-  bufferCalled(name: string): GPUBuffer {
-    const buffer = this.buffers.get(name) ?? this.upload(name);
-    this.buffers.set(name, buffer);
-    return buffer;
-  }
-
   private contentsOf(name: string): Bytes {
     const contents = this.job.initial.get(name);
     if (!contents) throw new Error(`No contents were made for ${name}`);
@@ -209,14 +219,6 @@ export class Session {
     } finally {
       staging.destroy();
     }
-  }
-
-  /** A buffer that lasts as long as the session. */
-  allocate(size: number, label = ''): GPUBuffer {
-    const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    return this.own(
-      this.gpu.device.createBuffer({ size, usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST, label }),
-    );
   }
 
   private own<Resource extends { destroy(): void }>(resource: Resource): Resource {

@@ -41,6 +41,10 @@ export function withTwin(result: CaseResult, twin: Pick<CaseResult, 'id' | 'litm
   if (!result.litmus || !twin.litmus) return result;
   const { target, instances, outcomes } = twin.litmus;
   const litmus = { ...result.litmus, twin: { id: twin.id, sightings: target.count, instances, outcomes } };
+  if (twin.litmus.counts.forbidden > 0) {
+    const message = `Its twin, ${twin.id}, showed an outcome that WGSL forbids.`;
+    return { ...result, litmus, problems: [...result.problems, { severity: 'warning', message }] };
+  }
   const isPossible = outcomes.some(
     (outcome) => outcome.label === target.label && outcome.class !== 'forbidden',
   );

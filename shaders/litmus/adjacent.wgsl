@@ -1,5 +1,7 @@
 // Adjacent writes: x and y are two f16s in one 32-bit word, and a write to one must leave the other alone.
-import super::harness::{MEMORY, WORKGROUP, WORKGROUP_SIZE, begin, memory, role, x_in_storage, y_in_storage};
+import super::harness::{
+  MEMORY, WORKGROUP, WORKGROUP_SIZE, Workgroup, begin, memory, role, x_in_storage, y_in_storage
+};
 
 enable f16;
 
@@ -7,12 +9,8 @@ enable f16;
 var<workgroup> local_plain: array<f16, 2 * WORKGROUP_SIZE>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn test(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) workgroups: vec3u,
-  @builtin(local_invocation_index) index: u32,
-) {
-  if !begin(workgroup.x, workgroups.x, index) { return; }
+fn test(workgroup: Workgroup, @builtin(local_invocation_index) index: u32) {
+  if !begin(workgroup, index) { return; }
   let left = role(0);
   let right = role(1);
 

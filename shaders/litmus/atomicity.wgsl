@@ -1,13 +1,9 @@
 // Atomicity: no write comes between the read and the write of an atomic addition.
-import super::harness::{WORKGROUP_SIZE, add, begin, keep_final_values, observe, role, store};
+import super::harness::{WORKGROUP_SIZE, Workgroup, add, begin, keep_final_values, observe, role, store};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn test(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) workgroups: vec3u,
-  @builtin(local_invocation_index) index: u32,
-) {
-  if !begin(workgroup.x, workgroups.x, index) { return; }
+fn test(workgroup: Workgroup, @builtin(local_invocation_index) index: u32) {
+  if !begin(workgroup, index) { return; }
   let adder = role(0);
   let rival = role(1);
 

@@ -1,14 +1,10 @@
 // A read after a barrier sees what was written before it.
-import super::harness::{WORKGROUP_SIZE, barrier, begin, observe, role};
+import super::harness::{WORKGROUP_SIZE, Workgroup, barrier, begin, observe, role};
 import super::plain::{read_x, write_x};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn test(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) workgroups: vec3u,
-  @builtin(local_invocation_index) index: u32,
-) {
-  if !begin(workgroup.x, workgroups.x, index) { return; }
+fn test(workgroup: Workgroup, @builtin(local_invocation_index) index: u32) {
+  if !begin(workgroup, index) { return; }
   let writer = role(0);
   let reader = role(1);
 

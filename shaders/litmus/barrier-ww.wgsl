@@ -1,14 +1,10 @@
 // A write after a barrier outlasts one that was made before it.
-import super::harness::{WORKGROUP_SIZE, barrier, begin, keep_final_values, role, store};
+import super::harness::{WORKGROUP_SIZE, Workgroup, barrier, begin, keep_final_values, role, store};
 import super::plain::{ORDERED, read_x, write_x};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn test(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) workgroups: vec3u,
-  @builtin(local_invocation_index) index: u32,
-) {
-  if !begin(workgroup.x, workgroups.x, index) { return; }
+fn test(workgroup: Workgroup, @builtin(local_invocation_index) index: u32) {
+  if !begin(workgroup, index) { return; }
   let early = role(0);
   let late = role(1);
 

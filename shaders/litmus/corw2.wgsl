@@ -1,13 +1,9 @@
 // Read, two writes: a write that was read before one's own came earlier, so it cannot be the one that lasts.
-import super::harness::{WORKGROUP_SIZE, barrier, begin, keep_final_values, load, observe, role, store};
+import super::harness::{WORKGROUP_SIZE, Workgroup, barrier, begin, keep_final_values, load, observe, role, store};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn test(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) workgroups: vec3u,
-  @builtin(local_invocation_index) index: u32,
-) {
-  if !begin(workgroup.x, workgroups.x, index) { return; }
+fn test(workgroup: Workgroup, @builtin(local_invocation_index) index: u32) {
+  if !begin(workgroup, index) { return; }
   let reader = role(0);
   let rival = role(1);
 

@@ -1,13 +1,9 @@
 // Coherent writes: of two writes by one invocation, the later one lasts.
-import super::harness::{WORKGROUP_SIZE, barrier, begin, keep_final_values, role, store};
+import super::harness::{WORKGROUP_SIZE, Workgroup, barrier, begin, keep_final_values, role, store};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn test(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) workgroups: vec3u,
-  @builtin(local_invocation_index) index: u32,
-) {
-  if !begin(workgroup.x, workgroups.x, index) { return; }
+fn test(workgroup: Workgroup, @builtin(local_invocation_index) index: u32) {
+  if !begin(workgroup, index) { return; }
   let writer = role(0);
 
   store(writer.x, 1);

@@ -16,6 +16,12 @@ override BARRIER = NONE;
 // Whether loads and stores are read-modify-writes.
 override RMW = false;
 
+// Apart from the local index, which would make all of it non-uniform.
+struct Workgroup {
+  @builtin(workgroup_id) id: vec3u,
+  @builtin(num_workgroups) count: vec3u,
+}
+
 // The x and the y of one instance, as places in MEMORY.
 struct Instance {
   number: u32,
@@ -60,8 +66,9 @@ fn role(nth: u32) -> Instance {
 }
 
 // Whether this workgroup plays. If not, it has done its hammering by the time this returns.
-fn begin(workgroup: u32, workgroups: u32, index: u32) -> bool {
-  let part = select(workgroup, (workgroup * 7919 + iteration * 131) % workgroups, stress.shuffle == 1);
+fn begin(workgroup: Workgroup, index: u32) -> bool {
+  let shuffled = (workgroup.id.x * 7919 + iteration * 131) % workgroup.count.x;
+  let part = select(workgroup.id.x, shuffled, stress.shuffle == 1);
   let plays = part < stress.testing;
   own_number = part * WORKGROUP_SIZE + index;
   hammer(part, select(stress.turns, stress.turns_before, plays));

@@ -1,15 +1,11 @@
 // Message passing: x is the data, and y the flag. Can a reader see the flag, and still miss the data?
 // This only approximates the test's acquire and release form, which WGSL cannot express: its atomics are all
 // relaxed, and its barriers order memory only inside one workgroup.
-import super::harness::{WORKGROUP_SIZE, barrier, begin, load, observe, role, store};
+import super::harness::{WORKGROUP_SIZE, Workgroup, barrier, begin, load, observe, role, store};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn test(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) workgroups: vec3u,
-  @builtin(local_invocation_index) index: u32,
-) {
-  if !begin(workgroup.x, workgroups.x, index) { return; }
+fn test(workgroup: Workgroup, @builtin(local_invocation_index) index: u32) {
+  if !begin(workgroup, index) { return; }
   let writer = role(0);
   let reader = role(1);
 

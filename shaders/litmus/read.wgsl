@@ -1,13 +1,9 @@
 // Read: can the one who wrote y last still miss the x that was written before the other y?
-import super::harness::{WORKGROUP_SIZE, barrier, begin, keep_final_values, load, observe, role, store};
+import super::harness::{WORKGROUP_SIZE, Workgroup, barrier, begin, keep_final_values, load, observe, role, store};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn test(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) workgroups: vec3u,
-  @builtin(local_invocation_index) index: u32,
-) {
-  if !begin(workgroup.x, workgroups.x, index) { return; }
+fn test(workgroup: Workgroup, @builtin(local_invocation_index) index: u32) {
+  if !begin(workgroup, index) { return; }
   let writer = role(0);
   let reader = role(1);
 

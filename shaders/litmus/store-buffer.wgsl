@@ -1,13 +1,9 @@
 // Store buffer: each stores, then loads. Can both miss the other's store?
-import super::harness::{WORKGROUP_SIZE, barrier, begin, load, observe, role, store};
+import super::harness::{WORKGROUP_SIZE, Workgroup, barrier, begin, load, observe, role, store};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn test(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) workgroups: vec3u,
-  @builtin(local_invocation_index) index: u32,
-) {
-  if !begin(workgroup.x, workgroups.x, index) { return; }
+fn test(workgroup: Workgroup, @builtin(local_invocation_index) index: u32) {
+  if !begin(workgroup, index) { return; }
   let first = role(0);
   let second = role(1);
 

@@ -14,6 +14,7 @@ import {
 import { isFenced, litmusKernel, type Variant, variantSchema } from './kernel';
 import { STRESS_PRESETS } from './stress';
 
+const ITERATIONS = { software: { quick: 1, full: 2 }, hardware: { quick: 200, full: 1000 } };
 const DEFAULT_SEED = 1;
 const DEFAULT_TRIALS = 32;
 /** A trial takes this share of the iterations. */
@@ -122,7 +123,7 @@ function messagePassingVariants(full: boolean): Parameters[] {
 function cases(options: CatalogOptions): CatalogCase[] {
   const { full } = options;
   const { software } = fitOf(options);
-  const iterations = software ? 2 : full ? 1000 : 200;
+  const iterations = ITERATIONS[software ? 'software' : 'hardware'][full ? 'full' : 'quick'];
   return SHAPE_NAMES.flatMap((name) => {
     const shape: Shape = SHAPES[name];
     const isTuned = full && (name === 'message-passing' || name === 'store-buffer');

@@ -11,6 +11,8 @@ const TEACHING_LENGTHS = [32, 64, 128, 256, 512, 1024, 2048, 4096, 16_384, 32_76
 const QUICK_LENGTHS = [0, 1, 6, TILE - 1, TILE + 1, 300_007];
 const FULL_LENGTHS = [3, 4, 1000, TILE, 2 * TILE, 257 * TILE + 2, 2 ** 24 - 1];
 const STALLED_LENGTH = 300_007;
+/** Of two. The quick preset leaves out the last two. */
+const TIMED_POWERS = { software: [14, 16, 18, 20, 22], hardware: [16, 18, 20, 22, 24, 26, 27] };
 
 const length = z
   .int()
@@ -80,7 +82,7 @@ function cases(options: CatalogOptions): CatalogCase[] {
   const fitting = (lengths: number[]): number[] =>
     lengths.filter((length) => length <= longest).sort((a, b) => a - b);
   const lengths = fitting(full ? [...QUICK_LENGTHS, ...FULL_LENGTHS, longest] : QUICK_LENGTHS);
-  const powers = [16, 18, 20, 22, 24, 26, 27].slice(0, (software ? 3 : 5) + (full ? 2 : 0));
+  const powers = TIMED_POWERS[software ? 'software' : 'hardware'].slice(0, full ? undefined : -2);
   const timedLengths = fitting(powers.map((power) => 2 ** power));
   return [
     ...subgroupSizes.flatMap((subgroup) =>
