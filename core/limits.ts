@@ -5,6 +5,8 @@ export const LIMITS = {
   sourceBytes: 4 * MiB,
   sourceFiles: 256,
   setupBytes: 16 * MiB,
+  /** A CSV file. A JSON file has the limit of a setup. */
+  tableBytes: 64 * MiB,
   setupNesting: 64,
   bufferBytes: 1024 * MiB,
   planBytes: 4096 * MiB,

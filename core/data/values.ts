@@ -26,6 +26,8 @@ export const valueSchema: z.ZodType<Value, Value> = z.lazy(() =>
 export interface Origin {
   label: string;
   setupPath?: SetupPath;
+  /** The buffer, if the value is expected of it and is not its input. */
+  expectedOf?: string;
 }
 
 const INTEGER_RANGES = { u32: [0, 2 ** 32 - 1], i32: [-(2 ** 31), 2 ** 31 - 1], bool: [0, 1] };

@@ -138,8 +138,6 @@ class Planner {
     const given = this.inputOf(name, first.layout);
     const isOutput = first.writable && (!first.reads || isOutputName(name));
     const fallback = isOutput ? ZEROS : defaultInput(name, layout, seed, this.contextOf(first.pass));
-    // An object that names some members leaves the others to their defaults.
-    const isPartial = typeof given?.value === 'object' && !Array.isArray(given.value);
 
     return {
       name,
@@ -150,7 +148,7 @@ class Planner {
       input: given ? describeValue(given.value) : fallback.description,
       makeContents(): Bytes {
         const scalars = Scalars.zeroed(layout);
-        if (!given || isPartial) fallback.writeTo(scalars);
+        if (!given || given.contents.isPartial) fallback.writeTo(scalars);
         given?.contents.writeTo(scalars);
         return scalars.bytes;
       },

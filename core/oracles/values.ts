@@ -18,7 +18,11 @@ export function judgeValues(
 ): Opinion {
   const comparison = evidence.compare(buffer);
   const stated = Scalars.zeroed(comparison.actual.layout);
-  const origin = { label: `expected ${buffer}`, setupPath: [...evidence.setupPath, 'values'] };
+  const origin = {
+    label: `expected ${buffer}`,
+    setupPath: [...evidence.setupPath, 'values'],
+    expectedOf: buffer,
+  };
   contentsOf(values, stated.layout, evidence.files, origin).writeTo(stated, (first, count) => {
     for (let index = first; index < first + count; index++) {
       const value = stated.get(index);

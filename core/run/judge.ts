@@ -8,6 +8,7 @@ import { isError, type Problem, refuse, type SetupPath } from '../problem';
 import { isLinear } from '../trace/lane-map';
 import { formatCount, plural, unknownName } from '../wording';
 import { describeMismatch } from './cells';
+import { describePackedFiles } from './packing';
 import type { BufferRecord, CaseResult, Output } from './record';
 
 /** The rest are counted, and marked in the grid. */
@@ -49,6 +50,7 @@ export function judge(kernel: Kernel, unjudged: Output, timing?: Timing): Judgem
     ...mismatches,
     ...remarks.slice(0, MOST_LISTED),
     ...idle,
+    ...describePackedFiles(kernel, output),
     ...describeUnusualLanes(output),
   ];
   const conclude = (verdict: Judgement['verdict'], summary: string): Judgement => ({

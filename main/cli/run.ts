@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
-import { encodeDataFile } from '@core/data/files';
+import { encodeDataFile, formatToSave } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
 import type { Gpu } from '@core/gpu/device';
 import type { Kernel } from '@core/kernel/kernel';
@@ -49,7 +49,11 @@ export const runCommand: Command = withTargetFlags(withKernelFlags(recordingComm
   'reference',
 ])
   .description('run a kernel, and compare the GPU with the CPU reference')
-  .option('--save <name=file>', 'write a buffer after the run, as .bin or .json', collectAssignment)
+  .option(
+    '--save <name=file>',
+    'write a buffer after the run, as .bin, .npy, .json or .csv',
+    collectAssignment,
+  )
   .option('--force', 'compare with the reference however large the dispatch is')
   .addOption(
     new Option(
@@ -62,6 +66,7 @@ export const runCommand: Command = withTargetFlags(withKernelFlags(recordingComm
   .action(async (path: string, flags: RunFlags) => {
     const { kernel, texts, locate } = await loadKernel(path, flags);
     const saved = Object.entries(flags.save ?? {});
+    for (const [, file] of saved) formatToSave(file);
     // Naming a buffer gives it contents even if no pass uses it, and reports a wrong name before the run.
     for (const [name] of saved) kernel.setup.buffers = { [name]: {}, ...kernel.setup.buffers };
 

@@ -15,6 +15,7 @@ export function causeOf(error: unknown): string {
 
 function sizeLimitOf(path: string): number {
   if (isShaderFile(path)) return LIMITS.sourceBytes;
+  if (/\.(csv|tsv|txt)$/i.test(path)) return LIMITS.tableBytes;
   return /\.json$/i.test(path) ? LIMITS.setupBytes : LIMITS.bufferBytes;
 }
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { FileDown } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
-import { encodeDataFile } from '@core/data/files';
+import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
 import type { BufferRecord } from '@core/run/record';
 import { editSetup } from '../setup/setup-draft';
@@ -29,9 +29,8 @@ mismatchSought.on((step) => views.value?.findMismatch(step));
 async function saveBuffer({ name, layout, before, after = before }: BufferRecord): Promise<void> {
   const kind = await prompts.ask(
     `Save ${name}`,
-    'As its raw bytes, padding included, or as JSON values.',
-    '.bin',
-    '.json',
+    'As its raw bytes, padding included, or as values.',
+    ...DATA_EXTENSIONS,
   );
   if (kind) await session.exportFile(name + kind, encodeDataFile(kind, new Scalars(layout, after)));
 }

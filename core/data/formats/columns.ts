@@ -1,0 +1,73 @@
+// Which scalar of an element each named column of a table stands for.
+import type { Layout } from '../../wgsl/layout';
+import { unknownName } from '../../wording';
+import { slotAt } from '../scalars';
+import type { DataFile } from './data-format';
+
+const PADDING_NAME = /^_|^(pad|padding|unused|reserved)(?![a-z])/i;
+const MOST_LISTED = 12;
+
+/** `position.x`, `weights[2]`: the name of each scalar of a value. */
+export function fieldNamesOf(layout: Layout): string[] {
+  return Array.from({ length: layout.scalars }, (_, field) => slotAt(layout, field).path.replace(/^\./, ''));
+}
+
+/** `Position X (m)` and `position_x` both read as `positionx`. Numbers stay apart, as in `m[1][11]`. */
+function looseForm(name: string): string {
+  const words = name.replace(/\s*(\(.*\)|\[\D*\])$/, '').toLowerCase();
+  return words.replace(/(?<=\d)[^\p{L}\p{N}]+(?=\d)/gu, '\0').replace(/[^\p{L}\p{N}\0]/gu, '');
+}
+
+function spellingsOf(name: string): string[] {
+  const [, stem, component] = /^(.*\.|)([xyzw])$/.exec(name) ?? [];
+  if (!component) return [name];
+  const index = 'xyzw'.indexOf(component);
+  return [name, `${stem}${index}`, `${stem}${'rgba'[index]}`, component];
+}
+
+export class Fields {
+  readonly names: string[];
+  private readonly exact: Map<string, number>;
+  private readonly loose = new Map<string, Set<number>>();
+
+  constructor(readonly element: Layout) {
+    this.names = fieldNamesOf(element);
+    this.exact = new Map(this.names.map((name, field) => [name, field]));
+    this.names.forEach((name, field) => {
+      // A bare number is data, whatever it might also spell.
+      for (const key of spellingsOf(name).map(looseForm))
+        if (/\p{L}/u.test(key)) this.loose.set(key, (this.loose.get(key) ?? new Set<number>()).add(field));
+    });
+  }
+
+  /** More than one if the heading is ambiguous. */
+  calledBy(heading: string): number[] {
+    const exact = heading === '' ? undefined : this.exact.get(heading);
+    if (exact !== undefined) return [exact];
+    const key = looseForm(heading);
+    const candidates = [...(this.loose.get(key) ?? [])];
+    const spelledOut = candidates.filter((field) => looseForm(this.names[field]) === key);
+    return spelledOut.length > 0 ? spelledOut : candidates;
+  }
+
+  /** The column of each field. Other columns are left unread, unless one may be a misspelt field. */
+  columnsIn(headings: string[], { name, isExpected, fail }: DataFile): (number | undefined)[] {
+    const columns = new Array<number | undefined>(this.names.length).fill(undefined);
+    const strays: string[] = [];
+    headings.forEach((heading, column) => {
+      const [field, rival] = this.calledBy(heading);
+      if (field === undefined) return void (heading !== '' && strays.push(heading));
+      if (rival !== undefined)
+        fail(`${name}: the column "${heading}" may be ${this.names[field]} or ${this.names[rival]}.`);
+      if (columns[field] !== undefined) fail(`${name} has two columns for ${this.names[field]}.`);
+      columns[field] = column;
+    });
+    const missing = this.names
+      .filter((field, index) => columns[index] === undefined && !PADDING_NAME.test(field))
+      .slice(0, MOST_LISTED);
+    if (missing.length > 0 && strays.length > 0)
+      fail(`${name}: ${unknownName(`member of ${this.element.name} called`, strays[0], missing)}`);
+    if (missing.length > 0 && !isExpected) fail(`${name} has no column for ${missing.join(', ')}.`);
+    return columns;
+  }
+}

@@ -1,0 +1,90 @@
+// A buffer's own bytes. They carry no type, so the usual mistake is a host that packs what WGSL pads.
+import type { Bytes } from '../../schema';
+import { isArray, type Layout, runtimeArrayOf, withLength } from '../../wgsl/layout';
+import { formatCount, plural } from '../../wording';
+import { columnsOf, mainSeriesOf } from '../series';
+import type { DataFormat } from './data-format';
+
+const MOST_DESCRIBED_MEMBERS = 12;
+const MOST_INSPECTED_SCALARS = 4096;
+const WAY_OUT = 'Pad the file, or give it as .npy, .csv or .json, which Lanescope lays out itself.';
+
+export const raw: DataFormat = {
+  read({ name, bytes, fail }, layout) {
+    const tail = runtimeArrayOf(layout);
+    const length = tail && (bytes.length - tail.offset) / tail.array.stride;
+    const misfit = (cause: string): never =>
+      fail(`${name} has ${plural(bytes.length, 'byte')}, ${cause}.${explainPacking(bytes, layout)}`);
+    if (!tail && bytes.length !== layout.size) misfit(`and ${layout.name} takes ${layout.size}`);
+    if (tail && !(Number.isInteger(length) && bytes.length >= tail.offset)) {
+      const start = tail.offset > 0 ? `starts at byte ${tail.offset} and ` : '';
+      misfit(
+        `which is no whole number of elements: ${tail.array.name} ${start}has a stride of ${tail.array.stride}`,
+      );
+    }
+    return {
+      length,
+      writeTo(scalars, onWrite): void {
+        if (bytes.length > scalars.bytes.length) misfit(`and the buffer has ${scalars.bytes.length}`);
+        scalars.bytes.set(bytes);
+        onWrite?.(0, withLength(layout, length ?? 0).scalars);
+      },
+    };
+  },
+  write: (scalars) => scalars.bytes,
+};
+
+/** A packed file can fit the stride by chance. It gives itself away by what lands in the padding. */
+export function doubtPacking(name: string, bytes: Bytes, layout: Layout): string | undefined {
+  const series = mainSeriesOf(layout);
+  const { element, offset, stride } = series;
+  if (element.scalars > MOST_INSPECTED_SCALARS || packedCount(bytes, layout) === undefined) return undefined;
+  const varies = columnsOf(series).some((column) => {
+    const first = offset + column.offset;
+    for (let start = first; column.field === undefined && start < bytes.length; start += stride)
+      for (let byte = 0; byte < column.size; byte++)
+        if (bytes[start + byte] !== bytes[first + byte]) return true;
+    return false;
+  });
+  return varies ? `${name} has data where WGSL has padding.${explainPacking(bytes, layout)}` : undefined;
+}
+
+function packedSize(layout: Layout): number {
+  if (layout.kind === 'struct') return layout.members.reduce((sum, each) => sum + packedSize(each.layout), 0);
+  return 'element' in layout ? layout.count * packedSize(layout.element) : layout.size;
+}
+
+function elementOf(layout: Layout): Layout {
+  return runtimeArrayOf(layout)?.array.element ?? (isArray(layout) ? layout.element : layout);
+}
+
+/** How many elements the file holds if it has no padding. Undefined unless that is whole, and the type has some. */
+function packedCount(bytes: Bytes, layout: Layout): number | undefined {
+  if (!runtimeArrayOf(layout)) {
+    const fits = bytes.length === packedSize(layout) && bytes.length !== layout.size;
+    return fits ? layout.scalars / elementOf(layout).scalars : undefined;
+  }
+  const [head, size] = [packedSize(withLength(layout, 0)), packedSize(elementOf(layout))];
+  const count = (bytes.length - head) / size;
+  const isPadded = withLength(layout, count).size !== bytes.length;
+  return Number.isInteger(count) && count > 0 && isPadded ? count : undefined;
+}
+
+function explainPacking(bytes: Bytes, layout: Layout): string {
+  const element = elementOf(layout);
+  const [packed, count] = [packedSize(element), packedCount(bytes, layout)];
+  const stride = element === layout ? layout.size : Math.ceil(element.size / element.align) * element.align;
+  const padding = stride > packed ? `, ${stride - packed} of them padding` : '';
+  const rule = `WGSL gives each ${element.name} ${stride} bytes${padding}${offsetsIn(element)}.`;
+  if (count !== undefined)
+    return ` ${rule} The file seems to hold ${formatCount(count)} tightly packed, of ${packed} bytes each. ${WAY_OUT}`;
+  const words = bytes.length % 4 === 0 ? plural(bytes.length / 4, '32-bit word') : 'no whole 32-bit words';
+  return ` ${rule} The file holds ${words}.`;
+}
+
+function offsetsIn(layout: Layout): string {
+  if (layout.kind !== 'struct') return '';
+  const offsets = layout.members.map(({ name, offset }) => `${name} at ${offset}`);
+  if (offsets.length > MOST_DESCRIBED_MEMBERS) offsets.splice(MOST_DESCRIBED_MEMBERS, Infinity, '…');
+  return ` (${offsets.join(', ')})`;
+}

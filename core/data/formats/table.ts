@@ -1,0 +1,83 @@
+// From rows of numbers, as CSV and NumPy files have them, to a buffer of any type.
+import { type Layout, runtimeArrayOf, type ScalarKind, withLength } from '../../wgsl/layout';
+import { formatCount, plural } from '../../wording';
+import { type Series, seriesOf } from '../series';
+import { misfit } from '../values';
+import { Fields } from './columns';
+import type { Contents, DataFile } from './data-format';
+
+export interface Table {
+  headings?: string[];
+  rows: number;
+  width: number;
+  /** In all. Only a table without headings may end on a short row. */
+  cells: number;
+  numberAt(row: number, column: number, kind: ScalarKind): number;
+  /** For a message: `row 7, column 2`. */
+  describe(row: number, column: number): string;
+}
+
+/** The part of a buffer that rows go to: its only array, or its runtime-sized one, or else the whole. */
+export function rowSeriesOf(layout: Layout): Series {
+  const all = seriesOf(layout);
+  return all.length === 1 || runtimeArrayOf(layout) ? all[all.length - 1] : wholeOf(layout);
+}
+
+function wholeOf(layout: Layout): Series {
+  const [element, stride] = [layout, layout.size];
+  return { path: '', element, dimensions: [], count: 1, offset: 0, stride, firstScalar: 0 };
+}
+
+/** A table of one row may spell out a struct that ends in a runtime-sized array: `count`, `items[0]`, ... */
+function lengthSpelledOut({ headings = [], rows }: Table, layout: Layout): number | undefined {
+  if (layout.kind !== 'struct' || !runtimeArrayOf(layout) || rows !== 1) return undefined;
+  const opening = `${layout.members[layout.members.length - 1].name}[`;
+  const indices = headings.filter((name) => name.startsWith(opening)).map((name) => name.split(']')[0]);
+  return new Set(indices).size || undefined;
+}
+
+export function tableContents(table: Table, layout: Layout, file: DataFile): Contents {
+  const spelledOut = lengthSpelledOut(table, layout);
+  const series = spelledOut ? wholeOf(withLength(layout, spelledOut)) : rowSeriesOf(layout);
+  const { element, firstScalar } = series;
+  const columns = table.headings && new Fields(element).columnsIn(table.headings, file);
+  if (!columns) requireWidth(table, series, file);
+
+  const count = columns ? table.rows * element.scalars : table.cells;
+  const array = spelledOut ? undefined : runtimeArrayOf(layout)?.array;
+  const unit = array?.element ?? element;
+  const held = `${file.name} has ${plural(count, 'number')}`;
+  if (count % unit.scalars !== 0)
+    file.fail(`${held}, which make no whole count of ${unit.name}, as each holds ${unit.scalars}.`);
+
+  return {
+    length: spelledOut ?? (array && count / unit.scalars),
+    isPartial: firstScalar > 0,
+    writeTo(scalars, onWrite): void {
+      const room = scalars.length - firstScalar;
+      if (count > room) file.fail(`${held}, and ${file.buffer} holds ${formatCount(room)}.`);
+      const width = columns ? element.scalars : table.width;
+      for (let index = 0; index < count; index++) {
+        const [row, column] = [Math.floor(index / width), columns ? columns[index % width] : index % width];
+        if (column === undefined) continue;
+        const kind = scalars.kindAt(firstScalar + index);
+        const value = table.numberAt(row, column, kind);
+        const reason = misfit(value, kind);
+        if (reason) file.fail(`${file.name}, ${table.describe(row, column)}: ${reason}`);
+        scalars.set(firstScalar + index, value);
+        onWrite?.(firstScalar + index, 1);
+      }
+    },
+  };
+}
+
+/** One row or one column is a plain list. Else a row is an element, an inner array, or a matrix's column. */
+function requireWidth({ rows, width }: Table, { element, dimensions }: Series, file: DataFile): void {
+  const isGrid = element.scalars === 1 && dimensions.length === 1;
+  const widths = [1, element.kind === 'matrix' ? element.element.scalars : 1, element.scalars];
+  for (const extent of dimensions.slice(1).reverse()) widths.push(widths[widths.length - 1] * extent);
+  if (isGrid || rows === 1 || widths.includes(width)) return;
+  const wanted = widths[widths.length - 1];
+  const what = dimensions.length > 1 ? 'an inner array' : element.name;
+  file.fail(`${file.name} has ${plural(width, 'column')}, and ${what} holds ${plural(wanted, 'number')}.`);
+}

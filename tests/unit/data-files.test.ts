@@ -1,0 +1,166 @@
+import '../support/seed';
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { contentsOf, DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
+import { random } from '@core/data/generators';
+import { bytesOf, Scalars } from '@core/data/scalars';
+import { ProblemError } from '@core/problem';
+import { runOnReference } from '@core/run/reference/run-on-reference';
+import { withLength } from '@core/wgsl/layout';
+import { fixtureKernel, fixturePath, kernelOf, planOf, range } from '../support/kernels';
+
+const TYPES = `enable f16;
+struct Body { position: vec3f, mass: f32, id: u32 }
+struct Pair { a: u32, b: i32 }
+struct Params { width: u32, gain: f32 }
+struct Counted { count: u32, items: array<Pair> }
+struct Mixed { half: f16, größe: array<vec2f, 2>, frame: mat2x3f }`;
+
+const layoutOf = (type: string) =>
+  planOf(
+    kernelOf(`${TYPES} @group(0) @binding(0) var<storage> data: ${type};
+      @compute @workgroup_size(1) fn main() { _ = &data; }`),
+  ).buffers[0].layout;
+
+function read(type: string, name: string, file: string | Uint8Array) {
+  const bytes = new Uint8Array(typeof file === 'string' ? new TextEncoder().encode(file) : file);
+  const layout = layoutOf(type);
+  const contents = contentsOf(`@${name}`, layout, { [name]: bytes }, { label: 'data' });
+  const scalars = Scalars.zeroed(withLength(layout, contents.length ?? 1));
+  contents.writeTo(scalars);
+  return range(scalars.length, (index) => scalars.get(index));
+}
+
+const BODIES = [1.5, 2, 3, 0.25, 7, -4, 5, 6.125, 1000.5, 8];
+
+describe('CSV', () => {
+  it.each([
+    ['no header', '1.5,2,3,0.25,7\n-4,5,6.125,1000.5,8'],
+    [
+      'a header in another order and case',
+      'ID,Mass (kg),Position X,position_y,Z\n7,.25,1.5,2,3\n8,1000.5,-4,5,6.125',
+    ],
+    ['semicolons and decimal commas', '1,5;2;3;0,25;7\r\n−4;5;6,125;1.000,5;8\r\n'],
+    ['spaces', '  1.5  2 3     0.25 7\n  -4   5 6.125 1000.5 8\n'],
+    ['tabs', '1,5\t2\t3\t0,25\t7\r-4\t5\t6,125\t1000,5\t8'],
+    [
+      'a title and empty rows',
+      '\ufeffBodies; run 3\n\n,,,,\nx,y,z,mass,id\n1.5, 2, 3, 0.25, 7\n\n-4,5,6.125,"1,000.5",0x8,\n',
+    ],
+    ['columns of no member', ',name,x,y,z,mass,id\n0,Io,1.5,2,3,0.25,7\n1,Rhea,-4,5,6.125,1000.5,8'],
+    ["NumPy's header", '# x y z mass id\n1.5e0 2 3 0.25 7.0\n-4 5 6.125 1.0005e+03 8.0'],
+  ])('reads %s', (_, text) => expect(read('array<Body>', 'a.csv', text)).toEqual(BODIES));
+
+  it.each([
+    ['array<f32>', 'value\n1,5\n2,25', [1.5, 2.25]],
+    ['array<f32>', 'sep=,\n1,5\n2,25', [1, 5, 2, 25]],
+    ['array<f32>', 'sep=;\n1,5\n2,25', [1.5, 2.25]],
+    ['array<u32>', '1,2,3\n4,5,6\n7', [1, 2, 3, 4, 5, 6, 7]],
+    ['array<u32>', 'index,Data\n0,5\n1,6', [5, 6]],
+    ['Params', 'name,value\ngain,0.5\nWidth,64', [64, 0.5]],
+    ['mat2x2f', '1,2\n3,4', [1, 2, 3, 4]],
+  ])('fills %s from %j', (type, text, values) => expect(read(type, 'a.csv', text)).toEqual(values));
+
+  it.each([
+    ['array<Pair>', 'a,b\n1,2\n\n-3,4', 'a.csv, row 4, column a: -3 does not fit u32'],
+    ['array<Pair>', '1,2\n3,4,5', 'row 2: it has 3 cells, not 2'],
+    ['array<Pair>', 'O,2\n3,4', 'row 1, column 1: "O" is not a number'],
+    ['array<Pair>', 'a,b\n1,\n3,4', 'row 2, column b: the cell is empty'],
+    ['array<Pair>', 'a;b\n1.000;2', '"1.000" may be 1000 or a fraction'],
+    ['array<Pair>', 'a,A\n1,2', 'two columns for a'],
+    ['array<Body>', 'x,y,z,mas,id\n1,2,3,4,5', 'Did you mean "mass"?'],
+    ['array<Body>', 'x,y,z,id\n1,2,3,5', 'no column for mass'],
+    ['array<vec3f>', '1,2,3,4\n1,2,3,4\n1,2,3,4', 'has 4 columns, and vec3<f32> holds 3'],
+    ['array<f32>', '1,5\n2,25', '"1,5" may be one number or two'],
+    ['array<f32>', '1,5;2.5', 'where the decimal mark is ","'],
+    ['array<f32>', 'time,speed\n1.5,2', 'Call the right column "data"'],
+    ['array<f16>', '1\n70000', 'row 2: 70000 is too large for f16'],
+  ])('refuses for %s the text %j', (type, text, cause) =>
+    expect(() => read(type, 'a.csv', text)).toThrow(cause),
+  );
+
+  it('writes nothing that a spreadsheet takes for a formula', () => {
+    const layout = layoutOf('Params');
+    const members = layout.kind === 'struct' ? layout.members.map((each) => ({ ...each, name: '=A1' })) : [];
+    const scalars = Scalars.zeroed({ ...layout, kind: 'struct', members });
+    scalars.set(1, -Infinity);
+    expect(new TextDecoder().decode(encodeDataFile('.csv', scalars))).toBe(`"'=A1","'=A1"\n0,-1e999\n`);
+  });
+});
+
+describe('NumPy', () => {
+  const saved = (name: string) => readFileSync(fixturePath(`data/${name}.npy`));
+
+  it('reads records that NumPy saved, by their names', () =>
+    expect(read('array<Body>', 'a.npy', saved('bodies'))).toEqual(BODIES));
+
+  it('reads big-endian 64-bit values in Fortran order', () =>
+    expect(read('array<vec3u>', 'a.npy', saved('fortran'))).toEqual([0, 1, 2, 3, 4, 5]));
+
+  it('names a shape that does not fit, and a file cut short', () => {
+    expect(() => read('array<vec2u>', 'a.npy', saved('fortran'))).toThrow('3 columns, and vec2<u32> holds 2');
+    expect(() => read('array<u32>', 'a.npy', saved('fortran').subarray(0, -1))).toThrow('48 bytes of values');
+  });
+});
+
+describe('raw bytes', () => {
+  it('says how WGSL lays out what a file has packed', () =>
+    expect(() => read('array<Body>', 'a.bin', new Uint8Array(60))).toThrow(
+      'WGSL gives each Body 32 bytes, 12 of them padding (position at 0, mass at 12, id at 16). The file seems to hold 3 tightly packed, of 20 bytes each.',
+    ));
+
+  it('warns of a packed file that fits the stride by chance', async () => {
+    const setup = { dispatch: 1, elements: 64, expect: [{ buffer: 'out', values: '@host.bin' }] };
+    const data = { 'host.bin': bytesOf(Uint32Array.from(range(64 * 5, (word) => word))) };
+    const { problems } = await runOnReference('', {
+      ...fixtureKernel('faults/vec3-stride.bug.wgsl', setup),
+      data,
+    });
+    expect(problems.find(({ kind }) => kind === 'packed-data')?.message).toContain('64 tightly packed');
+  });
+});
+
+const SAMPLE_TYPES = [
+  'f32',
+  'array<f32>',
+  'array<array<i32, 3>>',
+  'array<Body>',
+  'array<mat3x2f, 2>',
+  'Counted',
+  'Mixed',
+  'array<Mixed>',
+];
+
+describe.each(DATA_EXTENSIONS)('%s', (extension) => {
+  const sample = (type: string) => {
+    const scalars = Scalars.zeroed(withLength(layoutOf(type), 3));
+    random(1)(scalars, 0, scalars.layout);
+    return {
+      file: encodeDataFile(extension, scalars),
+      values: range(scalars.length, (at) => scalars.get(at)),
+    };
+  };
+
+  it.each(SAMPLE_TYPES)('reads back the %s that it wrote', (type) => {
+    const { file, values } = sample(type);
+    expect(read(type, extension, file)).toEqual(values);
+  });
+
+  it('answers a damaged file with values or a message', () => {
+    const byte = fc.oneof(fc.nat(255), fc.constantFrom(...new TextEncoder().encode(',;"\n ()[]#09')));
+    const damage = fc.array(fc.tuple(fc.nat(), byte), { maxLength: 6 });
+    fc.assert(
+      fc.property(fc.constantFrom(...SAMPLE_TYPES), damage, fc.nat(600), (type, changes, end) => {
+        const file = sample(type).file.slice(0, end);
+        for (const [at, value] of changes) file[at % file.length] = value;
+        try {
+          read(type, extension, file);
+        } catch (error) {
+          expect(error).toBeInstanceOf(ProblemError);
+        }
+      }),
+      { numRuns: 300 },
+    );
+  });
+});
