@@ -26,7 +26,7 @@ describe('the adapter and the reference agree on', () => {
     expect(result).toMatchObject({ verdict: 'pass', ranOn: 'both', problems: [] });
   });
 
-  test.each([{}, { WIDTH: 3, SCALE: 0.5 }])(
+  test.each<Record<string, number>>([{}, { WIDTH: 3, SCALE: 0.5 }])(
     'the corners of the language, with overrides %o',
     async (overrides) => {
       const setup = { dispatch: [2, 1, 2], elements: 36, fill: 'zeros', overrides };
