@@ -1,0 +1,8 @@
+import { defineConfig } from 'vite';
+import { alias } from '../aliases.ts';
+
+export default defineConfig({
+  resolve: { alias },
+  ssr: { noExternal: true, external: ['webgpu', 'libsql', '@playwright/test'] },
+  build: { ssr: 'bench/main.ts', outDir: '.cache/bench' },
+});
