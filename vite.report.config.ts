@@ -11,6 +11,8 @@ export default defineConfig({
     outDir: 'out/report',
     // Older targets would rewrite light-dark(), which the canvas palette reads.
     cssTarget: 'esnext',
+    // A view takes a helper from a module of core/, and must not get the WGSL parser that its neighbours import.
+    rolldownOptions: { treeshake: { moduleSideEffects: (id) => /\.css$|\.vue/.test(id) } },
     lib: {
       entry: 'renderer/report/viewer.ts',
       formats: ['iife'],

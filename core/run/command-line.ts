@@ -1,6 +1,7 @@
 // The command that reproduces a case, for a POSIX shell.
 import { coordinatesOf } from '../trace/invocations';
-import { catalogCaseOf, tracingOf } from './recipe';
+import { catalogCaseOf } from './own-case';
+import { tracingOf } from './recipe';
 import type { CaseResult, RunHeader } from './record';
 
 export interface Reproduction {

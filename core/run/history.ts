@@ -4,7 +4,7 @@ import type { Clock, Statistics } from '../oracles/timing/record';
 import { z } from '../schema';
 import { type Verdict, type VerdictCounts, verdictSchema } from '../verdict';
 import { formatBytes, plural } from '../wording';
-import { type CaseResult, type CaseSummary, type RunHeader, summaryOf } from './record';
+import type { CaseResult, CaseSummary, RunHeader } from './record';
 
 /** What a user adds to a run, which is otherwise immutable. */
 export const runMarksSchema = z.object({
@@ -109,7 +109,8 @@ export function describeShortfall(planned: number | undefined, finished: number)
 }
 
 export function measured(result: CaseResult): MeasuredCase {
-  return { ...summaryOf(result), measure: measureOf(result) };
+  const { id, verdict, summary } = result;
+  return { id, verdict, summary, measure: measureOf(result) };
 }
 
 export function measureOf({ timing, output }: Pick<CaseResult, 'timing' | 'output'>): Measure | undefined {

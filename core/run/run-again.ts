@@ -2,7 +2,8 @@
 import type { Gpu } from '../gpu/device';
 import { withPrints } from './debug/prints';
 import { withTraces } from './debug/trace-kernel';
-import { catalogCaseOf, type Recipe } from './recipe';
+import { catalogCaseOf } from './own-case';
+import type { Recipe } from './recipe';
 import type { CaseResult, RunHeader } from './record';
 import { checkKernel } from './reference/check-kernel';
 import { runCasesOnReference } from './reference/run-cases';

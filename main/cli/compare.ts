@@ -23,7 +23,7 @@ import { printable, styled } from './text';
 const MOST_LISTED_CASES = 200;
 const MOST_DETAILED_CASES = 10;
 const MOST_DIFF_LINES = 60;
-const INDENT = ' '.repeat(14);
+const INDENT = ' '.repeat(16);
 const LINE_STYLES = { ' ': 'gray', '-': 'red', '+': 'green' } as const;
 
 export const compareCommand: Command = new Command('compare')

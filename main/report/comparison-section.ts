@@ -6,10 +6,11 @@ import {
   describeChanges,
   describeTimes,
   type RunComparison,
+  titleOfComparison,
 } from '@core/run/comparison/runs';
 import { diffLines, pairTexts, type TextPair } from '@core/run/comparison/texts';
 import { compareOutputs } from '@core/run/comparison/values';
-import { type KeptCase, labelOfRun } from '@core/run/history';
+import type { KeptCase } from '@core/run/history';
 import { anchorOf } from '@core/run/payload';
 import { shareable } from '@core/run/shareable';
 import { formatCount, plural } from '@core/wording';
@@ -21,10 +22,6 @@ import { caseStill } from './stills';
 
 const MOST_DIFF_LINES = 1000;
 const LINE_CLASSES = { ' ': 'kept', '-': 'removed', '+': 'added' };
-
-export function comparisonTitle({ before, after }: RunComparison): string {
-  return `${labelOfRun(before)} → ${labelOfRun(after)}`;
-}
 
 export function comparisonSection(store: RunStore, comparison: RunComparison, sheet: Sheet): Html {
   const { before, after, cases, regressions } = comparison;
@@ -56,7 +53,7 @@ export function comparisonSection(store: RunStore, comparison: RunComparison, sh
   }
   const omission = `${formatCount(sections.length)} of ${plural(cases.length, 'case')} are given in full: those that are in both runs and changed, as far as there is room.`;
   const outcome = html`<b class="${regressions > 0 ? 'error' : 'muted'}">${plural(regressions, 'regression')}</b>`;
-  return html`<article><h1>${outcome} ${comparisonTitle(comparison)}</h1>
+  return html`<article><h1>${outcome} ${titleOfComparison(comparison)}</h1>
 ${factList([['Changes', describeChanges(comparison)], ...changedFacts(comparison)])}${changeTable()}
 <div class="runs"><section><h2>Before</h2>${factList(runFacts([before]))}</section><section><h2>After</h2>${factList(runFacts([after]))}</section></div>
 ${sections.length < cases.length && remark(omission)}${sections}</article>`;

@@ -2,14 +2,14 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { html, raw } from 'hono/html';
-import type { RunComparison } from '@core/run/comparison/runs';
+import { type RunComparison, titleOfComparison } from '@core/run/comparison/runs';
 import { groupShards } from '@core/run/comparison/shards';
 import { labelOfRun } from '@core/run/history';
 import { builtFile } from '../machine/build';
 import type { RunStore } from '../store/run-store';
 import { Budget } from './budget';
 import type { Sheet } from './case-section';
-import { comparisonSection, comparisonTitle } from './comparison-section';
+import { comparisonSection } from './comparison-section';
 import { fleetSection } from './fleet-section';
 import { Listings } from './listings';
 import { type Part, textOf } from './markup';
@@ -33,7 +33,7 @@ export function renderReport(store: RunStore, ids: string[]): Promise<string> {
 
 export function renderComparison(store: RunStore, comparison: RunComparison): Promise<string> {
   return renderPage((sheetFor) => ({
-    title: comparisonTitle(comparison),
+    title: titleOfComparison(comparison),
     body: comparisonSection(store, comparison, sheetFor(comparison.cases.length)),
   }));
 }
@@ -66,7 +66,7 @@ async function renderPage(
         ${raw(`<style>${style}</style>`)}
       </head>
       <body>
-        <main>${body}${sources.length > 0 && html`<h2>Sources</h2>${sources}`}${PAPER_NOTE}</main>
+        <main>${body}${sources.length > 0 && html`<section class="sources"><h2>Sources</h2>${sources}</section>`}${PAPER_NOTE}</main>
         ${raw(`<script>${script}</script>`)}
       </body>
     </html>`);

@@ -76,7 +76,13 @@ export function runFacts(shards: Omit<Run, 'cases'>[] | Run[]): [string, Part][]
       ['Note', run.note && html`<span class="written">${run.note}</span>`],
     ];
   });
-  return [...own, ...adapterFacts(shards[0].adapter)];
+  const machine = adapterFacts(shards[0].adapter).map(([name, text]): [string, Part] => [
+    name,
+    name === 'Features'
+      ? html`<details><summary>${text.split(', ').length}</summary>${text}</details>`
+      : text,
+  ]);
+  return [...own, ...machine];
 }
 
 export function caseLink(entry: KeptCase, anchors: Set<string>, label: Part): Part {

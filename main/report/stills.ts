@@ -6,6 +6,7 @@ import { Mark } from '@core/oracles/comparison';
 import type { LitmusRecord } from '@core/oracles/litmus/record';
 import type { Statistics } from '@core/oracles/timing/record';
 import { describeInvocation, ownerOfScalar } from '@core/run/cells';
+import { compareIds } from '@core/run/comparison/matrix';
 import { describeMeasure } from '@core/run/comparison/times';
 import { formatRate } from '@core/run/describe-timing';
 import { outputFacts } from '@core/run/facts';
@@ -33,7 +34,7 @@ export function caseStill({ litmus, timing, sweep, output }: CaseResult, withVal
 }
 
 export function overviewStill(cases: KeptCase[]): Part {
-  const rates = Object.entries(ratesOf(cases));
+  const rates = Object.entries(ratesOf(cases)).sort(([a], [b]) => compareIds(a, b));
   const most = Math.max(...rates.map(([, rate]) => rate));
   return [
     sweepMap(cases),

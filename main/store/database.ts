@@ -9,6 +9,8 @@ export type Parameter = string | number | Uint8Array | null;
 
 /** How long a write waits for another process's. */
 const BUSY_MILLISECONDS = 30_000;
+/** The log shrinks back to this after a large write. */
+const MOST_IDLE_LOG_BYTES = 2 ** 23;
 
 const MOVE_ADVICE = 'Or set LANESCOPE_HOME to another folder.';
 
@@ -32,6 +34,8 @@ const CAUSES: [code: RegExp, text: string][] = [
 export class Database {
   private readonly connection: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement>();
+  /** Until something fails. From then on, closing leaves the file alone. */
+  private isSound = true;
 
   /** The file's version is the number of `migrations` that have run on it. */
   constructor(
@@ -45,6 +49,7 @@ export class Database {
       return new Sqlite(file);
     });
     this.execute(`PRAGMA busy_timeout = ${BUSY_MILLISECONDS}; PRAGMA foreign_keys = ON`);
+    this.execute(`PRAGMA journal_size_limit = ${MOST_IDLE_LOG_BYTES}`);
     if (this.version() > migrations.length) {
       refuse(`${file} was written by a newer Lanescope, and has been left as it is. Update Lanescope.`);
     }
@@ -87,6 +92,8 @@ export class Database {
   }
 
   close(): void {
+    // libsql does not do this by itself, and without it a copy of the one file would lack the latest writes.
+    if (this.isSound) this.execute('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
     this.statements.clear();
     this.connection.close();
   }
@@ -110,6 +117,7 @@ export class Database {
       return work();
     } catch (error) {
       if (error instanceof ProblemError) throw error;
+      this.isSound = false;
       const { code = '' } = error as { code?: string };
       const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1];
       const text = cause ?? `cannot be used: ${messageOf(error)}. Put that right.`;

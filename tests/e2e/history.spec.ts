@@ -117,7 +117,7 @@ test('runs on two adapters make one report, whose matrix leads to the failing la
   await app.button('Compare').click();
   await app.tab('Lanes').click();
   await expect(page.getByRole('status', { name: 'Difference' })).toContainText(
-    /6 in the run after, and .*28 in the run before/,
+    /28 in Before, and .*6 in After/,
   );
   await app.button('Matrix').click();
   await expect(page.getByRole('region', { name: 'Overview' })).toContainText(

@@ -1,9 +1,18 @@
 // Many runs as cases against adapters.
 import { type AdapterInfo, describeSubgroupSizes } from '../../gpu/adapter';
-import { countVerdicts, type VerdictCounts, VERDICTS } from '../../verdict';
+import { byUrgency, countVerdicts, type VerdictCounts, VERDICTS } from '../../verdict';
 import type { KeptCase, Run } from '../history';
 
+const FITTED_PARAMETERS = /(?<=[?&])(subgroup|elements|iterations|trials)=\d+/g;
+const COLLATOR = new Intl.Collator('en', { numeric: true });
+
+/** With numbers in their order of size. */
+export function compareIds(a: string, b: string): number {
+  return COLLATOR.compare(a, b);
+}
+
 export interface MatrixRow {
+  /** A query for its cases. */
   id: string;
   /** By column. */
   cells: (KeptCase | undefined)[];
@@ -27,29 +36,45 @@ export function adapterKey({ adapter }: Pick<Run, 'adapter'>): string {
   return JSON.stringify(traitsOf(adapter));
 }
 
-/** Where an adapter ran a case more than once, the latest counts. */
+/**
+ * Where an adapter ran a case more than once, the latest counts. Cases that differ only in how they were
+ * fitted to an adapter share a row, and a cell has the most pressing of its own.
+ */
 export function matrixOf(runs: Run[]): Matrix {
   const adapters = new Map(runs.map((run) => [adapterKey(run), traitsOf(run.adapter)]));
-  const keys = [...adapters.keys()];
-  const byId = new Map<string, MatrixRow['cells']>();
-  for (const run of runs.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt))) {
-    const column = keys.indexOf(adapterKey(run));
-    for (const entry of run.cases)
-      byId.set(entry.id, (byId.get(entry.id) ?? keys.map(() => undefined)).with(column, entry));
-  }
+  const inOrder = runs.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
+  const latest = Array.from(adapters.keys(), (key) => {
+    const cases = inOrder.flatMap((run) => (adapterKey(run) === key ? run.cases : []));
+    return [...new Map(cases.map((entry) => [entry.id, entry])).values()];
+  });
 
-  const rows = Array.from(byId, ([id, cells]) => {
-    const ranks = cells.flatMap((cell) => (cell ? VERDICTS.indexOf(cell.verdict) : []));
-    const rank = Math.min(...ranks, VERDICTS.indexOf('pass'));
-    return { rank, row: { id, cells, differs: new Set(ranks).size > 1 } };
-  })
-    .sort((a, b) => a.rank - b.rank || Number(b.row.differs) - Number(a.row.differs))
-    .map(({ row }) => row);
+  const byRow = new Map<string, MatrixRow['cells']>();
+  latest.forEach((cases, column) => {
+    for (const entry of cases.toSorted(byUrgency)) {
+      const id = entry.id.replace(FITTED_PARAMETERS, '$1=*');
+      const cells = byRow.get(id) ?? latest.map(() => undefined);
+      byRow.set(id, cells.with(column, cells[column] ?? entry));
+    }
+  });
+  const rows = Array.from(byRow, ([id, cells]): MatrixRow => {
+    const verdicts = new Set(cells.flatMap((cell) => cell?.verdict ?? []));
+    return { id, cells, differs: verdicts.size > 1 };
+  }).sort((a, b) => rankOf(a) - rankOf(b) || compareIds(a.id, b.id));
+
   const columns = [...adapters.values()].map((traits, column, all) => ({
     label: labelAmong(traits, all),
-    counts: countVerdicts(rows.flatMap(({ cells }) => cells[column] ?? [])),
+    counts: countVerdicts(latest[column]),
   }));
   return { columns, rows };
+}
+
+/** By the worst verdict, then rows that differ, and then rows that every adapter ran. */
+function rankOf({ cells, differs }: MatrixRow): number {
+  const worst = Math.min(
+    ...cells.map((cell) => VERDICTS.indexOf(cell?.verdict ?? 'pass')),
+    VERDICTS.indexOf('pass'),
+  );
+  return 3 * worst + (differs ? 0 : cells.every(Boolean) ? 1 : 2);
 }
 
 /** The name, and whatever tells it from others of that name. */

@@ -2,7 +2,7 @@
 import { isBad } from '../../verdict';
 import { formatCount } from '../../wording';
 import { adapterFacts, type Fact } from '../facts';
-import type { KeptCase, Run } from '../history';
+import { type KeptCase, labelOfRun, type Run } from '../history';
 import { compareTimes, describeMeasure, describeTimeChange, type TimeChange } from './times';
 
 /** From the most pressing to the least. A case has the first that applies. */
@@ -25,8 +25,8 @@ export const CHANGE_LABELS: Record<Change, string> = {
   slower: 'slower',
   fixed: 'fixed',
   faster: 'faster',
-  verdict: 'other verdict',
-  values: 'other values',
+  verdict: 'changed verdict',
+  values: 'changed values',
   kernel: 'edited',
   added: 'added',
   removed: 'removed',
@@ -94,6 +94,10 @@ function changeOf(before?: KeptCase, after?: KeptCase, time?: TimeChange): Chang
   if (before.verdict !== after.verdict) return 'verdict';
   if (before.valuesHash && after.valuesHash && before.valuesHash !== after.valuesHash) return 'values';
   return before.kernelHash === after.kernelHash ? 'same' : 'kernel';
+}
+
+export function titleOfComparison({ before, after }: RunComparison): string {
+  return [...new Set([before, after].map(labelOfRun))].join(' → ');
 }
 
 /** `2 broke, 1 faster, 510 unchanged`. */

@@ -2,8 +2,12 @@
 import { ArrowLeftRight } from '@lucide/vue';
 import { computedAsync } from '@vueuse/core';
 import { computed, ref, watch } from 'vue';
-import { changedFacts, describeChanges, type RunComparison } from '@core/run/comparison/runs';
-import { labelOfRun } from '@core/run/history';
+import {
+  changedFacts,
+  describeChanges,
+  type RunComparison,
+  titleOfComparison,
+} from '@core/run/comparison/runs';
 import { plural } from '@core/wording';
 import SourceDiff from '../../editor/SourceDiff.vue';
 import { useHistory } from '../../state/history';
@@ -40,7 +44,7 @@ watch(
 
 <template>
   <OverviewPage
-    :heading="`${labelOfRun(comparison.before)} → ${labelOfRun(comparison.after)}`"
+    :heading="titleOfComparison(comparison)"
     :size="plural(comparison.regressions, 'regression')"
     :detail="describeChanges(comparison)"
     has-report

@@ -37,6 +37,7 @@ header {
 }
 
 h2 {
+  max-width: 50%;
   margin: 0;
   font-size: 14px;
 }

@@ -29,7 +29,7 @@ function detailOf(entry: CaseChange): string | undefined {
 <style scoped>
 .change {
   flex: none;
-  width: 12ch;
+  width: 14ch;
 }
 
 .regression {

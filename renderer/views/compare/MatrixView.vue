@@ -49,7 +49,7 @@ function move(step: 1 | -1): void {
         aria-label="Filter cases"
       />
       <button class="button" :aria-pressed="onlyDiffering" @click="onlyDiffering = !onlyDiffering">
-        Only the {{ formatCount(differing) }} that differ
+        Where adapters differ ({{ formatCount(differing) }})
       </button>
     </div>
     <div class="fill scroll">
@@ -78,7 +78,7 @@ function move(step: 1 | -1): void {
               :key="index"
               class="cell truncate"
               :class="[cell?.verdict, { cursor: index === column && selected.includes(row.key) }]"
-              :title="cell?.summary"
+              :title="cell && `${cell.id}\n${cell.summary}`"
               @click="column = index"
             >
               <VerdictMark :verdict="cell?.verdict" />

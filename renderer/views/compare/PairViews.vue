@@ -80,9 +80,9 @@ watch(
     <LanesView
       v-else-if="view() === 'Lanes' && traces"
       class="fill"
-      :trace="traces.current"
-      :other="traces.old"
-      :names="['the run after', 'the run before']"
+      :trace="traces.old"
+      :other="traces.current"
+      :names="['Before', 'After']"
       starts-side-by-side
     />
     <PairTimes v-else-if="view() === 'Times'" class="fill" :before="before.result" :after="after.result" />

@@ -24,6 +24,7 @@ export function trendChart(points: TrendPoint[], palette: Palette): ChartConfigu
 
   const lines = adapters.map((adapter, index): ChartDataset<'line'> => ({
     ...lineStyle(index, palette),
+    yAxisID: 'y',
     label: adapter,
     data: points.map((point) => (point.adapter === adapter ? timeOf(point) : null)),
     spanGaps: true,
@@ -51,10 +52,10 @@ export function trendChart(points: TrendPoint[], palette: Palette): ChartConfigu
           type: 'linear',
           stack: 'trend',
           stackWeight: verdicts.length + 1,
+          grid: { display: false },
           weight: -1,
-          offset: true,
-          min: 0,
-          max: Math.max(verdicts.length - 1, 0.5),
+          min: -1,
+          max: verdicts.length,
           ticks: { stepSize: 1, autoSkip: false, callback: (value) => verdicts[Number(value)] },
         },
         y: {
@@ -62,7 +63,7 @@ export function trendChart(points: TrendPoint[], palette: Palette): ChartConfigu
           display: lines.length > 0,
           stack: 'trend',
           stackWeight: lines.length > 0 ? 12 : 0.01,
-          offset: true,
+          beginAtZero: !isWide,
           ticks: { maxTicksLimit: 7, callback: (value) => formatDuration(Number(value)) },
         },
       },

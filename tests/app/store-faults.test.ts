@@ -1,0 +1,193 @@
+// Each fault is caused for real.
+import { spawn, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { serialize } from 'node:v8';
+import fc from 'fast-check';
+import Sqlite from 'libsql';
+import { build } from 'vite';
+import { expect, onTestFinished, test } from 'vitest';
+import { newRun } from '@core/run/record';
+import { referenceAdapter } from '@core/run/reference/adapter';
+import { Backend } from '@main/api/backend';
+import { alias } from '../../aliases';
+import { cliWith } from '../support/cli';
+import { folderWith } from '../support/folder';
+import { fixtureText } from '../support/kernels';
+import { digestOfFile, openStore, tripled } from '../support/runs';
+
+const files = { 'triple.wgsl': fixtureText('examples/triple.wgsl') };
+const RUN = ['run', 'triple.wgsl', '--on', 'gpu'];
+const onLinux = test.runIf(process.platform === 'linux');
+
+function integrityOf(folder: string) {
+  const database = new Sqlite(join(folder, 'runs.db'));
+  onTestFinished(() => void database.close());
+  return database.prepare('PRAGMA integrity_check').raw().all().flat();
+}
+
+/** The command line, behind a program that takes something away from it. */
+function runBehind([program, ...options]: string[], cli: ReturnType<typeof cliWith>, ...args: string[]) {
+  const { status, stdout, stderr } = spawnSync(
+    program,
+    [...options, process.execPath, resolve('out/main/cli.js'), ...args],
+    {
+      cwd: cli.folder,
+      env: { ...process.env, LANESCOPE_HOME: cli.home },
+      encoding: 'utf8',
+    },
+  );
+  return { status, text: stdout + stderr };
+}
+
+test('killed at 100 random moments while storing, it opens every run that it acknowledged', async () => {
+  const outDir = 'out/store-writer';
+  await build({
+    configFile: false,
+    logLevel: 'error',
+    resolve: { alias },
+    ssr: { noExternal: true, external: ['libsql'] },
+    build: { ssr: 'tests/support/store-writer.ts', outDir },
+  });
+  const template = serialize({ adapter: referenceAdapter(), result: await tripled({ elements: 16_384 }) });
+
+  async function killAfterEach(delays: number[]) {
+    const folder = folderWith({ template });
+    const acknowledged: string[] = [];
+    for (const delay of delays) {
+      const writer = spawn(process.execPath, [`${outDir}/store-writer.js`, folder, join(folder, 'template')]);
+      let printed = '';
+      writer.stdout
+        .on('data', (text) => (printed += text))
+        .once('data', () => setTimeout(delay).then(() => writer.kill('SIGKILL')));
+      expect(await once(writer, 'close'), 'it was still at work').toEqual([null, 'SIGKILL']);
+      acknowledged.push(...printed.split('\n').slice(1, -1));
+    }
+
+    const store = openStore(folder);
+    const listed = store.search.list({}, 1e6).map(({ id }) => id);
+    expect(acknowledged.length).toBeGreaterThan(10);
+    expect(listed).toEqual(expect.arrayContaining(acknowledged));
+    for (const id of listed) {
+      const wanted = createHash('shake128', { outputLength: 65_536 }).update(id).digest();
+      expect(store.read(id).cases, 'a run is stored whole or not at all').toHaveLength(2);
+      expect(wanted.equals(store.readCase(id, 1).output!.buffers[1].after!)).toBe(true);
+    }
+    expect(integrityOf(folder)).toEqual(['ok']);
+  }
+
+  const delays = fc.sample(fc.noBias(fc.nat(100)), 100);
+  onTestFinished(() => rmSync(outDir, { recursive: true }));
+  await Promise.all([delays.slice(0, 50), delays.slice(50)].map(killAfterEach));
+});
+
+test('the window and two command lines write to one new store at once', async () => {
+  const cli = cliWith();
+  const backend = new Backend(cli.home, { runtime: 'test', flags: [] });
+  onTestFinished(() => backend.close());
+  const result = await tripled();
+
+  let isOver = false;
+  const shards = Promise.all(
+    ['1/2', '2/2'].map((shard) => cli.json('test', 'convergence/*scenario', '--shard', shard)),
+  ).finally(() => (isOver = true));
+  const header = newRun('window', referenceAdapter());
+  let written = 0;
+  for (; !isOver; written++) {
+    expect(await backend.call('appendCases', { header, cases: [result] })).toEqual({ result: undefined });
+    await setTimeout(5);
+  }
+
+  const store = openStore(cli.home);
+  for (const { status, run, cases } of await shards) {
+    expect(status).toBe(0);
+    expect(store.read(run).cases.map(({ id }) => id)).toEqual(cases.map(({ id }: { id: string }) => id));
+  }
+  expect(store.read(header.id).cases).toHaveLength(written);
+  expect(integrityOf(cli.home)).toEqual(['ok']);
+});
+
+onLinux('Ctrl+C keeps the finished cases, and the run says that it is unfinished', async () => {
+  const cli = cliWith();
+  const child = cli.start('test', 'convergence', 'litmus');
+  let printed = '';
+  child.stdout.on(
+    'data',
+    (text) => (printed += text).includes('pass') && !child.killed && child.kill('SIGINT'),
+  );
+  expect((await once(child, 'close'))[0]).toBe(130);
+
+  const shown = Array.from(printed.matchAll(/^pass +(\S+)/gm), ([, id]) => id);
+  const { text } = await cli.run('runs', 'latest');
+  expect(shown).not.toEqual([]);
+  for (const id of shown) expect(text).toContain(id);
+  expect(text).toMatch(/Unfinished: \d+ of \d+ cases/);
+});
+
+onLinux('a full disk is named, and what was stored or written before is safe', async () => {
+  const cli = cliWith({ ...files, 'old.html': 'an earlier report' });
+  const { run } = await cli.json(...RUN);
+  const full = ['prlimit', '--fsize=300000'];
+
+  const stored = runBehind(full, cli, ...RUN, '--elements', '500000', '--fill', 'random');
+  expect(stored).toMatchObject({
+    status: 2,
+    text: expect.stringMatching(/runs\.db cannot be written, as its disk is full/),
+  });
+  expect(runBehind(full, cli, 'report', run, '-o', 'old.html').status).toBe(2);
+  expect(cli.read('old.html').toString()).toBe('an earlier report');
+  expect((await cli.json('runs')).runs).toMatchObject([{ id: run }]);
+  expect(integrityOf(cli.home)).toEqual(['ok']);
+});
+
+onLinux('a read-only folder is named, and left as it is', async () => {
+  const cli = cliWith(files);
+  await cli.run(...RUN);
+  const before = digestOfFile(cli.read('home/runs.db'));
+  chmodSync(cli.home, 0o555);
+  onTestFinished(() => chmodSync(cli.home, 0o755));
+
+  // Permissions bind root only without this capability.
+  const unprivileged = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : ['env'];
+  const { status, text } = runBehind(unprivileged, cli, ...RUN);
+  expect([status, text]).toEqual([
+    2,
+    expect.stringMatching(/runs\.db cannot be written, as it or its folder is read-only/),
+  ]);
+  expect(digestOfFile(cli.read('home/runs.db'))).toBe(before);
+});
+
+function alter(file: string, sql: string) {
+  const database = new Sqlite(file);
+  database.exec(`${sql}; PRAGMA wal_checkpoint(TRUNCATE)`);
+  database.close();
+}
+
+test.each<[string, (file: string) => void, RegExp]>([
+  [
+    'that is no database',
+    (file) => writeFileSync(file, 'notes '.repeat(1000)),
+    /is damaged, and has been left as it is/,
+  ],
+  ['with scrambled pages', (file) => writeFileSync(file, readFileSync(file).fill(0xa5, 4096)), /is damaged/],
+  ['that is cut short', (file) => writeFileSync(file, readFileSync(file).subarray(0, 10_000)), /is damaged/],
+  [
+    'with an altered buffer',
+    (file) => alter(file, "UPDATE blobs SET deflated = x'0300'"),
+    /is damaged where it holds run/,
+  ],
+  ['from a newer version', (file) => alter(file, 'PRAGMA user_version = 99'), /written by a newer Lanescope/],
+])('a store %s is named, and left as it is', async (_, spoil, message) => {
+  const cli = cliWith(files);
+  await cli.run(...RUN);
+  spoil(join(cli.home, 'runs.db'));
+  const before = digestOfFile(cli.read('home/runs.db'));
+
+  const { status, text } = await cli.run('rerun', 'latest');
+  expect([status, text]).toEqual([2, expect.stringMatching(message)]);
+  expect(text).not.toMatch(/\n\s+at /);
+  expect(digestOfFile(cli.read('home/runs.db'))).toBe(before);
+});

@@ -1,0 +1,108 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { statisticsOf } from '@core/gpu/statistics';
+import { matrixOf } from '@core/run/comparison/matrix';
+import { compareRuns } from '@core/run/comparison/runs';
+import { diffLines } from '@core/run/comparison/texts';
+import { compareTimes } from '@core/run/comparison/times';
+import type { KeptCase, Measure, Run } from '@core/run/history';
+import { newRun } from '@core/run/record';
+import { referenceAdapter } from '@core/run/reference/adapter';
+import type { Verdict } from '@core/verdict';
+import { range } from '../support/kernels';
+
+/** Samples spread evenly from `low` to `high` microseconds. */
+function timed(low: number, high: number, samples = 31, clock: Measure['clock'] = 'timestamps'): Measure {
+  const spread = statisticsOf(
+    range(samples, (index) => 1000 * (low + ((high - low) * index) / (samples - 1))),
+  )!;
+  return { nanoseconds: spread.median, spread, samples, clock };
+}
+
+function runOf(name: string, cases: Record<string, Verdict | Partial<KeptCase>>, createdAt = ''): Run {
+  const header = { ...newRun('catalog', { ...referenceAdapter(), name }), createdAt };
+  const kept = Object.entries(cases).map(([id, given], position): KeptCase => ({
+    ...{ id, run: header.id, position, summary: '', verdict: 'pass' },
+    ...(typeof given === 'string' ? { verdict: given } : given),
+  }));
+  return { ...header, name: '', note: '', pinned: false, cases: kept };
+}
+
+test.each([
+  ['a tight 20%', timed(990, 1010), timed(1190, 1210), 'slower'],
+  ['half the time', timed(900, 1100), timed(450, 550), 'faster'],
+  ['a tight 5%, under the threshold', timed(999, 1001), timed(1049, 1051), 'noise'],
+  ['40% within a wide spread', timed(500, 1500), timed(900, 1900), 'noise'],
+  ['an empty pass that doubles', timed(1, 1), timed(2, 2), 'noise'],
+  [
+    'one step of a quantized clock',
+    timed(65.536, 65.536, 31, 'quantized'),
+    timed(131.072, 131.072, 31, 'quantized'),
+    'noise',
+  ],
+  ['three samples', timed(990, 1010, 3), timed(5000, 5010, 3), 'unknown'],
+  ['another clock', timed(990, 1010), timed(5000, 5010, 31, 'wall'), 'unknown'],
+])('the change in time of %s', (_, before, after, finding) => {
+  expect(compareTimes(before, after).finding).toBe(finding);
+});
+
+test('a case that breaks is a regression anywhere, and one that slows down only on the same adapter', () => {
+  const before = runOf('A', {
+    a: 'pass',
+    b: 'fail',
+    c: { measure: timed(99, 101) },
+    d: 'pass',
+    e: 'fail',
+    f: { valuesHash: '1' },
+    g: 'pass',
+  });
+  const cases = {
+    a: 'error',
+    b: 'pass',
+    c: { measure: timed(199, 201) },
+    d: 'allowed',
+    e: 'skip',
+    f: { valuesHash: '2' },
+    h: 'pass',
+  } as const;
+  const comparison = compareRuns(before, runOf('A', cases));
+  expect(comparison.cases.map(({ id, change }) => `${id} ${change}`).join()).toBe(
+    'a broke,c slower,b fixed,d verdict,e verdict,f values,h added,g removed',
+  );
+  expect([comparison.regressions, compareRuns(before, runOf('B', cases)).regressions]).toEqual([2, 1]);
+});
+
+test('a matrix has the latest result of each adapter, and lines up cases that were fitted to each', () => {
+  const { columns, rows } = matrixOf([
+    runOf('A', { x: 'pass' }, '2026-02'),
+    runOf('A', { x: 'fail', 's/t?subgroup=4&n=1': 'pass' }, '2026-01'),
+    runOf('B', { y: 'pass', x: 'pass', 's/t?subgroup=8&n=1': 'pass', 's/t?subgroup=16&n=1': 'fail' }),
+  ]);
+  expect(columns).toEqual([
+    { label: 'A', counts: { pass: 2 } },
+    { label: 'B', counts: { pass: 3, fail: 1 } },
+  ]);
+  expect(rows.map(({ id, cells }) => [id, ...cells.map((cell) => cell?.verdict)])).toEqual([
+    ['s/t?subgroup=*&n=1', 'pass', 'fail'],
+    ['x', 'pass', 'pass'],
+    ['y', undefined, 'pass'],
+  ]);
+});
+
+test('a line diff removes and adds as few lines as any can, and what is left is equal', () => {
+  const common = ([a, ...as]: string[], [b, ...bs]: string[]): number => {
+    if (a === undefined || b === undefined) return 0;
+    return a === b ? 1 + common(as, bs) : Math.max(common(as, [b, ...bs]), common([a, ...as], bs));
+  };
+  const lines = fc.array(fc.constantFrom('a', 'b', 'c'), { minLength: 1, maxLength: 9 });
+  fc.assert(
+    fc.property(lines, lines, (before, after) => {
+      const diff = diffLines({ file: '', before: before.join('\n'), after: after.join('\r\n') });
+      const without = (text: string[], sign: string) =>
+        text.filter((_, row) => !diff.some((entry) => entry.sign === sign && entry.line === row + 1));
+      expect(without(before, '-')).toEqual(without(after, '+'));
+      expect(without(before, '-')).toHaveLength(common(before, after));
+    }),
+    { numRuns: 500 },
+  );
+});
