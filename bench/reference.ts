@@ -1,5 +1,4 @@
 // The reference beside wgsl_reflect's interpreter, on the same kernels and inputs, in one process.
-import { readFileSync } from 'node:fs';
 import { WgslExec, WgslParser } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { Scalars } from '@core/data/scalars';
 import type { Memory } from '@core/gpu/execute';
@@ -11,14 +10,23 @@ import { allChecks } from '@core/reference/checks/checks';
 import { Findings } from '@core/reference/checks/findings';
 import { Leeway } from '@core/reference/checks/leeway';
 import { execute } from '@core/reference/execute';
+import { initialMemoryOf, runKernel } from '@core/run/run-kernel';
 import { formatCount } from '@core/wording';
+import { gpu } from './device';
+import { demand, race, type Row, secondsOf } from './measure';
+
+const SOURCES = import.meta.glob<string>('./kernels/*.wgsl', {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
 
 const WORKGROUPS = 64;
 const INVOCATIONS = 64 * WORKGROUPS;
 /** The reference repeats the dispatch, as one alone is over before V8 has optimised it. */
 const REPEATS = 64;
 const REFERENCE_RUNS = 5;
-const LEAST_RATIOS = { plain: 300, checked: 100 };
+const LEAST_RATIOS = { plain: 500, checked: 200 };
 
 /** What each element must be, worked out apart from both. */
 const WORKLOADS: Record<string, (index: number, input: (name: string) => Scalars) => number> = {
@@ -35,12 +43,6 @@ const WORKLOADS: Record<string, (index: number, input: (name: string) => Scalars
     return sum;
   },
 };
-
-async function secondsOf(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
 
 /** From the source text on, so that parsing and compiling count for both. */
 async function runReference(kernel: Kernel, initial: Memory, isChecked: boolean): Promise<Memory> {
@@ -61,12 +63,12 @@ function runWgslExec({ file, sources }: Kernel, { passes: [{ bindings }] }: Plan
   new WgslExec(WgslParser.Parse(sources[file])).dispatchWorkgroups('main', [WORKGROUPS, 1, 1], { 0: group });
 }
 
-async function measure(name: string): Promise<Record<string, string>> {
-  const source = readFileSync(new URL(`kernels/${name}.wgsl`, import.meta.url), 'utf8');
+async function* measure(name: string): AsyncGenerator<Row> {
+  const source = SOURCES[`./kernels/${name}.wgsl`];
   const setup = { dispatch: WORKGROUPS, elements: INVOCATIONS, fill: 'random', repeat: REPEATS };
   const kernel: Kernel = { file: name, sources: { [name]: source }, setup, data: {} };
   const plan = planKernel(kernel, readPrograms(kernel));
-  const initial: Memory = new Map(plan.buffers.map((buffer) => [buffer.name, buffer.makeContents()]));
+  const initial: Memory = initialMemoryOf(plan);
   const scalarsIn = (memory: Memory) => (buffer: string) =>
     new Scalars(
       plan.buffers.filter((each) => each.name === buffer)[0].layout,
@@ -74,26 +76,62 @@ async function measure(name: string): Promise<Record<string, string>> {
     );
 
   const theirs = await secondsOf(() => runWgslExec(kernel, plan, initial));
-  const row: Record<string, string> = { WgslExec: formatCount(Math.round(INVOCATIONS / theirs)) };
+  const rate = (seconds: number): string => formatCount(Math.round(INVOCATIONS / seconds));
+  const [onAdapter] = await race(REFERENCE_RUNS, () => runKernel(gpu, name, kernel, { trusted: true }));
   for (const [mode, least] of Object.entries(LEAST_RATIOS)) {
     const run = (): Promise<Memory> => runReference(kernel, initial, mode === 'checked');
     const out = scalarsIn(await run())('out');
-    for (let index = 0; index < INVOCATIONS; index++) {
-      if (out.get(index) !== WORKLOADS[name](index, scalarsIn(initial)))
-        throw new Error(`${name}: out[${index}] is wrong`);
-    }
-    const times: number[] = [];
-    while (times.length < REFERENCE_RUNS) times.push(await secondsOf(run));
-    const ours = times.sort((a, b) => a - b)[REFERENCE_RUNS >> 1] / REPEATS;
-    row[mode] = `${formatCount(Math.round(INVOCATIONS / ours))} (${formatCount(Math.round(theirs / ours))}×)`;
-    if (theirs / ours < least) process.exitCode = 1;
+    for (let index = 0; index < INVOCATIONS; index++)
+      demand(out.get(index) === WORKLOADS[name](index, scalarsIn(initial)), `${name}: out[${index}]`);
+
+    const [ours] = await race(REFERENCE_RUNS, run);
+    const [what, measured] = [
+      `The reference on ${name}, ${mode}, invocations a second`,
+      rate(ours / REPEATS),
+    ];
+    yield {
+      what,
+      measured,
+      baseline: `${rate(theirs)} for WgslExec`,
+      ratio: (theirs * REPEATS) / ours,
+      goal: { least },
+    };
+    if (mode === 'plain')
+      yield {
+        what,
+        measured,
+        baseline: `${rate(onAdapter / REPEATS)} for the adapter`,
+        ratio: onAdapter / ours,
+      };
   }
-  return row;
 }
 
-console.log(
-  `Invocations a second. The reference must reach ${LEAST_RATIOS.plain}× plain and ${LEAST_RATIOS.checked}× checked.`,
-);
-const table: Record<string, Record<string, string>> = {};
-for (const name of Object.keys(WORKLOADS)) table[name] = await measure(name);
-console.table(table);
+/** Ten times the workgroups, and so ten times the buffers, with every check on. */
+async function scalingRow(): Promise<Row> {
+  const run = (workgroups: number): Promise<Memory> => {
+    const kernel = {
+      file: 'k',
+      sources: { k: SOURCES['./kernels/lcg.wgsl'] },
+      setup: { dispatch: workgroups, elements: 64 * workgroups },
+      data: {},
+    };
+    return runReference(kernel, initialMemoryOf(planKernel(kernel, readPrograms(kernel))), true);
+  };
+  const [usual, large] = await race(
+    3,
+    () => run(1000),
+    () => run(10_000),
+  );
+  return {
+    what: 'The checked reference at ten times the size',
+    measured: `${large.toFixed(2)} s`,
+    baseline: `${usual.toFixed(2)} s`,
+    ratio: large / usual,
+    goal: { most: 11 },
+  };
+}
+
+export default async function* (): AsyncGenerator<Row> {
+  for (const name of Object.keys(WORKLOADS)) yield* measure(name);
+  yield await scalingRow();
+}

@@ -64,11 +64,10 @@ export class App {
       });
       const { url } = JSON.parse(String(await once(host.stdout, 'data')));
       const page = this.watched(await this.browser.newPage({ viewport: VIEWPORT }));
-      this.stopHost = () =>
-        page
-          .context()
-          .close()
-          .then(() => host.kill() && once(host, 'exit'));
+      this.stopHost = async () => {
+        await page.context().close();
+        if (host.kill()) await once(host, 'exit');
+      };
       this.page = page;
       await page.goto(url);
     }
