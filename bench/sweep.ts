@@ -11,12 +11,12 @@ const [MOST_SECONDS, MOST_BYTES] = [20, 1e9];
 
 async function runAll(cases: CatalogCase[]): Promise<void> {
   for await (const results of runCases(gpus, cases))
-    for (const { id, verdict } of results) demand(verdict === 'pass', id);
+    for (const { id, verdict, summary } of results) demand(verdict === 'pass', `${id}: ${summary}`);
 }
 
 /** With a source that no cache has seen, Lanescope's or the driver's. */
 function withOwnPipeline(cases: CatalogCase[]): CatalogCase[] {
-  const unseen = `if me.lane == ${1000 + Math.floor(Math.random() * 2 ** 30)} { store_result(me, load_item(me)); }`;
+  const unseen = `if check.items == ${2000 + Math.floor(Math.random() * 2 ** 30)} { store_result(me, load_item(me)); }`;
   return cases.map((entry) => ({
     ...entry,
     kernel() {

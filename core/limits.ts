@@ -4,6 +4,10 @@ const MiB = 2 ** 20;
 export const LIMITS = {
   sourceBytes: 4 * MiB,
   sourceFiles: 256,
+  /** Of brackets of any kind. WGSL promises 127 levels of braces. */
+  sourceNesting: 256,
+  /** Operators in one expression, or clauses of one `if`. */
+  sourceChain: 2048,
   setupBytes: 16 * MiB,
   /** A CSV file. A JSON file has the limit of a setup. */
   tableBytes: 64 * MiB,

@@ -30,19 +30,33 @@ export async function* runCases(
   const histograms = new Map<string, Pick<CaseResult, 'id' | 'litmus'>>();
   for (const stretch of runsOf(cases, ({ family }) => family !== undefined)) {
     if (stretch.length > 1 && stretch[0].family !== undefined) {
-      for await (const results of runSweep(
-        await gpus.standard(),
-        runsOf(stretch, ({ family }) => family),
-      )) {
-        options.signal?.throwIfAborted();
-        yield results;
-      }
+      yield* sweepThroughLosses(gpus, stretch, options);
       continue;
     }
     for (const entry of stretch) {
       const result = await runCase(gpus, entry, options, entry.twin && histograms.get(entry.twin.id));
       if (result.litmus) histograms.set(entry.id, { id: entry.id, litmus: result.litmus });
       yield [withoutBulk(result)];
+    }
+  }
+}
+
+/** The batch that meets a lost device ends in `error` and is not tried again. The rest get a new device. */
+async function* sweepThroughLosses(
+  gpus: Gpus,
+  cases: CatalogCase[],
+  { signal }: RunOptions,
+): AsyncGenerator<CaseResult[]> {
+  for (let done = 0; done < cases.length;) {
+    const gpu = await gpus.standard();
+    for await (const results of runSweep(
+      gpu,
+      runsOf(cases.slice(done), ({ family }) => family),
+    )) {
+      signal?.throwIfAborted();
+      done += results.length;
+      yield results;
+      if (gpu.isLost && results.some(({ verdict }) => verdict === 'error')) break;
     }
   }
 }

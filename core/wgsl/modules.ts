@@ -8,6 +8,7 @@ import {
 import { messageOf, refuse } from '../problem';
 import { repairPrecedence } from './precedence';
 import { repairShadowing } from './shadowing';
+import { requireShallow } from './nesting';
 import type { Sources } from './source';
 
 // wesl binds no names in an attribute that it does not know, and drops it when it links.
@@ -28,6 +29,7 @@ export class Modules implements ModuleResolver {
   constructor(private readonly sources: Sources) {}
 
   parse(file: string): WeslAST {
+    if (!this.parsed.has(file)) requireShallow(file, this.sources[file]);
     const known = this.parsed.get(file);
     if (known) return known;
     const modulePath = ['package', ...file.replace(SHADER_EXTENSION, '').split('/')].join('::');

@@ -55,6 +55,7 @@ export const useCatalog = defineStore('catalog', () => {
       });
       let [done, weight] = [0, 0];
       const onResults = proxy(async (results: CaseResult[]) => {
+        runner.offerRelaunchAfter(results);
         await history.record(header, results);
         if (done === 0) remember(header.id);
         note(header.id, done, results.map(measured));

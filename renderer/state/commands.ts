@@ -1,6 +1,8 @@
 // What each command of the menus, the keys and the palette does.
 import { createEventHook, type EventHook } from '@vueuse/core';
+import { nextTick } from 'vue';
 import { type CommandDescription, type CommandId, COMMANDS } from '@main/api/commands';
+import type { Preferences } from '@main/api/workspace-state';
 import {
   runTo,
   runToNonFinite,
@@ -30,6 +32,12 @@ const onTab = (action: (tab: Tab) => unknown) => (): unknown => {
   const { active } = useTabs();
   return active && action(active);
 };
+
+async function showSidebar(panel: Preferences['sidebar']): Promise<void> {
+  useSession().preferences.sidebar = panel;
+  await nextTick();
+  document.querySelector<HTMLElement>('nav [role=tree]')?.focus();
+}
 
 const ACTIONS: Record<CommandId, () => unknown> = {
   newKernel: () => openScratch(),
@@ -67,9 +75,9 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   toggleRerun: () => (useSession().preferences.rerunOnEdit = !useSession().preferences.rerunOnEdit),
   nextMismatch: () => mismatchSought.trigger(1),
   previousMismatch: () => mismatchSought.trigger(-1),
-  showCatalog: () => (useSession().preferences.sidebar = 'catalog'),
-  showFiles: () => (useSession().preferences.sidebar = 'files'),
-  showHistory: () => (useSession().preferences.sidebar = 'history'),
+  showCatalog: () => showSidebar('catalog'),
+  showFiles: () => showSidebar('files'),
+  showHistory: () => showSidebar('history'),
   toggleSetup: onTab((tab) => (tab.shown = tab.shown === tab.setupFile ? tab.file : tab.setupFile)),
   nextTab: () => useTabs().step(1),
   previousTab: () => useTabs().step(-1),

@@ -7,10 +7,11 @@ import { problemsOf } from '@core/problem';
 import type { Cell } from '@core/run/debug/find-writer';
 import { type CaseProgress, type CaseResult, newRun } from '@core/run/record';
 import type { Job } from '../engine/engine';
+import { call } from '../host/api';
 import { assembleKernel } from './assemble';
 import { useHistory } from './history';
 import { usePrompts } from './prompts';
-import { engines, useSession } from './session';
+import { engines, launch, useSession } from './session';
 import type { Outcome, Tab } from './tab';
 
 /** A comparison with the reference that ends sooner than this shows no result before its own. */
@@ -106,6 +107,14 @@ export const useRunner = defineStore('runner', () => {
     }
   }
 
+  function offerRelaunchAfter(results: CaseResult[]): void {
+    if (!results.some(({ problems }) => problems.some(({ kind }) => kind === 'device-lost'))) return;
+    const perform = (): unknown => (launch.nativeDialogs ? call('relaunch') : location.reload());
+    const text =
+      'The GPU device was lost. The next run asks for a new one; if the GPU stays busy or absent, relaunch.';
+    prompts.tell({ text, isError: true, action: { label: 'Relaunch', perform } });
+  }
+
   async function mayRunUnguarded({ problems }: CaseResult): Promise<boolean> {
     const obstacle = problems.find(({ kind }) => kind === 'unguardable');
     return Boolean(
@@ -145,6 +154,7 @@ export const useRunner = defineStore('runner', () => {
     if (!outcome) return undefined;
 
     const { header, result, documents } = outcome;
+    offerRelaunchAfter([result]);
     await history.record(header, [result]);
     if (tab.outcome === outcome)
       tab.lastRun = { run: header.id, position: 0, setupText: documents[tab.setupFile]?.text };
@@ -152,7 +162,7 @@ export const useRunner = defineStore('runner', () => {
     return outcome;
   }
 
-  return { activity, advance, occupy, run, cancel: (): void => engines.running.stop() };
+  return { activity, advance, occupy, offerRelaunchAfter, run, cancel: (): void => engines.running.stop() };
 });
 
 function unguarded(kernel: Kernel): Kernel {

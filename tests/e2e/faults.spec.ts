@@ -1,0 +1,41 @@
+import { expect } from '@playwright/test';
+import { test } from './app';
+
+test('after the GPU process has died, the next run gets a new device', async ({ app, browser }) => {
+  test.skip(app.isElectron, "Playwright reaches only a browser's GPU process");
+  const page = await app.start();
+  await expect(app.verdict).toContainText('pass');
+  await page.getByLabel('Search the catalog').fill('arithmetic');
+  await app.button('All').click();
+  await expect(page.getByRole('contentinfo')).toContainText(/ [1-9]\d* of /);
+  await (await browser.newBrowserCDPSession()).send('Browser.crashGpuProcess');
+  await expect(page.getByRole('alert').filter({ hasText: 'lost' })).toContainText('Relaunch');
+  await app
+    .button('Cancel')
+    .click({ timeout: 1000 })
+    .catch(() => 'The run has ended by itself');
+
+  const [{ counts }] = (await app.cli('runs')).runs;
+  expect(counts, 'finished cases are kept').toMatchObject({
+    pass: expect.any(Number),
+    error: expect.any(Number),
+  });
+  await page.getByLabel('Search the catalog').fill('elect');
+  await app.row('Size, lane and election').click();
+  await expect(app.verdict).toContainText('All 560 values match');
+});
+
+test('unsaved text survives a crash of the page', async ({ app }) => {
+  const page = await app.start(app.write('triple.wgsl', app.fixture('examples/triple.wgsl')));
+  await app.replace('* FACTOR', '* 31');
+  await app.run();
+  await Promise.all([
+    page.waitForEvent('crash'),
+    page
+      .context()
+      .newCDPSession(page)
+      .then((devTools) => void devTools.send('Page.crash').catch(() => 'It cannot answer')),
+  ]);
+  await app.restart();
+  await expect(app.code).toContainText('* 31');
+});
