@@ -9,7 +9,7 @@ import { messageOf, refuse } from '../problem';
 import { repairPrecedence } from './precedence';
 import { repairShadowing } from './shadowing';
 import { requireShallow } from './nesting';
-import type { Sources } from './source';
+import { sourceFile, type Sources } from './source';
 
 // wesl binds no names in an attribute that it does not know, and drops it when it links.
 wgslStandardAttributes.add('subgroup_size');
@@ -29,9 +29,9 @@ export class Modules implements ModuleResolver {
   constructor(private readonly sources: Sources) {}
 
   parse(file: string): WeslAST {
-    if (!this.parsed.has(file)) requireShallow(file, this.sources[file]);
     const known = this.parsed.get(file);
     if (known) return known;
+    requireShallow(sourceFile(file, this.sources[file]));
     const modulePath = ['package', ...file.replace(SHADER_EXTENSION, '').split('/')].join('::');
     const tree = parseSrcModule({ modulePath, debugFilePath: file, src: this.sources[file] });
     repairPrecedence(tree.moduleElem);

@@ -11,6 +11,7 @@ import {
 } from 'wesl/core';
 import { type Place, refuse } from '../problem';
 import { Modules } from './modules';
+import { requireShallow } from './nesting';
 import { sourceFile, type Sources, type SourceText } from './source';
 import {
   childrenOf,
@@ -41,6 +42,8 @@ export class Program {
 
   /** Reads composed WGSL. It may be invalid: judging that is the compiler's job. */
   static read(source: SourceText): Program {
+    // Here the refusal gets its place in the user's files.
+    requireShallow(source);
     return Program.bind(source, { 'main.wgsl': source.text }, 'main.wgsl');
   }
 

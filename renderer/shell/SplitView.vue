@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Pane, Splitpanes } from 'splitpanes';
 import 'splitpanes/dist/splitpanes.css';
-import { computed } from 'vue';
+import { computed, useTemplateRef } from 'vue';
 import { useSession } from '../state/session';
 
 /** `size` is the first pane's share in percent, until the user drags the splitter. */
@@ -10,13 +10,29 @@ const props = defineProps<{ name: string; size: number; stacked?: boolean }>();
 const { preferences } = useSession();
 const share = computed(() => preferences.paneSizes[props.name] ?? props.size);
 
+const split = useTemplateRef<{ $el: Element }>('split');
+
+/** Splitpanes makes its splitter focusable, and leaves it without a name or a value. */
+function describeSplitter(): void {
+  const splitter = split.value?.$el.querySelector(':scope > .splitpanes__splitter');
+  if (splitter)
+    Object.assign(splitter, { ariaLabel: `Size of the ${props.name}`, ariaValueNow: share.value.toFixed() });
+}
+
 function remember({ panes }: { panes: { size: number }[] }): void {
   preferences.paneSizes = { ...preferences.paneSizes, [props.name]: panes[0].size };
+  describeSplitter();
 }
 </script>
 
 <template>
-  <Splitpanes :horizontal="stacked" :maximize-panes="false" @resized="remember">
+  <Splitpanes
+    ref="split"
+    @ready="describeSplitter"
+    :horizontal="stacked"
+    :maximize-panes="false"
+    @resized="remember"
+  >
     <Pane :size="share" :min-size="10"><slot name="first" /></Pane>
     <Pane :size="100 - share" :min-size="5"><slot name="second" /></Pane>
   </Splitpanes>

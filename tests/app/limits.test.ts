@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { cliWith } from '../support/cli';
+import { range } from '../support/kernels';
 
 const kernelWith = (body: string) => `@group(0) @binding(0) var<storage, read_write> out: array<u32>;
 @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {
@@ -29,6 +30,9 @@ test.each([
 test('what real kernels reach is well within the limits', async () => {
   const body = `${nested('if i < 9 {', `out[i] = ${nested('(', 'i', ')', 20)}${' + i'.repeat(300)};`, '}', 30)}`;
   expect(
-    await cliWith({ 'k.wgsl': kernelWith(body) }).json('trace', 'k.wgsl', '--dispatch', '1'),
+    await cliWith({
+      'k.wgsl':
+        kernelWith(body) + range(1000, (n) => `fn f${n}() -> vec2<u32> { return vec2(); }`).join('\n'),
+    }).json('trace', 'k.wgsl', '--dispatch', '1'),
   ).toMatchObject({ status: 0, cutOff: false });
 });

@@ -7,7 +7,7 @@ test('after the GPU process has died, the next run gets a new device', async ({ 
   await expect(app.verdict).toContainText('pass');
   await page.getByLabel('Search the catalog').fill('arithmetic');
   await app.button('All').click();
-  await expect(page.getByRole('contentinfo')).toContainText(/ [1-9]\d* of /);
+  await expect(page.getByRole('contentinfo')).toContainText(/[1-9]\d* of /);
   await (await browser.newBrowserCDPSession()).send('Browser.crashGpuProcess');
   await expect(page.getByRole('alert').filter({ hasText: 'lost' })).toContainText('Relaunch');
   await app
