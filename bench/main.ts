@@ -8,6 +8,7 @@ const GROUPS: Record<string, () => Promise<{ default: Benchmark }>> = {
   litmus: () => import('./litmus'),
   tracing: () => import('./tracing'),
   reference: () => import('./reference'),
+  store: () => import('./store'),
   window: () => import('./window'),
 };
 

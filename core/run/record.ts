@@ -119,7 +119,3 @@ export function newRun(title: string, adapter: AdapterInfo, intent: RunIntent = 
   ).join('');
   return { id, createdAt: new Date().toISOString(), title, adapter, ...intent };
 }
-
-export function summaryOf({ id, verdict, summary }: CaseSummary): CaseSummary {
-  return { id, verdict, summary };
-}

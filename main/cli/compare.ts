@@ -9,7 +9,7 @@ import {
   type RunComparison,
 } from '@core/run/comparison/runs';
 import { diffLines, pairTexts } from '@core/run/comparison/texts';
-import { DEFAULT_THRESHOLD } from '@core/run/comparison/times';
+import { THRESHOLDS } from '@core/run/comparison/times';
 import { compareOutputs } from '@core/run/comparison/values';
 import { labelOfRun } from '@core/run/history';
 import { plural } from '@core/wording';
@@ -32,7 +32,7 @@ export const compareCommand: Command = new Command('compare')
   .argument('[after]', 'the same', 'latest')
   .option(
     '--threshold <percent>',
-    `the least change in time that counts (default: ${100 * DEFAULT_THRESHOLD})`,
+    `the least change in time that counts (default: ${100 * THRESHOLDS.hardware}, or ${100 * THRESHOLDS.software} in software)`,
     parsePercent,
   )
   .addOption(reportOption('the comparison'))

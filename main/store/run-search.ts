@@ -43,10 +43,13 @@ export class RunSearch {
       .reverse();
   }
 
+  /** Hops through the index from one name to the next, where DISTINCT would read an entry for every run. */
   adapters(): string[] {
-    return this.database
-      .all<{ adapter: string }>('SELECT DISTINCT adapter FROM runs ORDER BY adapter')
-      .map(({ adapter }) => adapter);
+    const sql = `WITH RECURSIVE names (name) AS (
+        SELECT min(adapter) FROM runs
+        UNION ALL SELECT (SELECT min(adapter) FROM runs WHERE adapter > names.name) FROM names WHERE name NOTNULL
+      ) SELECT name FROM names WHERE name NOTNULL`;
+    return this.database.all<{ name: string }>(sql).map(({ name }) => name);
   }
 }
 

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FileDown } from '@lucide/vue';
+import { ChartLine, FileDown } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
 import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
@@ -63,6 +63,7 @@ async function saveBuffer({ name, layout, before, after = before }: BufferRecord
       @remap="(buffer, mapping) => editSetup(tab, ['buffers', buffer, 'mapping'], mapping)"
     >
       <span v-if="tab.isStale" class="badge muted">edited since</span>
+      <IconButton :icon="ChartLine" :label="labelOf('showTrend')" @click="perform('showTrend')" />
       <IconButton
         :icon="FileDown"
         :label="labelOf('exportReport')"

@@ -2,18 +2,17 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { serialize } from 'node:v8';
 import fc from 'fast-check';
 import Sqlite from 'libsql';
-import { build } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
 import { newRun } from '@core/run/record';
 import { referenceAdapter } from '@core/run/reference/adapter';
 import { Backend } from '@main/api/backend';
-import { alias } from '../../aliases';
+import { withBundled } from '../../scripts/bundle';
 import { cliWith } from '../support/cli';
 import { folderWith } from '../support/folder';
 import { fixtureText } from '../support/kernels';
@@ -44,21 +43,13 @@ function runBehind([program, ...options]: string[], cli: ReturnType<typeof cliWi
 }
 
 test('killed at 100 random moments while storing, it opens every run that it acknowledged', async () => {
-  const outDir = 'out/store-writer';
-  await build({
-    configFile: false,
-    logLevel: 'error',
-    resolve: { alias },
-    ssr: { noExternal: true, external: ['libsql'] },
-    build: { ssr: 'tests/support/store-writer.ts', outDir },
-  });
   const template = serialize({ adapter: referenceAdapter(), result: await tripled({ elements: 16_384 }) });
 
-  async function killAfterEach(delays: number[]) {
+  async function killAfterEach(program: string, delays: number[]) {
     const folder = folderWith({ template });
     const acknowledged: string[] = [];
     for (const delay of delays) {
-      const writer = spawn(process.execPath, [`${outDir}/store-writer.js`, folder, join(folder, 'template')]);
+      const writer = spawn(process.execPath, [program, folder, join(folder, 'template')]);
       let printed = '';
       writer.stdout
         .on('data', (text) => (printed += text))
@@ -80,8 +71,9 @@ test('killed at 100 random moments while storing, it opens every run that it ack
   }
 
   const delays = fc.sample(fc.noBias(fc.nat(100)), 100);
-  onTestFinished(() => rmSync(outDir, { recursive: true }));
-  await Promise.all([delays.slice(0, 50), delays.slice(50)].map(killAfterEach));
+  await withBundled('tests/support/store-writer.ts', (program) =>
+    Promise.all([delays.slice(0, 50), delays.slice(50)].map((half) => killAfterEach(program, half))),
+  );
 });
 
 test('the window and two command lines write to one new store at once', async () => {

@@ -20,7 +20,7 @@ function timed(low: number, high: number, samples = 31, clock: Measure['clock'] 
 }
 
 function runOf(name: string, cases: Record<string, Verdict | Partial<KeptCase>>, createdAt = ''): Run {
-  const header = { ...newRun('catalog', { ...referenceAdapter(), name }), createdAt };
+  const header = { ...newRun('catalog', { ...referenceAdapter(), name, software: false }), createdAt };
   const kept = Object.entries(cases).map(([id, given], position): KeptCase => ({
     ...{ id, run: header.id, position, summary: '', verdict: 'pass' },
     ...(typeof given === 'string' ? { verdict: given } : given),
@@ -43,7 +43,7 @@ test.each([
   ['three samples', timed(990, 1010, 3), timed(5000, 5010, 3), 'unknown'],
   ['another clock', timed(990, 1010), timed(5000, 5010, 31, 'wall'), 'unknown'],
 ])('the change in time of %s', (_, before, after, finding) => {
-  expect(compareTimes(before, after).finding).toBe(finding);
+  expect(compareTimes(before, after, 0.1).finding).toBe(finding);
 });
 
 test('a case that breaks is a regression anywhere, and one that slows down only on the same adapter', () => {

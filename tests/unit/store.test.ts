@@ -107,6 +107,7 @@ test('runs are found by kernel, case, adapter, verdict, date, name and note', as
     ids.a,
     ids.b,
   ]);
+  expect(store.status().adapters).toEqual(['GeForce', 'Radeon']);
   expect(store.search.trend('scan/rows?n=1')).toMatchObject([
     { run: ids.a, verdict: 'unchecked', adapter: 'GeForce' },
     { run: ids.b, verdict: 'fail', adapter: 'Radeon' },

@@ -3,7 +3,7 @@ import { isBad } from '../../verdict';
 import { formatCount } from '../../wording';
 import { adapterFacts, type Fact } from '../facts';
 import { type KeptCase, labelOfRun, type Run } from '../history';
-import { compareTimes, describeMeasure, describeTimeChange, type TimeChange } from './times';
+import { compareTimes, describeMeasure, describeTimeChange, thresholdFor, type TimeChange } from './times';
 
 /** From the most pressing to the least. A case has the first that applies. */
 export const CHANGES = [
@@ -50,7 +50,11 @@ export interface RunComparison {
   regressions: number;
 }
 
-export function compareRuns(earlier: Run, later: Run, threshold?: number): RunComparison {
+export function compareRuns(
+  earlier: Run,
+  later: Run,
+  threshold = thresholdFor(earlier, later),
+): RunComparison {
   const [{ cases: oldCases, ...before }, { cases: newCases, ...after }] = [earlier, later];
   // A new driver that is slower is a regression. Another GPU that is slower is not.
   const isOneAdapter = before.adapter.name === after.adapter.name;

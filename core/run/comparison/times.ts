@@ -3,9 +3,10 @@ import { QUANTUM_NANOSECONDS } from '../../gpu/timer';
 import type { Statistics } from '../../oracles/timing/record';
 import { formatDuration } from '../../wording';
 import type { Measure } from '../history';
+import type { RunHeader } from '../record';
 
-/** The least change that counts, as a fraction of the faster median. */
-export const DEFAULT_THRESHOLD = 0.1;
+/** The least change that counts, as a fraction of the faster median. Software times follow the host's load. */
+export const THRESHOLDS = { hardware: 0.1, software: 1 };
 const LEAST_SAMPLES = 10;
 /** An empty pass wavers by about this much. */
 const RESOLUTION_NANOSECONDS = 2000;
@@ -17,12 +18,16 @@ export interface TimeChange {
   finding: 'slower' | 'faster' | 'noise' | 'unknown';
 }
 
+export function thresholdFor(...runs: Pick<RunHeader, 'adapter'>[]): number {
+  return runs.some(({ adapter }) => adapter.software) ? THRESHOLDS.software : THRESHOLDS.hardware;
+}
+
 /**
  * The frames of one run share its clock rate and its neighbours, so a test that takes them for independent
  * samples finds a change in nearly any two runs. This asks instead for clear air between the two middle
  * halves: more than either is wide, more than the threshold, and more than the clock can resolve.
  */
-export function compareTimes(before: Measure, after: Measure, threshold = DEFAULT_THRESHOLD): TimeChange {
+export function compareTimes(before: Measure, after: Measure, threshold: number): TimeChange {
   const ratio = before.nanoseconds > 0 ? after.nanoseconds / before.nanoseconds : undefined;
   const isTellable = before.clock === after.clock && Math.min(before.samples, after.samples) >= LEAST_SAMPLES;
   if (!before.spread || !after.spread || !isTellable) return { ratio, finding: 'unknown' };

@@ -8,7 +8,7 @@ import type { TimedRow } from '../timing/timing-charts';
 
 type Timed = Pick<CaseResult, 'timing' | 'output'>;
 
-const props = defineProps<{ before: Timed; after: Timed }>();
+const props = defineProps<{ before: Timed; after: Timed; threshold: number }>();
 
 const REASONS: Record<TimeChange['finding'], string> = {
   slower: 'The middle halves of the samples lie well apart.',
@@ -20,7 +20,7 @@ const REASONS: Record<TimeChange['finding'], string> = {
 const measures = computed(() => [measureOf(props.before), measureOf(props.after)]);
 const change = computed(() => {
   const [old, current] = measures.value;
-  return old && current && compareTimes(old, current);
+  return old && current && compareTimes(old, current, props.threshold);
 });
 const totals = computed(() =>
   ['before', 'after'].map((label, side): TimedRow => {

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 // One case in two runs, in the window and in a report alike. Both sides share one selection.
 import { computed, ref, shallowRef, useSlots, watch } from 'vue';
+import { thresholdFor } from '@core/run/comparison/times';
 import { type BufferDifference, compareOutputs } from '@core/run/comparison/values';
 import type { ShownCase } from '@core/run/payload';
 import TabStrip from '../../widgets/TabStrip.vue';
@@ -85,7 +86,13 @@ watch(
       :names="['Before', 'After']"
       starts-side-by-side
     />
-    <PairTimes v-else-if="view() === 'Times'" class="fill" :before="before.result" :after="after.result" />
+    <PairTimes
+      v-else-if="view() === 'Times'"
+      class="fill"
+      :before="before.result"
+      :after="after.result"
+      :threshold="thresholdFor(before.header, after.header)"
+    />
     <template v-else>
       <div v-if="differences" class="differences scroll" role="status" aria-label="Differences">
         <span v-if="differences.length === 0" class="muted">The values are the same, bit for bit.</span>
