@@ -41,7 +41,10 @@ export function describeAdapter(gpu: GPU, adapter: GPUAdapter, runtime: Runtime)
   // Browsers give the device as a PCI number, if at all.
   const isNamed = device !== '' && !device.startsWith('0x');
   return {
-    name: (isNamed ? device : description) || `${vendor} ${architecture}`.trim() || 'Unnamed adapter',
+    name:
+      (isNamed ? device.replace(/-+$/, '') : description) ||
+      `${vendor} ${architecture}`.trim() ||
+      'Unnamed adapter',
     vendor,
     architecture,
     device,

@@ -5,7 +5,13 @@ import { adapterNames, openDawn } from '../machine/dawn';
 import { adapterOption, jsonOption, printJson, type RecordFlags } from './command';
 import { adapterLine } from './text';
 
-const COMPUTE_FEATURES = ['subgroups', 'subgroup-size-control', 'shader-f16', 'timestamp-query'];
+/** With what it means to lack each. */
+const COMPUTE_FEATURES = {
+  subgroups: 'kernels that enable subgroups run only with --on reference, and traces have no ballots',
+  'subgroup-size-control': 'a subgroup size can be verified, but not forced',
+  'shader-f16': 'kernels that enable f16 run only with --on reference',
+  'timestamp-query': "passes are timed by the host's clock",
+};
 
 export const adaptersCommand: Command = new Command('adapters')
   .description("list this machine's adapters")
@@ -29,7 +35,14 @@ function adapterText(adapter: AdapterInfo): string {
   return [
     adapterLine(adapter),
     `driver: ${description}`,
-    `features: ${COMPUTE_FEATURES.filter((feature) => features.includes(feature)).join(', ') || 'none for compute'}`,
+    `features: ${
+      Object.keys(COMPUTE_FEATURES)
+        .filter((feature) => features.includes(feature))
+        .join(', ') || 'none for compute'
+    }`,
+    ...Object.entries(COMPUTE_FEATURES).flatMap(([feature, effect]) =>
+      features.includes(feature) ? [] : `no ${feature}: ${effect}`,
+    ),
     `a workgroup: ${formatCount(limits.maxComputeInvocationsPerWorkgroup)} invocations, ${formatBytes(limits.maxComputeWorkgroupStorageSize)}`,
     `a storage binding: ${formatBytes(limits.maxStorageBufferBindingSize)}`,
   ].join('\n  ');

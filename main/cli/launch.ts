@@ -44,7 +44,9 @@ export async function openApp(file: string | undefined, commands: Command[]): Pr
   if (electron && hasDisplay) {
     const app = builtFile('..');
     if (await runsToEnd(electron, [...x11Arguments(), app, ...(file ? [resolve(file)] : [])])) return;
-    console.log('Electron stopped with an error (see docs/install.md), so Lanescope opens through a browser.');
+    console.log(
+      'Electron stopped with an error (see docs/install.md), so Lanescope opens through a browser.',
+    );
   }
   await openInBrowser(file, hasDisplay ? findBrowsers().at(0) : undefined);
 }

@@ -6,6 +6,7 @@ import { benchCommand } from './bench';
 import { checkCommand } from './check';
 import { EXIT, printJson } from './command';
 import { compareCommand } from './compare';
+import { examplesFor } from './examples';
 import { deleteCommand, markCommand, storeCommand } from './keep';
 import { openApp, serveCommand } from './launch';
 import { listCommand } from './list';
@@ -55,6 +56,7 @@ export async function runProgram(): Promise<void> {
   program
     .argument('[file]', 'a kernel to open in the app')
     .action((file?: string) => openApp(file, COMMANDS));
+  for (const command of [program, ...COMMANDS]) command.addHelpText('after', examplesFor(command.name()));
   // Node would report these on a descriptor that nobody sees.
   process.on('uncaughtException', (error) => process.exit(report(error)));
   await program.parseAsync().catch((error: unknown) => (process.exitCode = report(error)));

@@ -1,0 +1,35 @@
+/** For `--help`, by command. Each is a comment and its arguments. */
+const EXAMPLES: Record<string, [comment: string, args: string][] | undefined> = {
+  lanescope: [
+    ['open a kernel in the app', 'scan.wgsl'],
+    ['run it on default inputs, and compare the GPU with the reference', 'run scan.wgsl'],
+    ['look for races, at every subgroup size', 'check scan.wgsl'],
+    ['test this GPU and its driver', 'test --report gpu.html'],
+  ],
+  run: [
+    [
+      'with inputs of your own, keeping an output',
+      'run scan.wgsl --input values=@in.npy --save sums=out.csv',
+    ],
+    ['as a GPU with 64 lanes would', 'run scan.wgsl --on reference --subgroup-size 64'],
+    ['until it goes wrong', 'run scan.wgsl --until-different'],
+  ],
+  check: [['with a small dispatch', 'check scan.wgsl --dispatch 4 --elements 1024']],
+  trace: [
+    ['one workgroup, with the values of one invocation', 'trace scan.wgsl --workgroup 3 --invocation 17'],
+    ['whichever workgroup wrote an element', "trace scan.wgsl --writer 'sums[70]'"],
+  ],
+  bench: [['at three workgroup sizes', 'bench scan.wgsl --sweep WORKGROUP_SIZE=64,128,256']],
+  test: [
+    ['one suite, whole', 'test --full arithmetic'],
+    ['a share of the catalog, for CI', 'test --shard 2/8 --junit results.xml'],
+  ],
+  compare: [['the last two runs', 'compare latest~1 latest']],
+  report: [['the last run', 'report latest -o report.html']],
+  serve: [['for an SSH tunnel, or for another browser', 'serve --port 8123']],
+};
+
+export function examplesFor(command: string): string {
+  const lines = EXAMPLES[command]?.map(([comment, args]) => `  # ${comment}\n  lanescope ${args}`);
+  return lines ? `\nExamples:\n${lines.join('\n')}` : '';
+}

@@ -1,0 +1,61 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseSetup } from '@core/kernel/setup-file';
+import { cliWith } from '../support/cli';
+
+const pages = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+const found = (pattern: RegExp) =>
+  pages.flatMap((page) =>
+    Array.from(readFileSync(page, 'utf8').matchAll(pattern), ([, text]) => [page, text]),
+  );
+const wordsOf = (line: string) =>
+  (line.replace(/ +#.*/, '').match(/'[^']*'|"[^"]*"|\S+/g) ?? []).map((word) =>
+    word.replace(/^['"]|['"]$/g, ''),
+  );
+const commands = found(/^(?:npx )?lanescope (.*)$/gm);
+
+test.each(found(/```json\n([^]*?)```/g))('%s has a valid setup (%#)', (page, text) => {
+  expect(Object.keys(parseSetup(page, text))).not.toEqual([]);
+});
+
+test.each(commands.filter(([, line]) => /^(run|check|trace) examples\//.test(line)))(
+  '%s: lanescope %s runs',
+  async (_, line) => {
+    const examples = readdirSync('examples', { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name));
+    const { status, text } = await cliWith(
+      Object.fromEntries(examples.map((path) => [path, readFileSync(path)])),
+    ).run(...wordsOf(line));
+    // The walk-through's kernel has a bug, so its verdict is fail.
+    expect(status, text).toBe(line.includes('compact') ? 1 : 0);
+  },
+);
+
+test('every flag in the manual and in the help exists', async () => {
+  const cli = cliWith();
+  const lines = commands.map(([, line]) => line);
+  for (const name of new Set(lines.map((line) => wordsOf(line)[0]).filter((word) => /^[a-z]+$/.test(word)))) {
+    const [options, examples = ''] = (await cli.run(name, '--help')).text.split('Examples:');
+    const used = [...lines.filter((line) => line.startsWith(`${name} `)), ...examples.split('\n')].flatMap(
+      (line) => line.split(/[|#]/)[0].match(/(?<= )--[a-z-]+/g) ?? [],
+    );
+    expect(options).toContain(`lanescope ${name} `);
+    expect(
+      used.filter((flag) => !options.includes(`${flag} `)),
+      name,
+    ).toEqual([]);
+  }
+});
+
+test('every link leads to a file', () => {
+  expect(
+    found(/\]\((?!http|#)([^)#]+)/g).filter(([page, target]) => !existsSync(join(dirname(page), target))),
+  ).toEqual([]);
+});
