@@ -87,14 +87,14 @@ function bareRun(page: Page, code: string): Promise<number> {
   }, code);
 }
 
-async function rerunRow(app: App): Promise<Row> {
+/** In a pause after an edit, the window builds the pipeline ahead of the run. */
+async function rerunRow(app: App, pause: number): Promise<Row> {
   const [own, bare]: number[][] = [[], []];
   await app.run();
   await app.goTo('0');
   for (let edit = 1; edit <= EDITS; edit++) {
     await app.replace(`2 + ${edit};`, `2 + ${edit + 1};`);
-    // As a user's pause would, this lets the check of the text end first.
-    await app.page.waitForTimeout(500);
+    await app.page.waitForTimeout(pause);
     own.push(await runToPaint(app.page));
     await expect(app.selectedValue).toContainText(`output[0] = ${edit + 1}`);
     await app.page.waitForTimeout(300);
@@ -103,7 +103,7 @@ async function rerunRow(app: App): Promise<Row> {
   const allowed = 1.25 * median(bare) + 2 * FRAME_MILLISECONDS;
   const baseline = `${milliseconds(allowed)}, which is 1.25 times a bare ${milliseconds(median(bare))} and two frames`;
   return {
-    what: 'From Run to a painted result',
+    what: `From Run to a painted result, ${pause} ms after an edit`,
     measured: milliseconds(median(own)),
     baseline,
     ratio: median(own) / allowed,
@@ -168,7 +168,8 @@ export default async function* (): AsyncGenerator<Row> {
     goal: { most: 1.5 },
   });
   try {
-    yield await inApp(browser, starter, { fill: 'zeros' }, rerunRow);
+    for (const pause of [500, 0])
+      yield await inApp(browser, starter, { fill: 'zeros' }, (app) => rerunRow(app, pause));
     yield row(
       'A frame, scrolling 16 million elements',
       await outputFrame(browser, 2 ** 24),

@@ -97,7 +97,11 @@ async function forcedSizeOf(gpu: Gpu, pass: PlannedPass): Promise<number | undef
   }
 }
 
-async function instrumentedStage(gpu: Gpu, pass: PlannedPass, loopLimit: number | 'off'): Promise<Stage> {
+export async function instrumentedStage(
+  gpu: Gpu,
+  pass: PlannedPass,
+  loopLimit: number | 'off',
+): Promise<Stage> {
   const loops = loopsOf(pass.entry);
   const guards =
     loopLimit === 'off' || loops.length === 0 ? [] : GUARD_FORMS.map((form) => ({ form, limit: loopLimit }));

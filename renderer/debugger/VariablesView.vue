@@ -97,7 +97,8 @@ watch([() => props.standpoint.invocation, cellWidth], reveal, { flush: 'post' })
     <VirtualCanvas
       ref="canvas"
       class="fill"
-      aria-hidden="true"
+      role="img"
+      aria-label="Each variable across all invocations"
       :lines="lines.length"
       :content-width="gutter + columns * cellWidth"
       :header-lines="1"

@@ -2,9 +2,11 @@
 import { caseById } from '@core/catalog/catalog';
 import type { AdapterInfo, Runtime } from '@core/gpu/adapter';
 import { Gpu, keepOpen } from '@core/gpu/device';
+import { instrumentedStage } from '@core/gpu/guarded-run';
 import { chooseSubgroupSize } from '@core/gpu/subgroup-size';
 import { type Kernel, readPrograms } from '@core/kernel/kernel';
 import type { Plan } from '@core/kernel/plan';
+import { DEFAULT_LOOP_LIMIT } from '@core/kernel/setup';
 import { isError, type Problem, problemsOf } from '@core/problem';
 import { withPrints } from '@core/run/debug/prints';
 import { DEFAULT_ATTEMPTS, repeatUntilDifferent } from '@core/run/debug/repeat';
@@ -78,6 +80,15 @@ export class Engine {
     }
     const compiles = !problems.some((problem) => isError(problem) && problem.kind === 'compiler');
     return { problems, outline: compiles ? outlineOf(readPrograms(kernel), plan) : undefined };
+  }
+
+  /** Builds the pipelines that a run would, so that it finds them ready. Nothing runs. */
+  async warm(kernel: Kernel): Promise<void> {
+    const gpu = await this.gpu();
+    const { passes } = await prepareKernel(gpu, kernel, []);
+    await Promise.all(
+      passes.map((pass) => instrumentedStage(gpu, pass, kernel.setup.loopLimit ?? DEFAULT_LOOP_LIMIT)),
+    );
   }
 
   async run(job: Job, listener: Listener): Promise<CaseResult> {

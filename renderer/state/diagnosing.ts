@@ -15,10 +15,23 @@ const TYPING_PAUSE_MILLISECONDS = 150;
 export function diagnoseAsYouType(): void {
   const [tabs, runner, { preferences }] = [useTabs(), useRunner(), useSession()];
   let edited: Tab | undefined;
+  let sound: Kernel | undefined;
+
+  // An edit is usually followed by a run, so its pipelines are built in the pause between the two.
+  const warm = coalesce(async () => {
+    const kernel = sound;
+    if (!kernel || runner.activity || useSession().device !== 'gpu') return;
+    // Whatever fails here fails again in the run, which reports it.
+    await engines.running.use((engine) => engine.warm(kernel)).catch(() => undefined);
+  });
 
   const update = coalesce(async () => {
     const tab = tabs.active;
     const kernel = tab && (await diagnose(tab));
+    if (kernel && tab === edited && !tab.diagnostics.some(isError)) {
+      sound = kernel;
+      void warm();
+    }
     // Half-typed code often loops for ever, so it never runs by itself without the guard.
     const mayRerun = kernel && kernel.setup.loopLimit !== 'off' && !tab.diagnostics.some(isError);
     if (!mayRerun || tab !== edited || !preferences.rerunOnEdit) return;
