@@ -1,34 +1,40 @@
 // How much of a litmus kernel's own rate survives clearing and classifying, and what tuning its stress gains.
 import { formatRate } from '@core/run/describe-timing';
+import { sightingsPerSecond } from '@core/run/run-litmus';
 import { gpu, runChecked } from './device';
 import { demand, type Row } from './measure';
 
-export default async function* (): AsyncGenerator<Row> {
-  const iterations = gpu.adapter.software ? 10 : 20_000;
-  const { litmus } = await runChecked(
-    `litmus/message-passing?scope=across&memory=storage&iterations=${iterations}`,
-  );
-  const { instancesPerSecond = NaN, kernelInstancesPerSecond = NaN } = litmus ?? {};
-  yield {
-    what: 'Message passing by the clock, instances a second',
-    measured: formatRate(instancesPerSecond),
-    baseline: `${formatRate(kernelInstancesPerSecond)} by timestamps`,
-    ratio: instancesPerSecond / kernelInstancesPerSecond,
-    goal: { least: 0.5 },
-  };
+/** About a second on a GPU, so that the time in which it raises its clocks counts for little. */
+const ITERATIONS = gpu.adapter.software ? 10 : 40_000;
 
-  // A software adapter shows next to no weak outcome, so there is nothing to tune.
-  for (const shape of gpu.adapter.software ? [] : ['message-passing', 'store-buffer']) {
-    const { tuning } =
-      (await runChecked(`litmus/${shape}?scope=across&memory=storage&iterations=1000&stress=tuned`)).litmus ??
-      {};
-    demand(tuning, `${shape} was not tuned`);
-    const [plain, best] = [0, tuning.best].map((trial) => tuning.trials[trial].sightingsPerSecond);
+export default async function* (): AsyncGenerator<Row> {
+  for (const shape of ['message-passing', 'store-buffer']) {
+    const { litmus: plain } = await runChecked(`litmus/${shape}?iterations=${ITERATIONS}`);
+    demand(plain, `${shape} has no histogram`);
+    const { instancesPerSecond = NaN, kernelInstancesPerSecond = NaN } = plain;
+    yield {
+      what: `Instances a second of ${shape}, by the clock`,
+      measured: formatRate(instancesPerSecond),
+      baseline: `${formatRate(kernelInstancesPerSecond)} by timestamps`,
+      ratio: instancesPerSecond / kernelInstancesPerSecond,
+      goal: shape === 'message-passing' ? { least: 0.5 } : undefined,
+    };
+    // A software adapter shows next to no weak outcome, so there is nothing to tune.
+    if (gpu.adapter.software) continue;
+
+    const { litmus: tuned } = await runChecked(
+      `litmus/${shape}?iterations=${ITERATIONS / 8}&stress=tuned&trials=200`,
+    );
+    demand(tuned, `${shape} was not tuned`);
+    const [before, after] = [plain, tuned].map(sightingsPerSecond);
+    const [shareBefore, shareAfter] = [plain, tuned].map(
+      ({ target, instances }) => `${((100 * target.count) / instances).toFixed(1)}% of instances`,
+    );
     yield {
       what: `Weak outcomes a second of ${shape}, tuned`,
-      measured: formatRate(best),
-      baseline: `${formatRate(plain)} without stress`,
-      ratio: best / plain,
+      measured: `${formatRate(after)} (${shareAfter})`,
+      baseline: `${formatRate(before)} (${shareBefore}) without stress`,
+      ratio: after / before,
       goal: { least: 5 },
     };
   }
