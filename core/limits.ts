@@ -8,10 +8,18 @@ export const LIMITS = {
   sourceNesting: 256,
   /** Operators in one expression, or clauses of one `if`. */
   sourceChain: 2048,
+  /** All that includes and defines make the preprocessor read, counting each use anew. */
+  expansionBytes: 16 * MiB,
+  /** Of includes, of defines within defines, and of the parentheses of an #if. */
+  directiveNesting: 64,
   setupBytes: 16 * MiB,
   /** A CSV file. A JSON file has the limit of a setup. */
   tableBytes: 64 * MiB,
   setupNesting: 64,
+  /** Combinations of the values that one setup sweeps. */
+  sweepPoints: 1024,
+  /** Folders that are searched for setups, below one that is opened. */
+  searchedFolders: 20_000,
   bufferBytes: 1024 * MiB,
   planBytes: 4096 * MiB,
   /** Members of a buffer's type, counting each use of a struct anew and each array once. */

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { PlannedPass } from '../kernel/plan';
 import { isError, messageOf, type Problem, ProblemError, refuse } from '../problem';
 import { roundUp } from '../wgsl/layout';
+import { repairFor } from '../wgsl/repairs';
 import type { SourceText } from '../wgsl/source';
 import type { Gpu } from './device';
 
@@ -35,6 +36,7 @@ export class Compiler {
       severity: type,
       kind: 'compiler',
       message: message.trim(),
+      repair: repairFor(message)?.advice,
       place: lineNum === 0 ? undefined : source.locate(offset, length),
     }));
   }

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { type DataFiles, fileNamedBy } from '../data/files';
 import { LIMITS } from '../limits';
-import { refuse } from '../problem';
+import { ProblemError, refuse } from '../problem';
 import { type Bytes, bytesSchema, z } from '../schema';
-import { compose } from '../wgsl/compose';
-import { importedFiles } from '../wgsl/modules';
+import { compose, readModules } from '../wgsl/compose';
+import type { Reading } from '../wgsl/preprocessor/preprocess';
 import { Program } from '../wgsl/program';
 import { decodeText, type Sources } from '../wgsl/source';
 import { formatBytes } from '../wording';
@@ -41,27 +41,32 @@ function dataFilesOf({ fill, buffers = {}, expect = [] }: Setup): string[] {
 export async function gatherFiles(kernel: Kernel, read: ReadFile): Promise<Kernel> {
   const sources: Sources = { ...kernel.sources };
   const data: DataFiles = { ...kernel.data };
-  const roots = passFilesOf(kernel.file, kernel.setup);
-  const tried = new Set(Object.keys(sources));
-  const untried = (): string[] =>
-    roots
-      .flatMap((root) => (Object.hasOwn(sources, root) ? importedFiles(sources, root) : [root]))
-      .filter((name) => !tried.has(name));
-
-  for (let names = untried(); names.length > 0; names = untried()) {
-    for (const name of new Set(names)) {
-      tried.add(name);
-      const bytes = await read(name);
-      if (bytes) sources[name] = decodeText(name, bytes);
-    }
-    if (Object.keys(sources).length > LIMITS.sourceFiles)
+  const textOf = async (name: string): Promise<string | undefined> => {
+    if (Object.hasOwn(sources, name)) return sources[name];
+    const bytes = await read(name);
+    if (bytes && Object.keys(sources).length === LIMITS.sourceFiles)
       refuse(`A kernel may have at most ${LIMITS.sourceFiles} files.`);
+    return bytes && (sources[name] = decodeText(name, bytes));
+  };
+
+  for (const root of passFilesOf(kernel.file, kernel.setup)) {
+    const reading = untilFault(readModules(root, kernel.setup));
+    for (let step = reading.next(); !step.done;) step = reading.next(await textOf(step.value));
   }
   for (const name of dataFilesOf(kernel.setup)) {
     const bytes = Object.hasOwn(data, name) ? undefined : await read(name);
     if (bytes) data[name] = bytes;
   }
   return { ...kernel, sources, data };
+}
+
+/** A fault in a source is reported when it runs, by when its text is at hand to show. */
+function* untilFault(reading: Reading<unknown>): Reading<void> {
+  try {
+    yield* reading;
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+  }
 }
 
 /** Linking and parsing cost more than running a small kernel, and a sweep runs one text many times. */
@@ -71,9 +76,10 @@ const programs = new LRUCache<string, Program>({
   sizeCalculation: (_, key) => key.length,
 });
 
-function programOf(sources: Sources, file: string): Program {
-  const key = JSON.stringify([file, sources]);
-  const program = programs.get(key) ?? Program.read(compose(sources, file));
+function programOf(sources: Sources, file: string, { defines, includeFolders, prepend }: Setup): Program {
+  const composition = { defines, includeFolders, prepend };
+  const key = JSON.stringify([file, sources, composition]);
+  const program = programs.get(key) ?? Program.read(compose(sources, file, composition));
   programs.set(key, program);
   return program;
 }
@@ -90,7 +96,7 @@ export function readPrograms({ file, sources, setup }: Kernel): Map<string, Prog
         const pass = setup.passes?.findIndex(({ source }) => source === name) ?? 0;
         refuse(`${name} was not found in the kernel's folder.`, { setupPath: ['passes', pass, 'source'] });
       }
-      return [name, programOf(sources, name)];
+      return [name, programOf(sources, name, setup)];
     }),
   );
 }

@@ -4,6 +4,7 @@ import { expectationSchema } from '../oracles/expectation';
 import { z } from '../schema';
 import { mappingSchema } from '../trace/invocations';
 import { SUBGROUP_SIZES } from '../trace/lane-map';
+import { defineSchema } from '../wgsl/preprocessor/defines';
 
 export const SETUP_VERSION = 1;
 export const DEFAULT_LOOP_LIMIT = 1_000_000;
@@ -80,6 +81,16 @@ export const setupSchema = z
   .strictObject({
     $schema: z.string().optional(),
     version: z.literal(SETUP_VERSION).optional(),
+    includeFolders: z
+      .array(z.string())
+      .max(64)
+      .optional()
+      .describe('Where #include, #import and import look.'),
+    defines: z
+      .record(z.string(), defineSchema)
+      .optional()
+      .describe('Names for #ifdef, #if, @if and placeholders.'),
+    prepend: z.array(z.string()).optional().describe('Files that are put in front of the source.'),
     entry: z.string().optional().describe('The entry point of each pass that names none.'),
     dispatch: dispatchSchema.optional(),
     overrides: overridesSchema.optional(),

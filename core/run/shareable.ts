@@ -1,18 +1,22 @@
+import { keptInside } from '../wgsl/preprocessor/paths';
 import type { CaseResult } from './record';
 import { replaceIn } from './replace-in';
 
 const FOLDER_OF_ABSOLUTE_PATH = /^(?:[a-z]:)?(?=[\\/]).*[\\/]/is;
 
-/** A case fit to leave this machine. A setup may name files by absolute paths, which give away the user's folders. */
+/** A case fit to leave this machine. Absolute paths give away the user's folders, and `..` leads out of another's. */
 export function shareable(result: CaseResult): CaseResult {
   const { sources, data, setup } = result.kernel;
-  const [folder] = [...Object.keys(sources), ...Object.keys(data)]
+  const names = [...Object.keys(sources), ...Object.keys(data)];
+  const [folder] = names
     .flatMap((name) => FOLDER_OF_ABSOLUTE_PATH.exec(name) ?? [])
     .sort((a, b) => a.length - b.length);
   const own = { ...result, kernel: { ...result.kernel, setup: { ...setup, $schema: undefined } } };
-  if (!folder) return setup.$schema === undefined ? result : own;
+  if (!folder && names.every((name) => keptInside(name) === name))
+    return setup.$schema === undefined ? result : own;
 
-  const cut = (text: string): string => text.replaceAll(folder, '');
+  const cut = (text: string): string =>
+    folder ? text.replaceAll(folder, '') : text.replace(/(?<=^@?)\.\..*/, keptInside);
   const renamed = <Value>(files: Record<string, Value>): Record<string, Value> =>
     Object.fromEntries(Object.entries(files).map(([name, contents]) => [cut(name), contents]));
   const cleaned = replaceIn(own, (part) => (typeof part === 'string' ? cut(part) : undefined)) as CaseResult;

@@ -5,11 +5,14 @@ import {
   type WeslAST,
   wgslStandardAttributes,
 } from 'wesl/core';
-import { messageOf, refuse } from '../problem';
+import { messageOf, ProblemError, refuse } from '../problem';
 import { repairPrecedence } from './precedence';
+import { conditionsOf } from './preprocessor/defines';
+import { joinPath } from './preprocessor/paths';
+import type { Composition } from './preprocessor/preprocess';
 import { repairShadowing } from './shadowing';
 import { requireShallow } from './nesting';
-import { sourceFile, type Sources } from './source';
+import { sourceFile, type Sources, type SourceText } from './source';
 
 // wesl binds no names in an attribute that it does not know, and drops it when it links.
 wgslStandardAttributes.add('subgroup_size');
@@ -20,20 +23,27 @@ export function isShaderFile(name: string): boolean {
   return SHADER_EXTENSION.test(name);
 }
 
-/** Finds WESL modules among a kernel's files: `package::a::b` is `a/b.wgsl` or `a/b.wesl`. */
+/** Finds WESL modules: `package::a::b` is `a/b.wgsl` or `a/b.wesl`, beside the kernel or in an include folder. */
 export class Modules implements ModuleResolver {
   /** The files that imports asked for, found or not. */
   readonly requested = new Set<string>();
   private readonly parsed = new Map<string, WeslAST>();
 
-  constructor(private readonly sources: Sources) {}
+  constructor(
+    private readonly sources: Sources,
+    private readonly composition: Composition = {},
+    private readonly textOf = (file: string): SourceText => sourceFile(file, sources[file]),
+  ) {}
 
-  parse(file: string): WeslAST {
+  parse(
+    file: string,
+    modulePath = `package::${file.replace(SHADER_EXTENSION, '').replaceAll('/', '::')}`,
+  ): WeslAST {
     const known = this.parsed.get(file);
     if (known) return known;
-    requireShallow(sourceFile(file, this.sources[file]));
-    const modulePath = ['package', ...file.replace(SHADER_EXTENSION, '').split('/')].join('::');
-    const tree = parseSrcModule({ modulePath, debugFilePath: file, src: this.sources[file] });
+    const source = this.textOf(file);
+    requireShallow(source);
+    const tree = parseSrcModule({ modulePath, debugFilePath: file, src: source.text });
     repairPrecedence(tree.moduleElem);
     repairShadowing(tree.moduleElem);
     this.parsed.set(file, tree);
@@ -44,10 +54,17 @@ export class Modules implements ModuleResolver {
     const root = [...this.parsed.values()].find((tree) => tree.srcModule.modulePath === modulePath);
     if (root) return root;
     const [scope, ...path] = modulePath.split('::');
-    if (scope !== 'package') return undefined;
-    for (const file of [`${path.join('/')}.wgsl`, `${path.join('/')}.wesl`]) {
+    const { includeFolders = [] } = this.composition;
+    // Another package is a folder of its name in an include folder.
+    const [stem, folders] =
+      scope === 'package'
+        ? [path.join('/') || 'package', ['', ...includeFolders]]
+        : [[scope, ...path].join('/'), includeFolders];
+    for (const file of folders.flatMap((folder) =>
+      ['wgsl', 'wesl'].map((kind) => joinPath(folder, `${stem}.${kind}`)),
+    )) {
       this.requested.add(file);
-      if (Object.hasOwn(this.sources, file)) return this.parse(file);
+      if (Object.hasOwn(this.sources, file)) return this.parse(file, modulePath);
     }
     return undefined;
   }
@@ -58,10 +75,12 @@ export class Modules implements ModuleResolver {
       return bindIdents({
         rootAst: this.parse(file),
         resolver: this,
+        conditions: conditionsOf(this.composition.defines),
         lenient: true,
         accumulateUnbound: true,
       });
     } catch (error) {
+      if (error instanceof ProblemError) throw error;
       return refuse(`Lanescope cannot read ${file}: ${messageOf(error)}`, { kind: 'unreadable' });
     }
   }
@@ -73,9 +92,9 @@ export function mayImport(text: string): boolean {
 }
 
 /** The files that `file` imports through those already in `sources`, with both spellings of any missing one. */
-export function importedFiles(sources: Sources, file: string): string[] {
+export function importedFiles(sources: Sources, file: string, composition?: Composition): string[] {
   if (!mayImport(sources[file])) return [];
-  const modules = new Modules(sources);
+  const modules = new Modules(sources, composition);
   modules.bind(file);
   return [...modules.requested];
 }

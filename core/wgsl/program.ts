@@ -12,6 +12,7 @@ import {
 import { type Place, refuse } from '../problem';
 import { Modules } from './modules';
 import { requireShallow } from './nesting';
+import { withAllInSight } from './preprocessor/survey';
 import { sourceFile, type Sources, type SourceText } from './source';
 import {
   childrenOf,
@@ -49,7 +50,8 @@ export class Program {
 
   /** Reads as much as it can of a file that is being edited, with its imports left in their own files. */
   static sketch(sources: Sources, file: string): Program {
-    return Program.bind(sourceFile(file, sources[file]), sources, file);
+    const source = withAllInSight(sources, file) ?? sourceFile(file, sources[file]);
+    return Program.bind(source, { ...sources, [file]: source.text }, file);
   }
 
   private static bind(source: SourceText, sources: Sources, file: string): Program {

@@ -1,5 +1,5 @@
 // From a file and the flags that adjust it to a kernel.
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { type DataFiles, fileNamedBy } from '@core/data/files';
 import { JsonDocument } from '@core/data/json';
@@ -11,12 +11,13 @@ import { LIMITS } from '@core/limits';
 import { type Problem, refuse } from '@core/problem';
 import type { OverrideValues } from '@core/wgsl/program';
 import { decodeText, type Sources } from '@core/wgsl/source';
-import { isInside, pathInFolder, readIfPresent, readRequired } from '../files/disk';
+import { isInside, nameIn, pathInFolder, readIfPresent, readRequired } from '../files/disk';
 import { count, wholeNumber } from './command';
+import { reachOf, type SourceFlags, withComposition, withSourceFlags } from './source-flags';
 
 export type Assignments = Record<string, string>;
 
-export interface KernelFlags {
+export interface KernelFlags extends SourceFlags {
   entry?: string;
   dispatch?: number[];
   set?: Assignments;
@@ -36,7 +37,7 @@ export interface LoadedKernel {
 }
 
 export function withKernelFlags(command: Command): Command {
-  return command
+  return withSourceFlags(command)
     .argument('<file>', 'a WGSL kernel; a setup beside it is used')
     .option('--entry <name>', 'the entry point')
     .option('--dispatch <x[,y[,z]]>', 'workgroups along each axis', parseExtent)
@@ -71,9 +72,10 @@ export async function loadKernel(path: string, flags: KernelFlags): Promise<Load
   const setupText = decodeText(setupFile, (await readIfPresent(setupFileOf(path))) ?? new Uint8Array());
 
   const data: DataFiles = {};
-  const setup = await withInputs(withRunFlags(parseSetup(setupFile, setupText), flags), flags, folder, data);
+  const written = withComposition(parseSetup(setupFile, setupText), flags, folder);
+  const setup = await withInputs(withRunFlags(written, flags), flags, folder, data);
   const kernel = await gatherFiles({ file, sources: { [file]: source }, setup, data }, async (name) =>
-    readIfPresent(await pathInFolder(folder, name)),
+    readIfPresent(await pathInFolder(folder, name, reachOf(flags))),
   );
   return {
     kernel,
@@ -123,9 +125,7 @@ async function withInputs(
     const path = fileNamedBy(spec);
     if (path === undefined) return /^\s*[[{"]/.test(spec) ? parseJsonSpec(name, spec) : spec;
     // A run names its files without the user's own folders.
-    const key = isInside(folder, resolve(path))
-      ? relative(folder, path).replaceAll(sep, '/')
-      : `${name}/${basename(path)}`;
+    const key = isInside(folder, resolve(path)) ? nameIn(folder, path) : `${name}/${basename(path)}`;
     data[key] = await readRequired(path);
     return `@${key}`;
   }

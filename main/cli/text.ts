@@ -49,8 +49,9 @@ export function adapterLine(adapter: AdapterInfo): string {
 }
 
 export function problemText(problem: Problem, texts: Sources = {}): string {
-  if (!isFinding(problem)) return messageText(problem, texts);
   const { kind, place, count = 1, related = [], repair } = problem;
+  const advice = repair ? [`${styled('green', 'repair')}: ${printable(repair)}`] : [];
+  if (!isFinding(problem)) return [messageText(problem, texts), ...advice].join('\n');
   const label = styled('gray', `[${kind}${count > 1 ? `, ${formatCount(count)} times` : ''}]`);
   const [heading, ...quoted] = messageText(problem, texts).split('\n');
   return [
@@ -59,7 +60,7 @@ export function problemText(problem: Problem, texts: Sources = {}): string {
     ...related
       .filter((other) => other.place.offset !== place?.offset)
       .map((other) => messageText({ ...other, severity: 'info' }, texts)),
-    ...(repair ? [`${styled('green', 'repair')}: ${printable(repair)}`] : []),
+    ...advice,
   ].join('\n');
 }
 

@@ -1,6 +1,6 @@
 // Reading and writing users' files, with the system's errors put in plain words.
 import { readFile, realpath, stat } from 'node:fs/promises';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { LIMITS } from '@core/limits';
@@ -46,12 +46,31 @@ export function isInside(folder: string, path: string): boolean {
   return route.split(sep)[0] !== '..' && !isAbsolute(route);
 }
 
-/** The path of a file that a kernel or its setup names. Someone else's setup must not reach other folders. */
-export async function pathInFolder(folder: string, name: string): Promise<string> {
+/**
+ * The path of a file that a kernel or its setup names. Someone else's setup must reach nothing but its own
+ * folder and the `opened` ones, which the user chose.
+ */
+export async function pathInFolder(folder: string, name: string, opened: string[] = []): Promise<string> {
   const path = resolve(folder, name.replaceAll('\\', '/'));
-  const target = await realpath(path).catch(() => undefined);
-  if (!isInside(folder, path) || (target && !isInside(await realpath(folder), target))) {
-    refuse(`${name} lies outside the kernel's folder. Copy it there, or name it on the command line.`);
+  const roots = [folder, ...opened];
+  // Judged by its spelling first, so that a path to another machine is never looked up.
+  if (roots.some((root) => isInside(root, path))) {
+    const [target, ...realRoots] = await Promise.all([path, ...roots].map(realPathOf));
+    if (realRoots.some((root) => isInside(root, target))) return path;
   }
-  return path;
+  return refuse(
+    `${name} lies outside the kernel's folder. To allow that, open a folder that holds both, or name it with --root FOLDER.`,
+  );
+}
+
+/** With links followed as far as the path exists. */
+async function realPathOf(path: string): Promise<string> {
+  return realpath(path).catch(async () =>
+    dirname(path) === path ? path : join(await realPathOf(dirname(path)), basename(path)),
+  );
+}
+
+/** What a kernel in `folder` calls the file at `path`. */
+export function nameIn(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, '/');
 }

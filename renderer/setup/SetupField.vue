@@ -34,6 +34,7 @@ const name = computed(() => (props.of ? `${props.label} of ${props.of}` : props.
 function parse(typed: string): unknown {
   if (props.as === 'text') return typed.trim() || undefined;
   const value = valueOfText(typed);
+  if (props.as === 'list' && typeof value === 'string') return value.split(/\s*,\s*/).filter(Boolean);
   return props.as === 'list' && value !== undefined && !Array.isArray(value) ? [value] : value;
 }
 
@@ -41,7 +42,8 @@ function parse(typed: string): unknown {
 watch(
   () => JSON.stringify(stored.value),
   (json) => {
-    if (json !== JSON.stringify(parse(text.value))) text.value = textOfValue(stored.value);
+    if (json !== JSON.stringify(parse(text.value)))
+      text.value = textOfValue(stored.value, props.as === 'list');
   },
   { immediate: true },
 );

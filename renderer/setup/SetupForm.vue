@@ -11,6 +11,7 @@ import PassFields from './PassFields.vue';
 import { provideSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';
 import SetupSection from './SetupSection.vue';
+import SourceFields from './SourceFields.vue';
 
 const props = defineProps<{ tab: Tab }>();
 
@@ -42,148 +43,151 @@ function addExpectation(): void {
   <p v-if="!draft.isReadable.value" class="empty">
     The setup is not a valid JSON object. Repair it under JSON.
   </p>
-  <p v-else-if="!outline" class="empty">
-    The form appears once the kernel compiles and its setup can be read.
-  </p>
   <form v-else class="scroll" aria-label="Setup" @submit.prevent>
-    <SetupSection title="Dispatch" add-label="Add a pass" @add="addPass">
-      <div class="fields">
-        <SetupField
-          :path="['entry']"
-          label="Entry point"
-          as="text"
-          :choices="outline.entryPoints[tab.file] ?? []"
-          :fallback="planned?.entry"
-        />
-        <SetupField
-          :path="['dispatch']"
-          label="Workgroups (x, y, z)"
-          :fallback="planned?.dispatch.join(', ')"
-        />
-        <SetupField v-if="isIterated" :path="['iterations']" label="Iterations" />
-        <SetupField v-else :path="['repeat']" label="Repeat" fallback="1" />
-        <SetupField
-          :path="['loopLimit']"
-          label="Loop limit"
-          :fallback="DEFAULT_LOOP_LIMIT"
-          :suggestions="['off']"
-        />
-      </div>
-      <p v-if="planned" class="muted">A workgroup is {{ planned.workgroupSize.join(' × ') }} invocations.</p>
-      <PassFields
-        v-for="number in passes"
-        :key="number"
-        :index="number - 1"
-        :file="tab.file"
-        :outline="outline"
-      />
-    </SetupSection>
-
-    <SetupSection v-if="outline.overrides.length > 0" title="Overrides">
-      <div class="fields">
-        <SetupField
-          v-for="{ name, type, defaultText } in outline.overrides"
-          :key="name"
-          :path="['overrides', name]"
-          :label="`${name}: ${type}`"
-          :fallback="defaultText ?? 'required'"
-        />
-      </div>
-    </SetupSection>
-
-    <SetupSection title="Inputs">
-      <p class="muted">
-        Such as <code>iota</code>, <code>random:7</code>, <code>1, 2, 3</code>, <code>{"count": 64}</code> or
-        <code>@data.bin</code>.
-      </p>
-      <div
-        v-for="{ name, type, access, isRuntimeSized, planned: given } in outline.buffers"
-        :key="name"
-        class="fields"
-      >
-        <SetupField
-          :path="['buffers', name, 'input']"
-          :caption="`${name}: ${type} (${access})`"
-          label="Input"
-          :of="name"
-          :fallback="given?.input ?? (outline.passes.length > 0 ? 'unused' : undefined)"
-          :suggestions="GENERATOR_NAMES"
-          wide
-        />
-        <SetupField
-          v-if="isRuntimeSized"
-          :path="['buffers', name, 'elements']"
-          label="Elements"
-          :of="name"
-          :fallback="given?.elements"
-        />
-      </div>
-    </SetupSection>
-
-    <SetupSection title="Expectations" add-label="Add an expectation" @add="addExpectation">
-      <p v-if="draft.count(['expect']) === 0" class="muted">
-        None. Add values, or a reduce or scan of an input.
-      </p>
-      <ExpectationFields
-        v-for="number in draft.count(['expect'])"
-        :key="number"
-        :index="number - 1"
-        :buffers="bufferNames"
-      />
-    </SetupSection>
-
-    <SetupSection title="Subgroups">
-      <div class="fields">
-        <SetupField
-          :path="['subgroupSize']"
-          label="Run at size"
-          :choices="SUBGROUP_SIZES"
-          fallback="the adapter's"
-        />
-        <SetupField :path="['subgroupSizes']" label="Sizes that it supports" as="list" fallback="all" />
-        <SetupField
-          v-if="overrideNames.length > 0"
-          :path="['subgroupSizeOverride']"
-          label="Override set to the size"
-          as="text"
-          :choices="overrideNames"
-          fallback="none"
-        />
-      </div>
-    </SetupSection>
-
-    <SetupSection
-      title="Benchmark"
-      :add-label="isBenchmark ? undefined : 'Benchmark every run'"
-      @add="draft.set(['benchmark'], {})"
-    >
-      <div v-if="isBenchmark" class="fields">
-        <SetupField
-          :path="['benchmark', 'warmup']"
-          label="Warm-up frames"
-          :fallback="DEFAULT_BENCHMARK.warmup"
-        />
-        <SetupField
-          :path="['benchmark', 'repeats']"
-          label="Timed frames"
-          :fallback="DEFAULT_BENCHMARK.repeats"
-        />
-        <template v-if="overrideNames.length > 0">
+    <SourceFields :tab="tab" />
+    <p v-if="!outline" class="empty">The rest appears once the kernel compiles and its setup can be read.</p>
+    <template v-else>
+      <SetupSection title="Dispatch" add-label="Add a pass" @add="addPass">
+        <div class="fields">
           <SetupField
-            :path="['benchmark', 'sweep', 'override']"
-            label="Override to sweep"
+            :path="['entry']"
+            label="Entry point"
+            as="text"
+            :choices="outline.entryPoints[tab.file] ?? []"
+            :fallback="planned?.entry"
+          />
+          <SetupField
+            :path="['dispatch']"
+            label="Workgroups (x, y, z)"
+            :fallback="planned?.dispatch.join(', ')"
+          />
+          <SetupField v-if="isIterated" :path="['iterations']" label="Iterations" />
+          <SetupField v-else :path="['repeat']" label="Repeat" fallback="1" />
+          <SetupField
+            :path="['loopLimit']"
+            label="Loop limit"
+            :fallback="DEFAULT_LOOP_LIMIT"
+            :suggestions="['off']"
+          />
+        </div>
+        <p v-if="planned" class="muted">
+          A workgroup is {{ planned.workgroupSize.join(' × ') }} invocations.
+        </p>
+        <PassFields
+          v-for="number in passes"
+          :key="number"
+          :index="number - 1"
+          :file="tab.file"
+          :outline="outline"
+        />
+      </SetupSection>
+
+      <SetupSection v-if="outline.overrides.length > 0" title="Overrides">
+        <div class="fields">
+          <SetupField
+            v-for="{ name, type, defaultText } in outline.overrides"
+            :key="name"
+            :path="['overrides', name]"
+            :label="`${name}: ${type}`"
+            :fallback="defaultText ?? 'required'"
+          />
+        </div>
+      </SetupSection>
+
+      <SetupSection title="Inputs">
+        <p class="muted">
+          Such as <code>iota</code>, <code>random:7</code>, <code>1, 2, 3</code>,
+          <code>{"count": 64}</code> or <code>@data.bin</code>.
+        </p>
+        <div
+          v-for="{ name, type, access, isRuntimeSized, planned: given } in outline.buffers"
+          :key="name"
+          class="fields"
+        >
+          <SetupField
+            :path="['buffers', name, 'input']"
+            :caption="`${name}: ${type} (${access})`"
+            label="Input"
+            :of="name"
+            :fallback="given?.input ?? (outline.passes.length > 0 ? 'unused' : undefined)"
+            :suggestions="GENERATOR_NAMES"
+            wide
+          />
+          <SetupField
+            v-if="isRuntimeSized"
+            :path="['buffers', name, 'elements']"
+            label="Elements"
+            :of="name"
+            :fallback="given?.elements"
+          />
+        </div>
+      </SetupSection>
+
+      <SetupSection title="Expectations" add-label="Add an expectation" @add="addExpectation">
+        <p v-if="draft.count(['expect']) === 0" class="muted">
+          None. Add values, or a reduce or scan of an input.
+        </p>
+        <ExpectationFields
+          v-for="number in draft.count(['expect'])"
+          :key="number"
+          :index="number - 1"
+          :buffers="bufferNames"
+        />
+      </SetupSection>
+
+      <SetupSection title="Subgroups">
+        <div class="fields">
+          <SetupField
+            :path="['subgroupSize']"
+            label="Run at size"
+            :choices="SUBGROUP_SIZES"
+            fallback="the adapter's"
+          />
+          <SetupField :path="['subgroupSizes']" label="Sizes that it supports" as="list" fallback="all" />
+          <SetupField
+            v-if="overrideNames.length > 0"
+            :path="['subgroupSizeOverride']"
+            label="Override set to the size"
             as="text"
             :choices="overrideNames"
             fallback="none"
           />
-          <SetupField :path="['benchmark', 'sweep', 'values']" label="Its values" as="list" />
-        </template>
-        <IconButton
-          :icon="Trash2"
-          label="Remove the benchmark"
-          @click="draft.set(['benchmark'], undefined)"
-        />
-      </div>
-    </SetupSection>
+        </div>
+      </SetupSection>
+
+      <SetupSection
+        title="Benchmark"
+        :add-label="isBenchmark ? undefined : 'Benchmark every run'"
+        @add="draft.set(['benchmark'], {})"
+      >
+        <div v-if="isBenchmark" class="fields">
+          <SetupField
+            :path="['benchmark', 'warmup']"
+            label="Warm-up frames"
+            :fallback="DEFAULT_BENCHMARK.warmup"
+          />
+          <SetupField
+            :path="['benchmark', 'repeats']"
+            label="Timed frames"
+            :fallback="DEFAULT_BENCHMARK.repeats"
+          />
+          <template v-if="overrideNames.length > 0">
+            <SetupField
+              :path="['benchmark', 'sweep', 'override']"
+              label="Override to sweep"
+              as="text"
+              :choices="overrideNames"
+              fallback="none"
+            />
+            <SetupField :path="['benchmark', 'sweep', 'values']" label="Its values" as="list" />
+          </template>
+          <IconButton
+            :icon="Trash2"
+            label="Remove the benchmark"
+            @click="draft.set(['benchmark'], undefined)"
+          />
+        </div>
+      </SetupSection>
+    </template>
   </form>
 </template>

@@ -14,10 +14,15 @@ export function valueOfText(typed: string): unknown {
   return text;
 }
 
-export function textOfValue(value: unknown): string {
+export function textOfValue(value: unknown, isList = false): string {
   if (value === undefined) return '';
   const isBareText = typeof value === 'string' && valueOfText(value) === value;
   if (isBareText) return value;
+  const isNameList =
+    Array.isArray(value) &&
+    value.length > 0 &&
+    value.every((item) => typeof item === 'string' && /^[\p{L}._][^,]*$/u.test(item));
+  if (isNameList && isList) return value.join(', ');
   const isFlatList =
     Array.isArray(value) && value.length > 1 && value.every((item) => typeof item === 'number');
   return isFlatList ? value.join(', ') : JSON.stringify(value);

@@ -11,6 +11,7 @@ import { useSession } from '../state/session';
 import type { Tab } from '../state/tab';
 import ProblemList from '../views/ProblemList.vue';
 import TabStrip from '../widgets/TabStrip.vue';
+import RepairButton from './RepairButton.vue';
 
 const props = defineProps<{ tab: Tab }>();
 
@@ -76,15 +77,16 @@ function traceOnReference(): Promise<void> {
       @go-to="tab.goTo($event)"
       @select="tab.selection = $event"
     >
-      <template #actions="{ problem: { kind } }">
+      <template #actions="{ problem }">
+        <RepairButton :tab="tab" :problem="problem" />
         <button
-          v-if="kind === 'too-large'"
+          v-if="problem.kind === 'too-large'"
           class="button"
           @click="runner.run(tab, { on: 'both', force: true })"
         >
           Compare Anyway
         </button>
-        <button v-if="kind === 'no-binding'" class="button" @click="traceOnReference">
+        <button v-if="problem.kind === 'no-binding'" class="button" @click="traceOnReference">
           Use the Reference
         </button>
       </template>

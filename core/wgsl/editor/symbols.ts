@@ -77,7 +77,7 @@ export function describeDeclaration(program: Program, declaration: Declaration):
     name: name.ident.originalName,
     declaration: {
       signature: signatureOf(program, declaration),
-      ...surroundingsOf(name.srcModule, declaration, name),
+      ...surroundingsOf(program, name.srcModule, declaration, name),
       layout: hasLayout ? layoutOf(program, program.declaredType(declaration)) : undefined,
     },
   };
@@ -101,7 +101,7 @@ function describeMember(program: Program, holder: Type, name: string): SymbolInf
     name,
     declaration: {
       signature: `${name}: ${typeToString(type)}${offset}`,
-      ...surroundingsOf(struct.structElem.name.srcModule, written, written.name),
+      ...surroundingsOf(program, struct.structElem.name.srcModule, written, written.name),
       layout: layoutOf(program, type),
     },
   };
@@ -129,6 +129,7 @@ function startOf({ start, attributes }: { start: number; attributes?: SyntaxNode
 }
 
 function surroundingsOf(
+  program: Program,
   { src, debugFilePath }: NodeOf<'decl'>['srcModule'],
   node: Parameters<typeof startOf>[0],
   { start, end }: SyntaxNode,
@@ -138,5 +139,9 @@ function surroundingsOf(
   const comment = above
     .slice(above.findLastIndex((line) => !line.trim().startsWith('//')) + 1)
     .map((line) => line.trim().replace(/^\/+\s?/, ''));
-  return { comment: comment.join(' '), place: sourceFile(debugFilePath, src).locate(start, end - start) };
+  const spliced = src === program.source.text ? program.placeOf({ start, end }) : undefined;
+  return {
+    comment: comment.join(' '),
+    place: spliced ?? sourceFile(debugFilePath, src).locate(start, end - start),
+  };
 }

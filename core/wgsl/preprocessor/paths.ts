@@ -1,0 +1,32 @@
+// File names are relative to the kernel's folder, with forward slashes.
+
+/** Stands for `..` in an exported run, none of whose files may lie outside the kernel's folder. */
+const PARENT = '_parent_';
+
+export function keptInside(name: string): string {
+  return name.replace(/^(\.\.([\\/]|$))+/, (steps) => steps.replaceAll('..', PARENT));
+}
+
+/** `name` as seen from `folder`, with `.` and `..` resolved as far as they can be. */
+export function joinPath(folder: string, name: string): string {
+  const path = (/^([a-z]:)?[\\/]/i.test(name) ? name : `${folder || '.'}/${name}`).split(/[\\/]+/);
+  const steps: string[] = [];
+  for (const step of path) {
+    if (step === '..' && steps.length > 0 && steps.at(-1) !== '..') steps.pop();
+    else if (step !== '.') steps.push(step);
+  }
+  return steps.join('/');
+}
+
+/** Where an included file may be, in order: beside the file that asks, in an include folder, or beside the kernel. */
+export function candidatesFor(name: string, from: string, folders: string[]): string[] {
+  const spellings = /\.\w+$/.test(name) ? [name] : [`${name}.wgsl`, `${name}.wesl`];
+  const places = [
+    joinPath(from.replaceAll(PARENT, '..'), '..'),
+    ...folders,
+    ...(name.startsWith('..') ? [] : ['']),
+  ];
+  const paths = new Set(places.flatMap((folder) => spellings.map((spelling) => joinPath(folder, spelling))));
+  // A file that names itself most likely means its namesake in an include folder.
+  return [...paths].sort((a, b) => Number(a === from) - Number(b === from));
+}

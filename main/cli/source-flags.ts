@@ -1,0 +1,54 @@
+// The flags that say how a kernel's source is put together.
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Setup } from '@core/kernel/setup';
+import { type DefineValues, NAME } from '@core/wgsl/preprocessor/defines';
+import { nameIn } from '../files/disk';
+
+export interface SourceFlags {
+  define?: DefineValues;
+  include?: string[];
+  prepend?: string[];
+  root?: string[];
+}
+
+export function withSourceFlags(command: Command): Command {
+  return command
+    .option('-D, --define <name[=value]>', 'a name for #ifdef, #if, @if and placeholders', collectDefine)
+    .option('-I, --include <folder>', 'where #include, #import and import look', collectPath)
+    .option('--prepend <file>', 'a file to put in front of the source', collectPath)
+    .option('--root <folder>', 'let sources and setups name any file in this folder', collectPath);
+}
+
+function collectPath(path: string, earlier: string[] = []): string[] {
+  return [...earlier, resolve(path)];
+}
+
+function collectDefine(text: string, earlier: DefineValues = {}): DefineValues {
+  const [name, ...rest] = text.split('=').map((part, index) => (index === 0 ? part.trim() : part));
+  if (NAME.exec(name)?.[0] !== name) throw new InvalidArgumentError('Expected NAME or NAME=VALUE.');
+  const value = rest.join('=').trim();
+  return { ...earlier, [name]: value === 'false' ? false : value || true };
+}
+
+/** What the user has allowed a kernel to read, beyond its own folder. */
+export function reachOf({ include = [], prepend = [], root = [] }: SourceFlags): string[] {
+  return [...include, ...prepend, ...root];
+}
+
+/** The setup of a kernel in `folder`, with the flags in force. */
+export function withComposition(
+  setup: Setup,
+  { define, include, prepend }: SourceFlags,
+  folder: string,
+): Setup {
+  const before = (paths: string[], written: string[] = []): string[] => [
+    ...new Set([...paths.map((path) => nameIn(folder, path) || '.'), ...written]),
+  ];
+  return {
+    ...setup,
+    ...(define && { defines: { ...setup.defines, ...define } }),
+    ...(include && { includeFolders: before(include, setup.includeFolders) }),
+    ...(prepend && { prepend: before(prepend, setup.prepend) }),
+  };
+}

@@ -1,0 +1,26 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { Problem } from '@core/problem';
+import { repairFor, withDirective } from '@core/wgsl/repairs';
+import type { Tab } from '../state/tab';
+
+const props = defineProps<{ tab: Tab; problem: Problem }>();
+
+const directive = computed(
+  () => props.problem.kind === 'compiler' && repairFor(props.problem.message)?.directive,
+);
+
+/** A library is shared, so the line goes to a file with an entry point. */
+function add(line: string): void {
+  const { tab, problem } = props;
+  const faulty = problem.place?.file ?? tab.file;
+  const file = tab.documents[faulty]?.text.includes('@compute') ? faulty : tab.file;
+  tab.setDocument(file, { text: withDirective(tab.documents[file].text, line) });
+}
+</script>
+
+<template>
+  <button v-if="directive" class="button" @click="add(directive)">
+    Add <code>{{ directive }}</code>
+  </button>
+</template>
