@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { type DataFiles, fileNamedBy } from '../data/files';
 import { LIMITS } from '../limits';
+import type { OtherKernel } from '../oracles/other-kernel';
 import { ProblemError, refuse } from '../problem';
 import { type Bytes, bytesSchema, z } from '../schema';
 import { compose, readModules } from '../wgsl/compose';
@@ -28,6 +29,17 @@ function passFilesOf(file: string, setup: Setup): string[] {
   return [...new Set((setup.passes ?? [{}]).map((pass) => pass.source ?? file))];
 }
 
+/** The kernel that an expectation compares with, composed as this one is, and as yet without inputs. */
+export function baselineKernelOf(kernel: Kernel, { source, entry, dispatch, defines }: OtherKernel): Kernel {
+  const { includeFolders, prepend, loopLimit, subgroupSize, ...own } = kernel.setup;
+  const setup = { includeFolders, prepend, loopLimit, subgroupSize, entry, dispatch };
+  return {
+    ...kernel,
+    file: source ?? kernel.file,
+    setup: { ...setup, defines: { ...own.defines, ...defines } },
+  };
+}
+
 function dataFilesOf({ fill, buffers = {}, expect = [] }: Setup): string[] {
   const values = [
     fill,
@@ -49,9 +61,14 @@ export async function gatherFiles(kernel: Kernel, read: ReadFile): Promise<Kerne
     return bytes && (sources[name] = decodeText(name, bytes));
   };
 
-  for (const root of passFilesOf(kernel.file, kernel.setup)) {
-    const reading = untilFault(readModules(root, kernel.setup));
-    for (let step = reading.next(); !step.done;) step = reading.next(await textOf(step.value));
+  const others = kernel.setup.expect?.flatMap((wanted) =>
+    wanted.oracle === 'kernel' ? baselineKernelOf(kernel, wanted) : [],
+  );
+  for (const { file, setup } of [kernel, ...(others ?? [])]) {
+    for (const root of passFilesOf(file, setup)) {
+      const reading = untilFault(readModules(root, setup));
+      for (let step = reading.next(); !step.done;) step = reading.next(await textOf(step.value));
+    }
   }
   for (const name of dataFilesOf(kernel.setup)) {
     const bytes = Object.hasOwn(data, name) ? undefined : await read(name);

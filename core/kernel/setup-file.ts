@@ -1,3 +1,4 @@
+import { applyEdits, modify } from 'jsonc-parser';
 import { JsonDocument } from '../data/json';
 import { LIMITS } from '../limits';
 import { type Problem, ProblemError, refuse, type SetupPath } from '../problem';
@@ -48,6 +49,17 @@ export function parseSetup(file: string, text: string): Setup {
         place: document.placeOf(path),
       };
     }),
+  );
+}
+
+export const BLANK_SETUP = `{\n  "version": ${SETUP_VERSION}\n}\n`;
+
+/** Changes one setting, and keeps the rest of the text as the user wrote it. */
+export function withSetting(written: string, path: SetupPath, value: unknown): string {
+  const text = written.trim() === '' ? BLANK_SETUP : written;
+  return applyEdits(
+    text,
+    modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
   );
 }
 

@@ -77,6 +77,14 @@ export const benchmarkSchema = z.strictObject({
 });
 export type Benchmark = z.infer<typeof benchmarkSchema>;
 
+const sweepSchema = z.strictObject({
+  overrides: z.record(z.string(), z.array(z.union([z.number(), z.boolean()])).min(1)).optional(),
+  defines: z.record(z.string(), z.array(defineSchema).min(1)).optional(),
+  elements: z.array(z.int().min(1)).min(1).optional(),
+  fill: z.array(z.string()).min(1).optional(),
+  subgroupSize: z.array(z.literal(SUBGROUP_SIZES)).min(1).optional(),
+});
+
 export const setupSchema = z
   .strictObject({
     $schema: z.string().optional(),
@@ -125,6 +133,7 @@ export const setupSchema = z
       .optional()
       .describe('The subgroup sizes that the kernel supports. All of them, unless stated.'),
     subgroupSizeOverride: z.string().optional().describe('An override that is set to the subgroup size.'),
+    sweep: sweepSchema.optional().describe('As a test, it runs with every combination of these values.'),
     expect: z.array(expectationSchema).optional(),
     loopLimit: z
       .union(

@@ -5,6 +5,8 @@ import { copySchema, judgeCopy, judgeUnchanged, unchangedSchema } from './copy';
 import { foldSchema, judgeFold } from './fold';
 import { judgeLitmus, litmusSchema } from './litmus/judge';
 import type { Evidence, Opinion } from './oracle';
+import { judgeSameValues, judgeSorted, sameValuesSchema, sortedSchema } from './order';
+import { judgeOtherKernel, otherKernelSchema } from './other-kernel';
 import { busyPassSchema, judgeBusyPass } from './timing/judge';
 import { judgeValues, valuesSchema } from './values';
 
@@ -13,6 +15,9 @@ export const expectationSchema = z.discriminatedUnion('oracle', [
   foldSchema,
   copySchema,
   unchangedSchema,
+  sortedSchema,
+  sameValuesSchema,
+  otherKernelSchema,
   convergenceSchema,
   arithmeticSchema,
   litmusSchema,
@@ -35,6 +40,12 @@ export function consultOracle(expectation: Expectation, evidence: Evidence): Opi
       return judgeCopy(expectation, evidence);
     case 'unchanged':
       return judgeUnchanged(expectation, evidence);
+    case 'sorted':
+      return judgeSorted(expectation, evidence);
+    case 'same-values':
+      return judgeSameValues(expectation, evidence);
+    case 'kernel':
+      return judgeOtherKernel(expectation, evidence);
     case 'arithmetic':
       return judgeArithmetic(expectation, evidence);
     case 'litmus':

@@ -20,6 +20,8 @@ export interface Evidence {
   shapeOf(buffer: string): DispatchShape;
   /** Present after a benchmark. */
   timing?: Timing;
+  /** The buffer as another kernel left it, for an expectation that names one. */
+  baseline?: Scalars;
   files: DataFiles;
   /** Where the expectation stands in the setup. */
   setupPath: SetupPath;

@@ -7,6 +7,7 @@ import type { Timing } from '../oracles/timing/record';
 import { isError, type Problem, refuse, type SetupPath } from '../problem';
 import { isLinear } from '../trace/lane-map';
 import { formatCount, plural, unknownName } from '../wording';
+import type { Baselines } from './baselines';
 import { describeMismatch } from './cells';
 import { describePackedFiles } from './packing';
 import type { BufferRecord, CaseResult, Output } from './record';
@@ -23,8 +24,8 @@ interface Consultation {
 }
 
 /** Holds a finished run against its setup's expectations. */
-export function judge(kernel: Kernel, unjudged: Output, timing?: Timing): Judgement {
-  const { output, opinions, comparisons } = consultOracles(kernel, unjudged, timing);
+export function judge(kernel: Kernel, unjudged: Output, timing?: Timing, baselines?: Baselines): Judgement {
+  const { output, opinions, comparisons } = consultOracles(kernel, unjudged, timing, baselines);
   const remarks = opinions.flatMap((opinion) => opinion.remarks ?? []);
   const tally = [0, 0, 0, 0];
   const mismatches: Problem[] = [];
@@ -82,7 +83,12 @@ export function describeMatch(checked: number): string {
   return checked === 1 ? 'The value matches.' : `All ${formatCount(checked)} values match.`;
 }
 
-function consultOracles({ setup, data }: Kernel, unjudged: Output, timing: Timing | undefined): Consultation {
+function consultOracles(
+  { setup, data }: Kernel,
+  unjudged: Output,
+  timing: Timing | undefined,
+  baselines: Baselines | undefined,
+): Consultation {
   const passes = [...unjudged.passes];
   const comparisons = new Map<string, Comparison>();
 
@@ -112,6 +118,7 @@ function consultOracles({ setup, data }: Kernel, unjudged: Output, timing: Timin
       },
       shapeOf: (name) => passes[recordOf(name).pass],
       timing,
+      baseline: baselines?.get(index),
       files: data,
       setupPath,
     });

@@ -8,6 +8,7 @@ import type { Plan } from '../kernel/plan';
 import { planKernel } from '../kernel/planner';
 import { describeProblem, isError, type Problem, ProblemError, UnsupportedError } from '../problem';
 import { reflect } from '../wgsl/reflect';
+import { runBaselines } from './baselines';
 import { describeClock } from './describe-timing';
 import { judge } from './judge';
 import type { CaseProgress, CaseResult, Output } from './record';
@@ -59,7 +60,9 @@ export async function runKernel(
       signal,
       onProgress: onProgress && ((progress) => onProgress({ id, ...progress })),
     });
-    const { litmus, ...judgement } = judge(kernel, outputOf(plan, initial, run), timing);
+    const output = outputOf(plan, initial, run);
+    const baselines = await runBaselines(kernel, output, (other) => runKernel(gpu, id, other, { signal }));
+    const { litmus, ...judgement } = judge(kernel, output, timing, baselines);
     const notes = [
       ...run.problems,
       ...problems,

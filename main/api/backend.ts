@@ -8,6 +8,7 @@ import { isShaderFile } from '@core/wgsl/modules';
 import { writeWhole } from '../files/disk';
 import { listFolder } from '../files/folders';
 import { OpenKernels } from '../files/open-kernels';
+import { OpenedFolders } from '../files/opened-folders';
 import { RunStore } from '../store/run-store';
 import { Workspace } from '../store/workspace';
 import {
@@ -23,6 +24,7 @@ import { historyHandlers } from './history-handlers';
 /** What only a desktop host can do. */
 export interface Desktop {
   chooseKernels(folder: string): Promise<string[]>;
+  chooseFolder(folder: string): Promise<string[]>;
   chooseTarget(suggestedPath: string): Promise<string | undefined>;
   noteRecent(path: string): void;
   relaunch(): void;
@@ -30,9 +32,11 @@ export interface Desktop {
 
 export class Backend extends EventEmitter<{ event: [AppEvent] }> {
   readonly workspace: Workspace;
+  private readonly folders: OpenedFolders;
   private openedStore: RunStore | undefined;
-  private readonly kernels = new OpenKernels((kernel, name) =>
-    this.send({ kind: 'file-changed', kernel, name }),
+  private readonly kernels = new OpenKernels(
+    (kernel, name) => this.send({ kind: 'file-changed', kernel, name }),
+    (kernel) => this.folders.holding(kernel),
   );
   /** Paths that the user gave by a dialog, a drop or the command line. */
   private readonly granted = new Set<string>();
@@ -46,6 +50,7 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
   ) {
     super();
     this.workspace = new Workspace(folder);
+    this.folders = new OpenedFolders(this.workspace);
   }
 
   /** The one gate: nothing reaches a handler without a known name and a valid argument. */
@@ -110,11 +115,20 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
     readBeside: ({ kernel, name }) => this.kernels.read(kernel, name),
     writeBeside: async ({ kernel, name, text, base }) =>
       (await this.kernels.write(kernel, name, text, base)) ? 'saved' : 'changed-on-disk',
+    writeExpected: ({ kernel, name, bytes }) => this.kernels.writeExpected(kernel, name, bytes),
     saveExport: async ({ name, bytes }) => {
       const path = await this.chooseTarget(name);
       if (path) await writeWhole(path, bytes);
       return path;
     },
+
+    chooseFolder: async () => this.grant(await this.requireDesktop().chooseFolder(this.lastFolder())).at(0),
+    openFolder: ({ path }) =>
+      (!this.desktop || this.granted.has(resolve(path))) && this.folders.open(resolve(path)),
+    closeFolder: ({ path }) => this.folders.close(path),
+    openedFolders: () => this.folders.all(),
+    listTestedKernels: ({ folder }) => this.folders.kernelsIn(folder),
+    readInFolder: ({ folder, kernel, name }) => this.folders.read(folder, kernel, name),
 
     ...historyHandlers(() => this.store),
 
@@ -123,7 +137,7 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
 
   private openKernel(path: string): ResultOf<'openKernel'> {
     // In a browser the window's own picker stands in for the dialog, so any shader file may be the user's choice.
-    const isPickable = !this.desktop && isShaderFile(path);
+    const isPickable = (!this.desktop || this.folders.holding(path).length > 0) && isShaderFile(path);
     if (!isPickable && !this.granted.has(path) && !this.workspace.opened().includes(path)) {
       refuse(this.desktop ? `Open ${path} through File > Open.` : `${path} is not a .wgsl or .wesl file.`);
     }

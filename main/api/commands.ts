@@ -2,6 +2,7 @@
 export const COMMANDS = {
   newKernel: { label: 'New Kernel', keys: 'CmdOrCtrl+N' },
   open: { label: 'Open…', keys: 'CmdOrCtrl+O' },
+  openFolder: { label: 'Open Folder…', keys: 'CmdOrCtrl+Shift+O' },
   save: { label: 'Save', keys: 'CmdOrCtrl+S' },
   saveAs: { label: 'Save As…', keys: 'CmdOrCtrl+Shift+S' },
   exportReport: { label: 'Export Report…', keys: 'CmdOrCtrl+E' },
@@ -12,6 +13,7 @@ export const COMMANDS = {
   check: { label: 'Check on the Reference', keys: 'CmdOrCtrl+Shift+Enter' },
   benchmark: { label: 'Benchmark', keys: 'CmdOrCtrl+B' },
   repeat: { label: 'Repeat Until Different' },
+  keepExpected: { label: 'Keep as Expected' },
   trace: { label: 'Trace, or Continue to a Breakpoint', keys: 'F5' },
   continueBack: { label: 'Continue Backwards', keys: 'Shift+F5' },
   traceWriter: { label: 'Go to the Write of This Value', keys: 'F6' },

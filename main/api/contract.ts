@@ -55,7 +55,16 @@ export const ARGUMENTS = {
   readBeside: beside,
   /** `base` is the text that the file should hold now, and is absent if there should be no file. */
   writeBeside: beside.extend({ text: z.string(), base: z.string().optional() }),
+  writeExpected: beside.extend({ bytes: bytesSchema }),
   saveExport: z.object({ name: z.string(), bytes: bytesSchema }),
+
+  chooseFolder: nothing,
+  openFolder: z.object({ path: z.string() }),
+  closeFolder: z.object({ path: z.string() }),
+  openedFolders: nothing,
+  listTestedKernels: z.object({ folder: z.string() }),
+  /** `kernel` is a path from the folder. */
+  readInFolder: beside.extend({ folder: z.string() }),
 
   ...HISTORY_ARGUMENTS,
 
@@ -89,6 +98,12 @@ interface Results {
   writeBeside: 'saved' | 'changed-on-disk';
   /** Where it was written, unless the user declined. */
   saveExport: string | undefined;
+  chooseFolder: string | undefined;
+  /** False if the path is no folder. */
+  openFolder: boolean;
+  openedFolders: string[];
+  listTestedKernels: string[];
+  readInFolder: Bytes | undefined;
   appendCases: Dropped | undefined;
   listRuns: RunListing[];
   readRun: Run;

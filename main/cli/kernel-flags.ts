@@ -84,7 +84,7 @@ export async function loadKernel(path: string, flags: KernelFlags): Promise<Load
   };
 }
 
-function withRunFlags(written: Setup, flags: KernelFlags): Setup {
+export function withRunFlags(written: Setup, flags: KernelFlags): Setup {
   const { entry, dispatch, set, elements, loopLimit, subgroupSize } = flags;
   const setup = structuredClone(written);
   if (entry !== undefined) {

@@ -17,6 +17,7 @@ import { writeWhole } from '../files/disk';
 import { count, recordingCommand, type RecordFlags } from './command';
 import { dawnGpus } from './gpus';
 import { findingsJson } from './json';
+import { keepExpected } from './keep-expected';
 import {
   type Assignments,
   collectAssignment,
@@ -34,6 +35,7 @@ import { printLines } from './trace-text';
 interface RunFlags extends KernelFlags, RecordFlags, TargetFlags {
   save?: Assignments;
   force?: boolean;
+  keepExpected?: boolean;
   untilDifferent?: number;
 }
 
@@ -54,6 +56,7 @@ export const runCommand: Command = withTargetFlags(withKernelFlags(recordingComm
     'write a buffer after the run, as .bin, .npy, .json or .csv',
     collectAssignment,
   )
+  .option('--keep-expected', 'write the output, and these flags, into the setup as a regression test')
   .option('--force', 'compare with the reference however large the dispatch is')
   .addOption(
     new Option(
@@ -88,6 +91,7 @@ export const runCommand: Command = withTargetFlags(withKernelFlags(recordingComm
     for (const problem of result.problems) recording.say(problemText(problem, texts));
     for (const line of [caseLine(result), ...measurementLines(result, true)]) recording.say(line);
     if (result.output) for (const [name, file] of saved) await saveBuffer(result, name, file);
+    if (flags.keepExpected && result.output) recording.say(await keepExpected(path, result));
     await recording.finish({ findings: findingsJson(result) });
   });
 

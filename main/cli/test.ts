@@ -1,31 +1,33 @@
 import type { Command } from 'commander';
 import type { CatalogCase } from '@core/catalog/suite';
+import { refuse } from '@core/problem';
 import type { CaseResult } from '@core/run/record';
 import { referenceAdapter } from '@core/run/reference/adapter';
 import { runCasesOnReference } from '@core/run/reference/run-cases';
 import { runCases } from '@core/run/run-catalog';
 import { plural } from '@core/wording';
 import { writeWhole } from '../files/disk';
-import { recordingCommand, type RecordFlags } from './command';
+import { recordingCommand } from './command';
 import { dawnGpus } from './gpus';
 import { type JunitCase, junitXml } from './junit';
-import { selectedCases, type SelectionFlags, withSelectionFlags } from './list';
+import { selectedCases, withSelectionFlags } from './list';
 import { measurementLines } from './measurements';
 import { Recording } from './recording';
-import { chooseGpu, referenceOptionsOf, type TargetFlags, withTargetFlags } from './target';
+import { withSourceFlags } from './source-flags';
+import { chooseGpu, referenceOptionsOf, withTargetFlags } from './target';
+import { isPath, testFiles, type TestFlags } from './test-files';
 import { caseLine, problemText } from './text';
 
-interface TestFlags extends SelectionFlags, RecordFlags, TargetFlags {
-  junit?: string;
-}
-
-export const testCommand: Command = withTargetFlags(withSelectionFlags(recordingCommand('test')), [
-  'gpu',
-  'reference',
-])
-  .description('run catalog cases')
+export const testCommand: Command = withTargetFlags(
+  withSourceFlags(withSelectionFlags(recordingCommand('test'))),
+  ['gpu', 'reference'],
+)
+  .description('run catalog cases, or the setups in a folder or file')
   .option('--junit <file.xml>', 'write the verdicts as JUnit XML')
+  .option('--watch', 'with a folder or file: test again what changes')
   .action(async (queries: string[], flags: TestFlags) => {
+    if (queries.some(isPath)) return testFiles(queries, flags);
+    if (flags.watch) refuse('--watch needs a folder or a file to watch.');
     const gpus = dawnGpus(flags);
     const gpu = await chooseGpu(flags, gpus.standard);
     const adapter = gpu?.adapter ?? referenceAdapter(flags.subgroupSize);

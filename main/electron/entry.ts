@@ -44,6 +44,8 @@ function start(files: string[]): void {
       const properties = ['openFile' as const, 'multiSelections' as const];
       return (await dialog.showOpenDialog(window, { defaultPath, filters, properties })).filePaths;
     },
+    chooseFolder: async (defaultPath) =>
+      (await dialog.showOpenDialog(window, { defaultPath, properties: ['openDirectory'] })).filePaths,
     chooseTarget: async (defaultPath) =>
       (await dialog.showSaveDialog(window, { defaultPath })).filePath || undefined,
     noteRecent(path) {

@@ -22,7 +22,7 @@ export function installMenu(backend: Backend): void {
     {
       label: '&File',
       submenu: [
-        ...items('newKernel', 'open'),
+        ...items('newKernel', 'open', 'openFolder'),
         { label: 'Open Recent', enabled: recent.length > 0, submenu: recent },
         SEPARATOR,
         ...items('save', 'saveAs', 'exportReport', 'importRuns'),
@@ -37,7 +37,7 @@ export function installMenu(backend: Backend): void {
       submenu: [
         ...items('run', 'check', 'benchmark', 'repeat', 'cancel', 'toggleRerun'),
         SEPARATOR,
-        ...items('nextMismatch', 'previousMismatch'),
+        ...items('nextMismatch', 'previousMismatch', 'keepExpected'),
       ],
     },
     {

@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { SETUP_SUFFIX } from '@core/kernel/setup-file';
 import { refuse } from '@core/problem';
+import { EXPECTED_SUFFIX } from '@core/run/keep-expected';
 import type { Bytes } from '@core/schema';
 import { isShaderFile } from '@core/wgsl/modules';
 import { decodeText } from '@core/wgsl/source';
@@ -11,12 +12,15 @@ import { causeOf, pathInFolder, readIfPresent, writeWhole } from './disk';
 // Polling sees a file that an editor replaces by renaming, and one that does not exist yet.
 const POLL_MILLISECONDS = 300;
 
-/** The kernels that are open in the window. It reaches only files in their folders, and hears when they change. */
+/** The kernels that are open in the window. It reaches only their folders and opened ones, and hears when they change. */
 export class OpenKernels {
   /** For each kernel's path, how to stop watching each file that was read for it. */
   private readonly watches = new Map<string, Map<string, () => void>>();
 
-  constructor(private readonly onChange: (kernel: string, name: string) => void) {}
+  constructor(
+    private readonly onChange: (kernel: string, name: string) => void,
+    private readonly foldersHolding: (kernel: string) => string[] = () => [],
+  ) {}
 
   open(kernel: string): void {
     if (!this.watches.has(kernel)) this.watches.set(kernel, new Map());
@@ -59,9 +63,16 @@ export class OpenKernels {
     return true;
   }
 
+  async writeExpected(kernel: string, name: string, bytes: Bytes): Promise<void> {
+    if (!name.endsWith(EXPECTED_SUFFIX)) refuse(`${name} is no file of expected values, so it is not saved.`);
+    await writeWhole(await this.pathOf(kernel, name), bytes);
+  }
+
   private async pathOf(kernel: string, name: string): Promise<string> {
     if (!this.watches.has(kernel)) refuse(`${kernel} is not open.`);
     // The user chose the kernel itself, even if it is a link to another folder.
-    return name === basename(kernel) ? kernel : pathInFolder(dirname(kernel), name);
+    return name === basename(kernel)
+      ? kernel
+      : pathInFolder(dirname(kernel), name, this.foldersHolding(kernel));
   }
 }

@@ -11,20 +11,27 @@ const props = defineProps<{ index: number; buffers: string[] }>();
 
 const FOLDS: string[] = foldSchema.shape.oracle.options;
 
+const ORACLES = ['values', ...FOLDS, 'sorted', 'same-values', 'kernel'];
+
 const draft = useSetupDraft();
 const at = (...steps: string[]): (string | number)[] => ['expect', props.index, ...steps];
 const of = computed(() => `expectation ${props.index + 1}`);
 const oracle = computed(() => (draft.get(at('oracle')) as string | undefined) ?? 'values');
 const isFold = computed(() => FOLDS.includes(oracle.value));
 
-/** The two kinds have different settings, so a change of kind starts afresh. */
+/** The kinds have different settings, so a change of kind starts afresh. */
 function chooseOracle({ target }: Event): void {
   const chosen = (target as HTMLSelectElement).value;
   if (isFold.value && FOLDS.includes(chosen)) return draft.set(at('oracle'), chosen);
   const [buffer, tolerance] = [draft.get(at('buffer')), draft.get(at('tolerance'))];
   const source = props.buffers.find((name) => name !== buffer) ?? buffer;
-  const settings = chosen === 'values' ? { values: [0] } : { oracle: chosen, of: source };
-  draft.set(at(), { buffer, ...settings, tolerance });
+  const settings: Record<string, object | undefined> = {
+    values: { values: [0], tolerance },
+    sorted: { oracle: chosen },
+    'same-values': { oracle: chosen, of: source },
+    kernel: { oracle: chosen, tolerance },
+  };
+  draft.set(at(), { buffer, ...(settings[chosen] ?? { oracle: chosen, of: source, tolerance }) });
 }
 </script>
 
@@ -32,17 +39,37 @@ function chooseOracle({ target }: Event): void {
   <div class="fields">
     <SetupField :path="at('buffer')" label="Buffer" :of="of" as="text" :choices="buffers" />
     <select class="field mono" :aria-label="`Oracle of ${of}`" :value="oracle" @change="chooseOracle">
-      <option v-for="name in new Set(['values', ...FOLDS, oracle])" :key="name">{{ name }}</option>
+      <option v-for="name in new Set([...ORACLES, oracle])" :key="name">{{ name }}</option>
     </select>
     <SetupField v-if="oracle === 'values'" :path="at('values')" label="Values" :of="of" wide />
     <template v-else-if="isFold">
       <SetupField :path="at('of')" label="Input" :of="of" as="text" :choices="buffers" />
       <SetupField :path="at('operator')" label="Operator" :of="of" :choices="OPERATORS" fallback="add" />
     </template>
+    <template v-else-if="oracle === 'sorted' || oracle === 'same-values'">
+      <SetupField :path="at('of')" label="Input" :of="of" as="text" :choices="buffers" fallback="none" />
+      <template v-if="oracle === 'sorted'">
+        <SetupField :path="at('by')" label="Key member" :of="of" as="text" />
+        <SetupField
+          :path="at('descending')"
+          label="Descending"
+          :of="of"
+          :choices="['true']"
+          fallback="false"
+        />
+      </template>
+      <SetupField v-else :path="at('values')" label="Or values" :of="of" />
+      <SetupField :path="at('count')" label="Only the first" :of="of" fallback="all" />
+    </template>
+    <template v-else-if="oracle === 'kernel'">
+      <SetupField :path="at('source')" label="Its file" :of="of" as="text" fallback="this one" />
+      <SetupField :path="at('entry')" label="Its entry point" :of="of" as="text" />
+      <SetupField :path="at('dispatch')" label="Its workgroups" :of="of" />
+    </template>
     <span v-else class="fill" />
     <IconButton :icon="Trash2" :label="`Remove ${of}`" @click="draft.set(at(), undefined)" />
   </div>
-  <details v-if="oracle === 'values' || isFold">
+  <details v-if="oracle === 'values' || oracle === 'kernel' || isFold">
     <summary class="muted">{{ isFold ? 'Segments and tolerance' : 'Tolerance' }}</summary>
     <div class="fields">
       <template v-if="isFold">

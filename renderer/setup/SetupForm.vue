@@ -12,6 +12,7 @@ import { provideSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';
 import SetupSection from './SetupSection.vue';
 import SourceFields from './SourceFields.vue';
+import SweepFields from './SweepFields.vue';
 
 const props = defineProps<{ tab: Tab }>();
 
@@ -97,7 +98,7 @@ function addExpectation(): void {
       <SetupSection title="Inputs">
         <p class="muted">
           Such as <code>iota</code>, <code>random:7</code>, <code>1, 2, 3</code>,
-          <code>{"count": 64}</code> or <code>@data.bin</code>.
+          <code>{"count": 64}</code> or <code>@data.csv</code>.
         </p>
         <div
           v-for="{ name, type, access, isRuntimeSized, planned: given } in outline.buffers"
@@ -125,7 +126,7 @@ function addExpectation(): void {
 
       <SetupSection title="Expectations" add-label="Add an expectation" @add="addExpectation">
         <p v-if="draft.count(['expect']) === 0" class="muted">
-          None. Add values, or a reduce or scan of an input.
+          None. Add values, a reduce, scan or sort of an input, or a simpler kernel to agree with.
         </p>
         <ExpectationFields
           v-for="number in draft.count(['expect'])"
@@ -134,6 +135,8 @@ function addExpectation(): void {
           :buffers="bufferNames"
         />
       </SetupSection>
+
+      <SweepFields :overrides="overrideNames" />
 
       <SetupSection title="Subgroups">
         <div class="fields">

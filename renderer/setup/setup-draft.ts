@@ -1,8 +1,7 @@
 // The setup's text as the form sees it. Edits keep the rest of the file as the user wrote it.
-import { applyEdits, modify } from 'jsonc-parser';
 import { computed, type ComputedRef, inject, type InjectionKey, provide } from 'vue';
 import { JsonDocument } from '@core/data/json';
-import { SETUP_VERSION } from '@core/kernel/setup';
+import { BLANK_SETUP, withSetting } from '@core/kernel/setup-file';
 import { isError, type SetupPath } from '@core/problem';
 import type { Tab } from '../state/tab';
 
@@ -18,7 +17,6 @@ export interface SetupDraft {
 }
 
 const DRAFT: InjectionKey<SetupDraft> = Symbol('setup draft');
-const BLANK = `{\n  "version": ${SETUP_VERSION}\n}\n`;
 
 function parse(file: string, text: string): JsonDocument | undefined {
   try {
@@ -34,15 +32,14 @@ function matters(path: SetupPath): boolean {
 }
 
 function textOf({ documents, setupFile }: Tab): string {
-  return documents[setupFile].text.replace(/^\s*$/, BLANK);
+  return documents[setupFile].text.replace(/^\s*$/, BLANK_SETUP);
 }
 
 /** Changes one setting, unless the text is past reading. */
 export function editSetup(tab: Tab, path: SetupPath, value: unknown): void {
   const text = textOf(tab);
   if (!parse(tab.setupFile, text)) return;
-  const edits = modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
-  tab.setDocument(tab.setupFile, { text: applyEdits(text, edits) });
+  tab.setDocument(tab.setupFile, { text: withSetting(text, path, value) });
 }
 
 export function provideSetupDraft(tab: () => Tab): SetupDraft {

@@ -9,14 +9,18 @@ import { call } from '../host/api';
 import RowList from '../widgets/RowList.vue';
 
 /** With a name, it picks where to save. */
-const props = defineProps<{ name: string | undefined }>();
+const props = defineProps<{ name: string | undefined; isFolder?: boolean }>();
 const emit = defineEmits<{ answer: [path: string | undefined] }>();
 
 const listing = shallowRef<FolderListing>({ path: '', entries: [] });
 const typed = ref(props.name ?? '');
 const error = ref('');
 const selected = ref<string[]>([]);
-const rows = computed(() => listing.value.entries.map((entry) => ({ ...entry, key: entry.path })));
+const rows = computed(() =>
+  listing.value.entries
+    .filter(({ isFolder }) => isFolder || !props.isFolder)
+    .map((entry) => ({ ...entry, key: entry.path })),
+);
 const verb = computed(() => (props.name === undefined ? 'Open' : 'Save'));
 
 async function list(path?: string): Promise<boolean> {
@@ -33,6 +37,7 @@ async function submit(): Promise<void> {
   // A path that was copied from a file manager or a terminal often comes in quotes.
   const name = typed.value.trim().replace(/^(["'])(.*)\1$/, '$2');
   const path = /^([a-z]:)?[\\/]/i.test(name) ? name : `${listing.value.path}/${name}`;
+  if (props.isFolder) return (await list(path)) ? emit('answer', listing.value.path) : undefined;
   if (isShaderFile(name)) emit('answer', path);
   else if (await list(path)) typed.value = props.name ?? '';
   else if (props.name !== undefined) emit('answer', `${path}.wgsl`);
@@ -49,7 +54,7 @@ void list();
 
 <template>
   <form @submit.prevent="submit">
-    <h2>{{ verb }} a kernel</h2>
+    <h2>{{ verb }} a {{ isFolder ? 'folder' : 'kernel' }}</h2>
     <div class="mono muted">{{ listing.path }}</div>
     <RowList
       v-slot="{ row }"

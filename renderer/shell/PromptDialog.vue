@@ -18,7 +18,12 @@ function answer(choice: string | undefined): void {
 
 <template>
   <dialog ref="dialog" @cancel="answer(undefined)">
-    <FilePicker v-if="prompt.kind === 'file'" :name="prompt.name" @answer="answer" />
+    <FilePicker
+      v-if="prompt.kind === 'file'"
+      :name="prompt.name"
+      :is-folder="prompt.isFolder"
+      @answer="answer"
+    />
     <CommandPalette v-else-if="prompt.kind === 'palette'" @answer="answer" />
     <template v-else>
       <h2>{{ prompt.title }}</h2>

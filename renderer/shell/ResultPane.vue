@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ChartLine, FileDown } from '@lucide/vue';
+import { BookmarkCheck, ChartLine, FileDown } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
 import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
@@ -64,6 +64,13 @@ async function saveBuffer({ name, layout, before, after = before }: BufferRecord
     >
       <span v-if="tab.isStale" class="badge muted">edited since</span>
       <IconButton :icon="ChartLine" :label="labelOf('showTrend')" @click="perform('showTrend')" />
+      <IconButton
+        v-if="tab.path && tab.outcome.result.output"
+        :icon="BookmarkCheck"
+        :label="labelOf('keepExpected')"
+        :disabled="tab.isStale"
+        @click="perform('keepExpected')"
+      />
       <IconButton
         :icon="FileDown"
         :label="labelOf('exportReport')"

@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import { ListRestart, Play } from '@lucide/vue';
+import { useEventListener } from '@vueuse/core';
 import { computed, ref, shallowReactive, watch } from 'vue';
 import type { CatalogCase } from '@core/catalog/suite';
 import { plural } from '@core/wording';
 import { useCatalog } from '../state/catalog';
+import { useFolders } from '../state/folders';
 import { useOverview } from '../state/overview';
 import { useRunner } from '../state/runner';
 import { useSession } from '../state/session';
@@ -14,9 +16,15 @@ import RowList from '../widgets/RowList.vue';
 import VerdictCounts from '../widgets/VerdictCounts.vue';
 import VerdictMark from '../widgets/VerdictMark.vue';
 import { type CatalogNode, rowsOf, searchCases, treeOf } from './catalog-tree';
+import FolderTests from './FolderTests.vue';
 
 const [catalog, overview, runner, tabs] = [useCatalog(), useOverview(), useRunner(), useTabs()];
 const { preferences } = useSession();
+const folders = useFolders();
+
+void folders.refresh();
+// Setups come and go in other programs.
+useEventListener('focus', folders.refresh);
 
 const search = ref('');
 const selected = ref<string[]>([]);
@@ -72,6 +80,9 @@ function run(title: string, cases: CatalogCase[]): Promise<void> {
       <label class="full" title="Every case of each sweep, not only the quick preset">
         <input v-model="preferences.fullCatalog" type="checkbox" /> Full
       </label>
+    </div>
+    <div class="folders scroll">
+      <FolderTests v-for="folder in folders.all" :key="folder.path" :folder="folder" :search="search" />
     </div>
     <div class="toolbar">
       <button
@@ -134,6 +145,11 @@ function run(title: string, cases: CatalogCase[]): Promise<void> {
 <style scoped>
 .suite {
   font-weight: 600;
+}
+
+.folders {
+  flex: none;
+  max-height: 55%;
 }
 
 .full {

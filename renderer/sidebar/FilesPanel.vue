@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { FilePlus, FolderOpen } from '@lucide/vue';
+import { FilePlus, FolderOpen, FolderTree } from '@lucide/vue';
 import { computed, ref } from 'vue';
+import { useFolders } from '../state/folders';
 import { chooseAndOpen, openPath, openScratch } from '../state/open-files';
 import { useSession } from '../state/session';
 import RowList from '../widgets/RowList.vue';
 
-const session = useSession();
+const [session, folders] = [useSession(), useFolders()];
 const selected = ref<string[]>([]);
 const rows = computed(() =>
   session.recent.map((path) => {
@@ -19,6 +20,7 @@ const rows = computed(() =>
   <div class="column">
     <div class="toolbar">
       <button class="button" @click="chooseAndOpen"><FolderOpen /> Open…</button>
+      <button class="button" @click="folders.chooseAndOpen"><FolderTree /> Folder…</button>
       <button class="button" @click="openScratch()"><FilePlus /> New</button>
     </div>
     <p v-if="rows.length === 0" class="empty">

@@ -15,6 +15,8 @@ import {
 } from '../debugger/debugging';
 import { isDark } from '../styles/theme';
 import { useCatalog } from './catalog';
+import { useFolders } from './folders';
+import { keepExpected } from './keep-expected';
 import { chooseAndOpen, openScratch } from './open-files';
 import { useOverview } from './overview';
 import { usePrompts } from './prompts';
@@ -42,6 +44,7 @@ async function showSidebar(panel: Preferences['sidebar']): Promise<void> {
 const ACTIONS: Record<CommandId, () => unknown> = {
   newKernel: () => openScratch(),
   open: chooseAndOpen,
+  openFolder: () => useFolders().chooseAndOpen(),
   save: onTab(save),
   saveAs: onTab(saveAs),
   exportReport: saveShownReport,
@@ -56,6 +59,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   check: onTab((tab) => useRunner().run(tab, { on: 'check' })),
   benchmark: onTab((tab) => useRunner().run(tab, { on: 'gpu', isBenchmark: true })),
   repeat: onTab((tab) => useRunner().run(tab, { on: 'repeat' })),
+  keepExpected: onTab(keepExpected),
   trace: onTab((tab) =>
     standpointOf(tab) && !tab.isStale ? runTo(tab, tab.breakpoints, 1, 'a breakpoint') : trace(tab),
   ),

@@ -7,6 +7,7 @@ import { decodeText } from '@core/wgsl/source';
 import { formatBytes } from '@core/wording';
 import starter from '@shaders/starter.wgsl?raw';
 import { bridge, call } from '../host/api';
+import { useFolders } from './folders';
 import { usePrompts } from './prompts';
 import { EXPORT_SUFFIX, importRuns } from './run-files';
 import { launch, useSession } from './session';
@@ -26,6 +27,7 @@ export async function admit(requested: string): Promise<{ path: string; file: st
 }
 
 export async function openPath(requested: string): Promise<void> {
+  if (!isShaderFile(requested) && (await useFolders().open(requested))) return;
   const tabs = useTabs();
   const { path, file } = await admit(requested);
   const [text, setup] = await Promise.all([readText(path, file), readText(path, setupFileOf(file))]);

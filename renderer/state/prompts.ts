@@ -15,7 +15,7 @@ export interface Notice {
 export type Prompt = { answer(choice: string | undefined): void } & (
   | { kind: 'question'; title: string; text: string; choices: readonly string[] }
   /** With a name, it picks where to save. */
-  | { kind: 'file'; name: string | undefined }
+  | { kind: 'file'; name: string | undefined; isFolder?: boolean }
   | { kind: 'palette' }
 );
 

@@ -1,6 +1,7 @@
 import { setupFileOf } from '@core/kernel/setup-file';
 import { refuse } from '@core/problem';
 import { call } from '../host/api';
+import { useFolders } from './folders';
 import { admit, readText } from './open-files';
 import { usePrompts } from './prompts';
 import { launch } from './session';
@@ -16,6 +17,7 @@ export async function save(tab: Tab): Promise<boolean> {
     if (!(await write(path, name, text, saved))) return false;
     tab.setDocument(name, { saved: text });
     tab.conflicts = tab.conflicts.filter((other) => other !== name);
+    if (name === tab.setupFile) void useFolders().refresh();
   }
   return true;
 }

@@ -7,6 +7,7 @@ import type { Kernel } from '../../kernel/kernel';
 import { Comparison, Mark } from '../../oracles/comparison';
 import type { Problem } from '../../problem';
 import { formatCount, plural } from '../../wording';
+import { type Baselines, runBaselines } from '../baselines';
 import { describeMismatch } from '../cells';
 import { judge } from '../judge';
 import type { BufferRecord, CaseResult, Output } from '../record';
@@ -34,6 +35,7 @@ export async function repeatUntilDifferent(
   try {
     const plan = await prepareKernel(gpu, kernel, []);
     const stages = await Promise.all(plan.passes.map((pass) => untouchedStage(gpu, pass)));
+    const baselines = await runBaselines(kernel, output, (other) => runKernel(gpu, id, other));
     const initial = new Map(output.buffers.map(({ name, before }) => [name, before]));
     return await withSession(gpu, { plan, stages, initial }, async (session) => {
       let [baseline, due]: [Memory | undefined, number] = [undefined, 0];
@@ -46,7 +48,7 @@ export async function repeatUntilDifferent(
         const isNew = [...memory].some(
           ([name, bytes]) => !baseline || !sameBytes(bytes, baseline.get(name) ?? bytes),
         );
-        const caught = isNew && judgeAttempt(kernel, output, memory, (baseline ??= memory));
+        const caught = isNew && judgeAttempt(kernel, baselines, output, memory, (baseline ??= memory));
         if (caught) return { ...first, ...caught, summary: `Run ${formatCount(attempt)}: ${caught.summary}` };
         if (performance.now() < due) continue;
         options.onProgress?.({ id, done: attempt, total: attempts });
@@ -62,6 +64,7 @@ export async function repeatUntilDifferent(
 
 function judgeAttempt(
   kernel: Kernel,
+  baselines: Baselines,
   shape: Output,
   memory: Memory,
   baseline: Memory,
@@ -74,7 +77,7 @@ function judgeAttempt(
   }));
   const output = { ...shape, buffers, instrumented: false };
   if (kernel.setup.expect?.length) {
-    const judgement = judge(kernel, output);
+    const judgement = judge(kernel, output, undefined, baselines);
     return judgement.verdict === 'fail' ? judgement : undefined;
   }
   const marked = buffers.map((buffer) => againstBaseline(buffer, baseline));

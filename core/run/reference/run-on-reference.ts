@@ -1,6 +1,7 @@
 import type { Kernel } from '../../kernel/kernel';
 import type { Problem } from '../../problem';
 import type { Conditions } from '../../reference/execute';
+import { runBaselines } from '../baselines';
 import { judge } from '../judge';
 import type { CaseResult } from '../record';
 import { describeChosenEntry, initialMemoryOf, resultOfError } from '../run-kernel';
@@ -33,7 +34,9 @@ export async function runOnReference(
         onProgress: (done, total) => onProgress?.({ id, done, total }),
       },
     );
-    const judgement = judge(kernel, trial.outputOf(await trial.run()));
+    const output = trial.outputOf(await trial.run());
+    const baselines = await runBaselines(kernel, output, (other) => runOnReference(id, other, options));
+    const judgement = judge(kernel, output, undefined, baselines);
     const findings =
       judgement.verdict === 'fail' ? withoutSilenced((await trial.check()).findings, kernel.sources) : [];
     const problems = [...judgement.problems, ...findings, ...warnings, ...describeChosenEntry(kernel, plan)];

@@ -1,0 +1,29 @@
+import { dirname, join } from 'node:path';
+import type { Setup } from '@core/kernel/setup';
+import { parseSetup, setupFileOf, withSetting } from '@core/kernel/setup-file';
+import { refuse } from '@core/problem';
+import { keepAsExpected } from '@core/run/keep-expected';
+import type { CaseResult } from '@core/run/record';
+import { decodeText } from '@core/wgsl/source';
+import { pathInFolder, readIfPresent, writeWhole } from '../files/disk';
+
+/** Writes the setup that the run had, flags included, with its output as what is expected. */
+export async function keepExpected(path: string, result: CaseResult): Promise<string> {
+  const { expect, files, buffers } = keepAsExpected(result);
+  const [folder, setupFile] = [dirname(path), setupFileOf(result.kernel.file)];
+  for (const name of Object.keys(result.kernel.data)) {
+    if (!(await readIfPresent(join(folder, name))))
+      refuse(`A setup cannot name ${name} where it lies. Copy it beside the kernel, and run again.`);
+  }
+  const target = await pathInFolder(folder, setupFile);
+  let text = decodeText(setupFile, (await readIfPresent(target)) ?? new Uint8Array());
+  const [written, inForce] = [parseSetup(setupFile, text), { ...result.kernel.setup, expect }];
+  for (const key of Object.keys(inForce) as (keyof Setup)[]) {
+    if (JSON.stringify(inForce[key]) !== JSON.stringify(written[key]))
+      text = withSetting(text, [key], inForce[key]);
+  }
+  for (const [name, bytes] of Object.entries(files))
+    await writeWhole(await pathInFolder(folder, name), bytes);
+  await writeWhole(target, text);
+  return `${setupFile} now expects these values of ${buffers.join(', ')}.`;
+}

@@ -1,0 +1,111 @@
+<script setup lang="ts">
+import { Play, X } from '@lucide/vue';
+import { computed, ref, shallowReactive } from 'vue';
+import { type TestFolder, useFolders } from '../state/folders';
+import { useHistory } from '../state/history';
+import { openPath } from '../state/open-files';
+import { useRunner } from '../state/runner';
+import { countsOf } from '../views/overview/overview-case';
+import IconButton from '../widgets/IconButton.vue';
+import type { Row } from '../widgets/row';
+import RowList from '../widgets/RowList.vue';
+import VerdictCounts from '../widgets/VerdictCounts.vue';
+import VerdictMark from '../widgets/VerdictMark.vue';
+
+const ROW_HEIGHT = 24;
+const MOST_ROWS_IN_VIEW = 12;
+
+const props = defineProps<{ folder: TestFolder; search: string }>();
+
+type TestRow = Row & { label: string; kernel: string; ids: string[] };
+
+const [folders, history, runner] = [useFolders(), useHistory(), useRunner()];
+const selected = ref<string[]>([]);
+const opened = shallowReactive(new Set<string>());
+const title = computed(() => props.folder.path.replace(/^.*[\\/](?=.)/, ''));
+const resultOf = (id: string): ReturnType<typeof folders.latest.get> =>
+  folders.latest.get(`${props.folder.path}/${id}`);
+
+const rows = computed(() => {
+  const words = props.search.toLowerCase().split(/\s+/);
+  return props.folder.kernels.flatMap(({ name: kernel, ids: all }): TestRow[] => {
+    const ids = all.filter((id) => words.every((word) => id.toLowerCase().includes(word)));
+    const isOpen = all.includes(kernel) ? undefined : opened.has(kernel);
+    const points = ids.map((id) => ({
+      key: id,
+      label: id.slice(kernel.length + 1),
+      kernel,
+      ids: [id],
+      depth: 1,
+    }));
+    return ids.length > 0
+      ? [{ key: kernel, label: kernel, kernel, ids, depth: 0, isOpen }, ...(isOpen ? points : [])]
+      : [];
+  });
+});
+
+function toggle({ key }: TestRow): void {
+  if (!opened.delete(key)) opened.add(key);
+}
+
+/** A point of a sweep opens as it ran, with its values in its setup. */
+async function choose({ key, kernel, isOpen }: TestRow): Promise<void> {
+  const result = key === kernel ? undefined : resultOf(key);
+  if (isOpen === false) opened.add(key);
+  await (result ? history.openCase(result.run, result.position) : openPath(`${props.folder.path}/${kernel}`));
+}
+</script>
+
+<template>
+  <section :aria-label="`Tests in ${title}`">
+    <div class="toolbar">
+      <b class="truncate fill" :title="folder.path">{{ title }}</b>
+      <VerdictCounts :counts="countsOf(folder.kernels.flatMap(({ ids }) => ids.map(resultOf)))" />
+      <IconButton
+        :icon="Play"
+        :label="`Run the tests in ${title}`"
+        :disabled="Boolean(runner.activity) || folder.kernels.length === 0"
+        @click="folders.run(folder.path, title)"
+      />
+      <IconButton :icon="X" :label="`Close ${title}`" @click="folders.close(folder.path)" />
+    </div>
+    <p v-if="folder.kernels.length === 0" class="muted">
+      No kernel here has a setup yet. Open one, run it, and Keep as Expected.
+    </p>
+    <RowList
+      v-else-if="rows.length > 0"
+      v-slot="{ row }"
+      v-model:selected="selected"
+      :label="title"
+      :rows="rows"
+      :row-height="ROW_HEIGHT"
+      :style="{ height: `${Math.min(rows.length, MOST_ROWS_IN_VIEW) * ROW_HEIGHT}px` }"
+      @choose="choose"
+      @toggle="toggle"
+    >
+      <template v-if="row.isOpen !== undefined">
+        <span class="truncate" :title="row.key">{{ row.label }}</span>
+        <small class="muted fill">{{ row.ids.length }}</small>
+        <VerdictCounts :counts="countsOf(row.ids.map(resultOf))" />
+      </template>
+      <template v-else>
+        <VerdictMark :verdict="resultOf(row.key)?.verdict" />
+        <span class="truncate" :title="resultOf(row.key)?.summary ?? row.key">{{ row.label }}</span>
+      </template>
+    </RowList>
+  </section>
+</template>
+
+<style scoped>
+section {
+  border-bottom: 1px solid var(--border);
+}
+
+.toolbar {
+  flex-wrap: nowrap;
+}
+
+p {
+  margin: 6px 10px;
+}
+</style>

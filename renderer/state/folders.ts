@@ -1,0 +1,111 @@
+// The folders that are open, and the tests that their setups stand for.
+import { proxy } from 'comlink';
+import { defineStore } from 'pinia';
+import { shallowReactive, shallowRef } from 'vue';
+import { type FileTest, fileTestsOf } from '@core/run/file-tests';
+import { type CaseProgress, type CaseSummary, newRun } from '@core/run/record';
+import { withoutBulk } from '@core/run/run-catalog';
+import { call } from '../host/api';
+import { useHistory } from './history';
+import { usePrompts } from './prompts';
+import { useRunner } from './runner';
+import { engines, launch, useSession } from './session';
+import { useTabs } from './tabs';
+
+export interface TestFolder {
+  path: string;
+  /** By their paths from the folder, each with the ids of its tests. */
+  kernels: { name: string; ids: string[] }[];
+}
+
+function testsOf(folder: string, kernel: string): Promise<FileTest[]> {
+  return fileTestsOf(kernel, (name) => call('readInFolder', { folder, kernel, name }));
+}
+
+export const useFolders = defineStore('folders', () => {
+  const [session, runner, history, prompts, tabs] = [
+    useSession(),
+    useRunner(),
+    useHistory(),
+    usePrompts(),
+    useTabs(),
+  ];
+  const all = shallowRef<TestFolder[]>([]);
+  /** By the folder's path and the test's id, with a slash between. */
+  const latest = shallowReactive(new Map<string, CaseSummary & { run: string; position: number }>());
+
+  async function read(path: string): Promise<TestFolder> {
+    const names = await call('listTestedKernels', { folder: path }).catch((error: unknown) => {
+      prompts.complain(error);
+      return [];
+    });
+    const kernels = names.map(async (name) => ({
+      name,
+      ids: (await testsOf(path, name)).map(({ id }) => id),
+    }));
+    return { path, kernels: await Promise.all(kernels) };
+  }
+
+  async function refresh(): Promise<void> {
+    all.value = await Promise.all((await call('openedFolders')).map(read));
+  }
+
+  /** What the open kernels may read has changed as well. */
+  async function noteChange(): Promise<void> {
+    for (const tab of tabs.all) tab.outsideChanges++;
+    await refresh();
+  }
+
+  /** False if `path` is no folder. */
+  async function open(path: string): Promise<boolean> {
+    if (!(await call('openFolder', { path }))) return false;
+    session.preferences.sidebar = 'catalog';
+    await noteChange();
+    return true;
+  }
+
+  async function chooseAndOpen(): Promise<void> {
+    const path = launch.nativeDialogs
+      ? await call('chooseFolder')
+      : await prompts.show({ kind: 'file', name: undefined, isFolder: true });
+    if (path) await open(path);
+  }
+
+  async function close(path: string): Promise<void> {
+    await call('closeFolder', { path });
+    await noteChange();
+  }
+
+  /** Runs the files as they are on disk. */
+  async function run(folder: string, title: string): Promise<void> {
+    await refresh();
+    const kernels = all.value.find(({ path }) => path === folder)?.kernels ?? [];
+    const total = kernels.flatMap(({ ids }) => ids).length;
+    await runner.occupy({ title, total }, async () => {
+      const [on, { referenceSize }] = [session.runOn, session.preferences];
+      const header = newRun(title, await session.adapterFor(session.device, referenceSize), {
+        planned: total,
+      });
+      const listener = proxy({
+        progress: (current: CaseProgress) => runner.advance({ current }),
+        interim: () => {},
+      });
+      const size = on === 'reference' && referenceSize && { subgroupSize: referenceSize };
+      let position = 0;
+      for (const { name } of kernels) {
+        for (const test of await testsOf(folder, name)) {
+          const result = await test.run((kernel) => {
+            const job = { id: test.id, kernel: { ...kernel, setup: { ...size, ...kernel.setup } }, on };
+            return engines.running.use((engine) => engine.run(job, listener));
+          });
+          await history.record(header, [withoutBulk(result)]);
+          const { id, verdict, summary } = result;
+          latest.set(`${folder}/${id}`, { id, verdict, summary, run: header.id, position: position++ });
+          runner.advance({ done: position, share: position / total, current: undefined });
+        }
+      }
+    });
+  }
+
+  return { all, latest, refresh, open, chooseAndOpen, close, run };
+});

@@ -1,0 +1,24 @@
+import { refuse } from '@core/problem';
+import { keepAsExpected } from '@core/run/keep-expected';
+import { call } from '../host/api';
+import { editSetup } from '../setup/setup-draft';
+import { usePrompts } from './prompts';
+import { save } from './save-files';
+import type { Tab } from './tab';
+
+/** Makes the output that is shown the one that the setup expects, and saves the kernel as a test. */
+export async function keepExpected(tab: Tab): Promise<void> {
+  const [prompts, { outcome }] = [usePrompts(), tab];
+  if (!outcome || tab.isStale) refuse('Run the kernel as it now stands, and then keep its output.');
+  const { expect, files, buffers } = keepAsExpected(outcome.result);
+  const what = `these values of ${buffers.join(', ')}`;
+  if (outcome.result.verdict === 'fail') {
+    const text = `This run failed. From now on the setup would expect ${what}.`;
+    if (!(await prompts.ask('Keep as expected?', text, 'Keep'))) return;
+  }
+  if (!(await save(tab)) || !tab.path) return;
+  for (const [name, bytes] of Object.entries(files))
+    await call('writeExpected', { kernel: tab.path, name, bytes });
+  editSetup(tab, ['expect'], expect);
+  if (await save(tab)) prompts.tell({ text: `${tab.setupFile} now expects ${what}.` });
+}
