@@ -36,15 +36,17 @@ export function runSection(store: RunStore, shards: Run[], sheet: Sheet, level: 
   ];
   const overview =
     cases.length > 1 && viewSlot('overview', { cases: cases.map(withoutHashes) }, overviewStill(cases));
-  const failures =
-    cases.length > 1 && level === 1 ? cases.filter(({ verdict }) => isBad(verdict)).sort(byUrgency) : [];
-  const failureTable = (link: (entry: KeptCase) => Part): Part =>
-    shortTable(['', 'Case', 'What went wrong'], failures, (entry) => [
+  const notable =
+    cases.length > 1 && level === 1
+      ? cases.filter(({ verdict }) => isBad(verdict) || verdict === 'allowed').sort(byUrgency)
+      : [];
+  const notableTable = (link: (entry: KeptCase) => Part): Part =>
+    shortTable(['', 'Case', 'What happened'], notable, (entry) => [
       verdictLabel(entry.verdict),
       link(entry),
       entry.summary,
     ]);
-  budget.spend([opening, overview, failureTable(({ id }) => id)]);
+  budget.spend([opening, overview, notableTable(({ id }) => id)]);
 
   const anchors = new Set<string>();
   const sections: Part[] = [];
@@ -63,7 +65,7 @@ export function runSection(store: RunStore, shards: Run[], sheet: Sheet, level: 
     remark(
       `${formatCount(anchors.size)} of ${formatCount(cases.length)} cases are given in full. Left out are the sources and values of ${describeCounts(others)}.`,
     );
-  const table = failureTable((entry) => caseLink(entry, anchors, html`<code>${entry.id}</code>`));
+  const table = notableTable((entry) => caseLink(entry, anchors, html`<code>${entry.id}</code>`));
   return { anchors, html: html`<article>${opening}${table}${overview}${omission}${sections}</article>` };
 }
 

@@ -31,7 +31,8 @@ watch(isOpen, (value) => value || Object.assign(fields, UNFILTERED));
       class="field fill"
       type="search"
       maxlength="1000"
-      placeholder="Kernel, case, name or note"
+      placeholder="Search"
+      title="A kernel, a case, an adapter, a name or a note"
       aria-label="Search History"
     />
     <IconButton :icon="ListFilter" label="Filters" :aria-pressed="isOpen" @click="isOpen = !isOpen" />
