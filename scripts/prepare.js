@@ -1,9 +1,9 @@
 // Installs and builds whatever is missing or stale. It runs before anything is installed, so it is plain JavaScript.
 import { execSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
-const BUILD_STAMP = 'out/.built';
+const BUILT_LAST = 'out/report/viewer.js';
 const BUILD_INPUTS = [
   ...['core', 'main', 'preload', 'renderer', 'shaders'].flatMap((folder) =>
     readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
@@ -21,8 +21,7 @@ if (isStale('node_modules/.package-lock.json', ['package-lock.json'])) {
   console.log('Installing packages…');
   execSync('npm ci --include=dev --no-audit --no-fund --loglevel=error', { stdio: 'inherit' });
 }
-if (isStale(BUILD_STAMP, BUILD_INPUTS)) {
+if (isStale(BUILT_LAST, BUILD_INPUTS)) {
   console.log('Building…');
   execSync('npm run --silent build', { stdio: 'inherit' });
-  writeFileSync(BUILD_STAMP, '');
 }
