@@ -7,6 +7,7 @@ const adapters = testAdapters();
 export default defineConfig({
   resolve: { alias },
   test: {
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 60_000,
     setupFiles: ['tests/support/seed.ts'],

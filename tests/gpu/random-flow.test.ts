@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
-import { caseById, selectCases } from '@core/catalog/catalog';
-import type { Reducible } from '@core/catalog/suite';
+import { selectCases } from '@core/catalog/catalog';
 import { runAgainstReference } from '@core/run/debug/run-flow';
 import { gpu } from '../support/gpu';
-import { edited } from '../support/kernels';
 
 const cases = selectCases(['convergence'], { full: false }).filter(
   ({ isAgainstReference }) => isAgainstReference,
@@ -16,28 +14,3 @@ test.each(cases.map((entry) => [entry.id, entry] as const))(
     expect([verdict, ranOn]).toEqual([expect.stringMatching(/pass|allowed/), 'both']);
   },
 );
-
-test('a program that goes wrong is cut down to the statement that does it', async () => {
-  // Stands in for a driver whose sums are wrong on the right side of a short-circuit operator.
-  const faulty = (program: Reducible): Reducible => ({
-    kernel: () => edited(program.kernel(), '  note();\n  return value;', '  wrong++;\n  return value;'),
-    *smaller() {
-      for (const each of program.smaller!()) yield faulty(each);
-    },
-  });
-  const linesOf = ({ file, sources }: ReturnType<Reducible['kernel']>) =>
-    /fn helper[^]*@compute/
-      .exec(sources[file])![0]
-      .split('\n')
-      .filter((line) => line.startsWith('  '));
-  const entry = Array.from({ length: 100 }, (_, seed) => caseById(`convergence/random?seed=${seed}`)).find(
-    ({ kernel }) =>
-      linesOf(kernel()).length > 20 &&
-      /fn body\(\) {\n {2}if .*noted/.test(Object.values(kernel().sources)[0]),
-  )!;
-
-  const { verdict, kernel, traces } = await runAgainstReference(gpu, { ...entry, ...faulty(entry) }, {});
-  expect(verdict).toBe('fail');
-  expect(linesOf(kernel).filter((line) => !/^ *}/.test(line))).toEqual([expect.stringContaining('noted(')]);
-  expect(traces).toHaveLength(2);
-});

@@ -66,7 +66,10 @@ describe.each([32, 64, 128] as const)('at subgroup size %i', (subgroupSize) => {
 });
 
 describe('no error is found in', () => {
-  const quick = selectCases(['convergence', 'scan/two-pass?length=512', 'litmus', 'timing'], { full: false, adapter: referenceAdapter() });
+  const quick = selectCases(['convergence', 'scan/two-pass?length=512', 'litmus', 'timing'], {
+    full: false,
+    adapter: referenceAdapter(),
+  });
   const onePerKernel = new Map(quick.map((entry) => [entry.id.split('?')[0], entry]));
 
   test.each([...onePerKernel.values()])('$id', async (entry) => {

@@ -1,0 +1,43 @@
+import { expect } from 'vitest';
+import type { Kernel } from '@core/kernel/kernel';
+import { type TraceOptions, withTraces } from '@core/run/debug/trace-kernel';
+import { stepsOf } from '@core/trace/steps';
+import { Timeline } from '@core/trace/timeline';
+import { describeValues } from '@core/trace/value-text';
+import { gpu, run } from './gpu';
+import { kernelOf } from './kernels';
+
+export const traced = async (kernel: Kernel, options: TraceOptions = {}) =>
+  withTraces(await run(kernel), { gpu, withReference: true, ...options });
+
+/** Small enough to be one subgroup on every adapter. The body starts on line 6. */
+export const fourLanes = (body: string, declarations = '', setup: Kernel['setup'] = {}) =>
+  kernelOf(
+    `enable subgroups; diagnostic(off, subgroup_uniformity);
+@group(0) @binding(0) var<storage, read_write> out: array<u32>;
+${declarations}
+@compute @workgroup_size(4)
+fn main(@builtin(local_invocation_index) i: u32, @builtin(workgroup_id) group: vec3u) { _ = &out;
+${body}
+}`,
+    { dispatch: 1, elements: 16, fill: 'zeros', ...setup },
+  );
+
+export async function timelineOf(kernel: Kernel, options?: TraceOptions) {
+  const { problems, traces } = await traced(kernel, options);
+  expect(problems.filter(({ kind }) => kind !== 'wrote-nothing')).toEqual([]);
+  return Timeline.of(traces![0]);
+}
+
+/** `6:0123` for each step from line 6 on, or in a declared function. */
+export const chartOf = (timeline: Timeline) =>
+  [...stepsOf(timeline)]
+    .filter(({ place }) => place!.line !== 5)
+    .map(({ place, invocations }) => `${place!.line}:${invocations.join('')}`)
+    .join(' ');
+
+export const rowsOn = (timeline: Timeline, line: number) => [
+  ...new Set([...stepsOf(timeline)].filter(({ place }) => place!.line === line).map(({ row }) => row)),
+];
+export const said = (timeline: Timeline, row: number, invocation: number) =>
+  describeValues(timeline.trace, timeline.valuesAt(row, invocation));
