@@ -22,6 +22,8 @@ export const LIMITS = {
   searchedFolders: 20_000,
   bufferBytes: 1024 * MiB,
   planBytes: 4096 * MiB,
+  /** Pixels of a PNG, each of which unpacks to 16 bytes at most. */
+  imagePixels: 2 ** 25,
   /** Members of a buffer's type, counting each use of a struct anew and each array once. */
   typeMembers: 65_536,
   /** Dispatches in one run, repeats included. */

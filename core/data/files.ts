@@ -5,6 +5,7 @@ import { decodeText } from '../wgsl/source';
 import { csv } from './formats/csv';
 import type { Contents, DataFormat } from './formats/data-format';
 import { npy } from './formats/npy';
+import { png } from './formats/png';
 import { raw } from './formats/raw';
 import { JsonDocument } from './json';
 import type { Scalars } from './scalars';
@@ -24,7 +25,7 @@ const json: DataFormat = {
   write: (scalars) => new TextEncoder().encode(`${JSON.stringify(readValue(scalars))}\n`),
 };
 
-const FORMATS = { '.bin': raw, '.npy': npy, '.json': json, '.csv': csv };
+const FORMATS = { '.bin': raw, '.npy': npy, '.json': json, '.csv': csv, '.png': png };
 export const DATA_EXTENSIONS = Object.keys(FORMATS);
 
 function formatOf(file: string): DataFormat | undefined {

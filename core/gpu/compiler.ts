@@ -5,6 +5,7 @@ import { roundUp } from '../wgsl/layout';
 import { repairFor } from '../wgsl/repairs';
 import type { SourceText } from '../wgsl/source';
 import type { Gpu } from './device';
+import { bindingLayoutOf } from './textures';
 
 export interface Pipeline {
   pipeline: GPUComputePipeline;
@@ -18,8 +19,7 @@ interface Module {
 
 interface Slot {
   group: number;
-  binding: number;
-  type: GPUBufferBindingType;
+  entry: Omit<GPUBindGroupLayoutEntry, 'visibility'>;
 }
 
 /** Compiles each text, and builds each pipeline, once. */
@@ -46,17 +46,13 @@ export class Compiler {
     const problems = await this.diagnose(source);
     if (problems.some(isError)) throw new ProblemError(problems);
 
-    const slots = pass.bindings.flatMap(({ resource: { group, binding, space, writable } }): Slot[] => {
+    const slots = pass.bindings.flatMap((bound): Slot[] => {
+      const { group, binding, space } = bound.resource;
       if (space === 'immediate') return [];
-      return [
-        {
-          group,
-          binding,
-          type: space === 'uniform' ? 'uniform' : writable ? 'storage' : 'read-only-storage',
-        },
-      ];
+      return [{ group, entry: { binding, ...bindingLayoutOf(bound, this.gpu.adapter.features) } }];
     });
-    if (extraBinding !== undefined) slots.push({ group: 0, binding: extraBinding, type: 'storage' });
+    if (extraBinding !== undefined)
+      slots.push({ group: 0, entry: { binding: extraBinding, buffer: { type: 'storage' } } });
     const immediate = pass.bindings.find(({ resource }) => resource.space === 'immediate')?.resource.layout;
     const constants = Object.fromEntries(
       pass.entry.overrides.flatMap(({ name, key }) =>
@@ -64,7 +60,7 @@ export class Compiler {
       ),
     );
     const stage = { entryPoint: pass.entry.name, constants };
-    const key = JSON.stringify(stage) + source.text;
+    const key = JSON.stringify([stage, slots]) + source.text;
     const pipeline =
       this.pipelines.get(key) ?? this.build(source.text, stage, slots, roundUp(immediate?.size ?? 0, 4));
     this.pipelines.set(key, pipeline);
@@ -102,7 +98,7 @@ export class Compiler {
         device.createBindGroupLayout({
           entries: slots
             .filter(({ group }) => group === index)
-            .map(({ binding, type }) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } })),
+            .map(({ entry }) => ({ ...entry, visibility: GPUShaderStage.COMPUTE })),
         }),
       );
       return {

@@ -1,6 +1,6 @@
 import type { Plan } from '../kernel/plan';
 import type { Clock } from '../oracles/timing/record';
-import type { Bytes } from '../schema';
+import type { Bytes, Triple } from '../schema';
 import type { Gpu } from './device';
 import { type Memory, type Stage, withSession } from './session';
 
@@ -10,7 +10,7 @@ export interface Execution {
   /** Only the buffers that some pass can write. */
   memory: Memory;
   /** For each stage. The time is that of its last round, with all its repeats. */
-  stages: { probe?: Bytes; nanoseconds?: number }[];
+  stages: { probe?: Bytes; nanoseconds?: number; dispatch?: Triple }[];
   clock: Clock;
   /** Without timestamps: from submitting the passes until the last has ended. */
   wallNanoseconds?: number;
@@ -22,14 +22,19 @@ export function execute(gpu: Gpu, plan: Plan, stages: Stage[], initial: Memory):
     const { timer } = session;
     const run = (): Promise<void> => session.submit(plan.rounds);
     const wallNanoseconds = timer ? void (await run()) : await timeByClock(gpu, run);
-    const [memory, probes, frames] = await Promise.all([
+    const [memory, probes, dispatches, frames] = await Promise.all([
       session.read(),
       session.readProbes(),
+      session.readDispatches(),
       timer && gpu.wait(timer.drain()),
     ]);
     return {
       memory,
-      stages: probes.map((probe, slot) => ({ probe, nanoseconds: frames?.[0].nanoseconds[slot] })),
+      stages: probes.map((probe, slot) => ({
+        probe,
+        nanoseconds: frames?.[0].nanoseconds[slot],
+        dispatch: dispatches[slot],
+      })),
       clock: frames?.[0].clock ?? 'wall',
       wallNanoseconds,
     };

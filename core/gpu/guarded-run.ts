@@ -5,6 +5,7 @@ import type { StoppedLoop } from '../instrument/probe';
 import type { Plan, PlannedPass } from '../kernel/plan';
 import type { Clock } from '../oracles/timing/record';
 import { type Place, type Problem, ProblemError, refuse, unsupported } from '../problem';
+import type { Triple } from '../schema';
 import { coordinatesOf, formatCoordinates } from '../trace/invocations';
 import type { LaneMap } from '../trace/lane-map';
 import { usesSubgroupOperations } from '../wgsl/reach';
@@ -17,7 +18,8 @@ import { offeredSubgroupSizes, sizeToForce, verifySubgroupSize } from './subgrou
 export interface GpuRun {
   /** The buffers that some pass can write. */
   memory: Memory;
-  passes: { lanes?: LaneMap; nanoseconds?: number }[];
+  /** `dispatch` is that of the latest dispatch, where it was indirect. */
+  passes: { lanes?: LaneMap; nanoseconds?: number; dispatch?: Triple }[];
   /** Whether the values and times are those of a rewritten kernel. */
   instrumented: boolean;
   problems: Problem[];
@@ -65,7 +67,11 @@ export async function runGuarded(
     .map(([name]) => name);
   return {
     memory: shown.memory,
-    passes: shown.stages.map(({ nanoseconds }, index) => ({ nanoseconds, lanes: reports[index]?.lanes })),
+    passes: shown.stages.map(({ nanoseconds, dispatch }, index) => ({
+      nanoseconds,
+      dispatch,
+      lanes: reports[index]?.lanes,
+    })),
     instrumented: instrumented && !rerun,
     clock: shown.clock,
     wallNanoseconds: shown.wallNanoseconds,

@@ -1,12 +1,15 @@
+import { wordsOf } from '../data/scalars';
 import { Probe } from '../instrument/probe';
-import type { Plan, PlannedPass } from '../kernel/plan';
+import { INDIRECT_BYTES, type Plan, type PlannedPass, runsIn } from '../kernel/plan';
 import type { Bytes, Triple } from '../schema';
 import type { Pipeline } from './compiler';
 import type { Gpu } from './device';
+import { DeviceMemory, type Memory } from './device-memory';
+import { download, encodeCopy, resourceOf } from './holding';
+import { createSampler } from './textures';
 import { PassTimer } from './timer';
 
-/** Contents by buffer name. */
-export type Memory = Map<string, Bytes>;
+export type { Memory };
 
 /** A pass, compiled. */
 export interface Stage extends Pipeline {
@@ -39,10 +42,13 @@ export async function withSession<Result>(
 export class Session {
   /** Absent without the `timestamp-query` feature. */
   readonly timer: PassTimer | undefined;
-  private readonly buffers = new Map<string, GPUBuffer>();
-  private readonly originals = new Map<string, GPUBuffer>();
+  private readonly memory: DeviceMemory;
   private readonly probes: (GPUBuffer | undefined)[];
-  private readonly bindGroups: GPUBindGroup[][];
+  /** Copies, since a pass may not be able to write the buffer that it is dispatched by. */
+  private readonly indirects: (GPUBuffer | undefined)[];
+  private readonly bindGroups = new Map<string, GPUBindGroup[]>();
+  /** The slots that have been dispatched since the buffers had their first contents. */
+  private readonly dispatched = new Set<number>();
 
   constructor(
     readonly gpu: Gpu,
@@ -53,30 +59,47 @@ export class Session {
     this.timer = gpu.adapter.features.includes('timestamp-query')
       ? this.own(new PassTimer(gpu.device, labels))
       : undefined;
+    this.memory = new DeviceMemory(gpu, job.plan, job.initial, (resource) => this.own(resource));
+    this.indirects = job.stages.map(({ pass }) => pass.indirect && this.allocate(INDIRECT_BYTES));
     this.probes = job.stages.map(({ probe }) => probe && this.allocate(probe.bytes));
-    this.bindGroups = job.stages.map((stage, index) => this.bindGroupsOf(stage, this.probes[index]));
+    for (const slot of job.stages.keys()) this.bindGroupsOf(slot);
   }
 
   /** Submits the list of passes `rounds` times. The timer, if there is one, times the last. */
   submit(rounds: number): Promise<void> {
     return this.send((encoder) => {
-      this.encodeRounds(encoder, rounds - 1);
-      this.encodeRounds(encoder, 1, this.timer);
+      this.encodeRounds(encoder, rounds, this.timer);
     }, this.timer);
   }
 
+  /** The timer times the last round. */
   encodeRounds(encoder: GPUCommandEncoder, rounds: number, timer?: PassTimer): void {
-    for (let round = 0; round < rounds; round++)
-      for (const slot of this.job.stages.keys()) this.encodePass(encoder, slot, { timer });
+    for (let round = 0; round < rounds; round++) {
+      for (const slot of this.job.stages.keys()) {
+        const lastTimer = round === rounds - 1 ? timer : undefined;
+        if (runsIn(this.job.plan, round, slot)) this.encodePass(encoder, slot, { timer: lastTimer });
+        else if (lastTimer) encoder.beginComputePass({ timestampWrites: lastTimer.writesFor(slot) }).end();
+      }
+    }
   }
 
   /** Puts the first contents back into each buffer that a pass can write. */
   encodeRestore(encoder: GPUCommandEncoder): void {
-    for (const name of this.writableNames()) {
-      const original = this.originals.get(name) ?? this.upload(name);
-      this.originals.set(name, original);
-      encoder.copyBufferToBuffer(original, 0, this.bufferCalled(name), 0, original.size);
-    }
+    for (const name of this.writableNames()) this.memory.encodeRestore(encoder, name);
+    this.dispatched.clear();
+  }
+
+  /** By slot, the workgroups of the latest indirect dispatch. WebGPU skips one that is past its limit. */
+  readDispatches(): Promise<(Triple | undefined)[]> {
+    return Promise.all(
+      this.indirects.map(async (buffer): Promise<Triple | undefined> => {
+        if (!buffer) return undefined;
+        const [x, y, z] = wordsOf(await download(this.gpu, { buffer }));
+        return Math.max(x, y, z) > this.gpu.adapter.limits.maxComputeWorkgroupsPerDimension
+          ? [0, 0, 0]
+          : [x, y, z];
+      }),
+    );
   }
 
   /** Resolves once the GPU has done what has been submitted so far. */
@@ -85,17 +108,17 @@ export class Session {
   }
 
   async read(names: string[] = this.writableNames()): Promise<Memory> {
-    const contents = await Promise.all(names.map((name) => this.download(this.bufferCalled(name))));
+    const contents = await Promise.all(names.map((name) => download(this.gpu, this.memory.get(name))));
     return new Map(names.map((name, index) => [name, contents[index]]));
   }
 
   readProbes(): Promise<(Bytes | undefined)[]> {
-    return Promise.all(this.probes.map(async (probe) => probe && this.download(probe)));
+    return Promise.all(this.probes.map(async (probe) => probe && download(this.gpu, { buffer: probe })));
   }
 
   writableNames(): string[] {
     return this.job.plan.buffers.flatMap(({ name, writable }) =>
-      writable && this.buffers.has(name) ? name : [],
+      writable && this.memory.has(name) ? name : [],
     );
   }
 
@@ -117,49 +140,63 @@ export class Session {
   ): void {
     const { pass, pipeline } = this.job.stages[slot];
     const { timer, dispatch = pass.dispatch } = options;
+    const indirect = this.indirects[slot];
     // An empty dispatch is valid, but Dawn warns of it on the console.
-    const repeats = dispatch.includes(0) ? 0 : pass.repeat;
+    const isEmpty = !indirect && dispatch.includes(0);
     this.handOnStopFlag(commands, slot);
+    this.swapFor(slot);
     const timestampWrites = this.encodeTransfers(commands, pass, timer?.writesFor(slot));
-    if (repeats === 0 && !timestampWrites) return;
+    if (indirect && pass.indirect)
+      commands.copyBufferToBuffer(
+        this.bufferCalled(pass.indirect.buffer),
+        pass.indirect.offset,
+        indirect,
+        0,
+        INDIRECT_BYTES,
+      );
     const encoder = commands.beginComputePass(timestampWrites && { timestampWrites });
     encoder.setPipeline(pipeline);
-    this.bindGroups[slot].forEach((bindGroup, group) => encoder.setBindGroup(group, bindGroup));
     const immediate = pass.bindings.find(({ resource }) => resource.space === 'immediate');
-    if (immediate) encoder.setImmediates(0, this.contentsOf(immediate.buffer));
-    for (let repeat = 0; repeat < repeats; repeat++) encoder.dispatchWorkgroups(...dispatch);
+    if (immediate) encoder.setImmediates(0, this.memory.contentsOf(immediate.buffer));
+    for (let repeat = 0; repeat < pass.repeat; repeat++) {
+      if (repeat > 0) this.swapFor(slot);
+      if (repeat === 0 || pass.swap)
+        this.bindGroupsOf(slot).forEach((bindGroup, group) => encoder.setBindGroup(group, bindGroup));
+      if (indirect) encoder.dispatchWorkgroupsIndirect(indirect, 0);
+      else if (!isEmpty) encoder.dispatchWorkgroups(...dispatch);
+    }
     encoder.end();
   }
 
   bufferCalled(name: string): GPUBuffer {
-    const buffer = this.buffers.get(name) ?? this.upload(name);
-    this.buffers.set(name, buffer);
-    return buffer;
+    const holding = this.memory.get(name);
+    if ('texture' in holding) throw new Error(`${name} is a texture`);
+    return holding.buffer;
   }
 
   /** A buffer that lasts as long as the session. */
-  allocate(size: number, label = ''): GPUBuffer {
-    const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    return this.own(
-      this.gpu.device.createBuffer({ size, usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST, label }),
-    );
+  allocate(size: number): GPUBuffer {
+    return this.memory.allocate(size);
+  }
+
+  private swapFor(slot: number): void {
+    const { swap } = this.job.stages[slot].pass;
+    if (swap && this.dispatched.has(slot)) this.memory.swap(swap);
+    this.dispatched.add(slot);
   }
 
   /** What a pass clears and copies counts towards its time. Gives the stamps that are left for it to write. */
   private encodeTransfers(
     commands: GPUCommandEncoder,
-    { clear = [], copy }: PlannedPass,
+    { clear = [], copy }: Pick<PlannedPass, 'clear' | 'copy'>,
     stamps: GPUComputePassTimestampWrites | undefined,
   ): GPUComputePassTimestampWrites | undefined {
     if (clear.length === 0 && !copy) return stamps;
     // Only a pass can write a stamp, so an empty one starts the time.
     if (stamps)
       commands.beginComputePass({ timestampWrites: { ...stamps, endOfPassWriteIndex: undefined } }).end();
-    for (const name of clear) commands.clearBuffer(this.bufferCalled(name));
-    if (copy) {
-      const [from, to] = [this.bufferCalled(copy.from), this.bufferCalled(copy.to)];
-      commands.copyBufferToBuffer(from, 0, to, 0, to.size);
-    }
+    for (const name of clear) this.memory.encodeClear(commands, name);
+    if (copy) encodeCopy(commands, this.memory.get(copy.from), this.memory.get(copy.to));
     return stamps && { ...stamps, beginningOfPassWriteIndex: undefined };
   }
 
@@ -171,54 +208,31 @@ export class Session {
       commands.copyBufferToBuffer(previous, 0, probe, 0, Probe.STOP_FLAG_BYTES);
   }
 
-  private bindGroupsOf(
+  /** For the buffers as the swaps so far have left them. */
+  private bindGroupsOf(slot: number): GPUBindGroup[] {
+    const key = `${slot} ${this.memory.arrangement}`;
+    const bindGroups =
+      this.bindGroups.get(key) ?? this.createBindGroups(this.job.stages[slot], this.probes[slot]);
+    this.bindGroups.set(key, bindGroups);
+    return bindGroups;
+  }
+
+  private createBindGroups(
     { pass, groupLayouts, probe }: Stage,
     probeBuffer: GPUBuffer | undefined,
   ): GPUBindGroup[] {
+    const { device } = this.gpu;
     return groupLayouts.map((layout, group) => {
       const entries = pass.bindings
         .filter(({ resource }) => resource.space !== 'immediate' && resource.group === group)
-        .map(({ resource, buffer }) => ({
+        .map(({ resource, buffer, sampler }) => ({
           binding: resource.binding,
-          resource: { buffer: this.bufferCalled(buffer) },
+          resource: sampler ? createSampler(device, sampler) : resourceOf(this.memory.get(buffer)),
         }));
       if (group === 0 && probe && probeBuffer)
         entries.push({ binding: probe.binding, resource: { buffer: probeBuffer } });
-      return this.gpu.device.createBindGroup({ layout, entries });
+      return device.createBindGroup({ layout, entries });
     });
-  }
-
-  private contentsOf(name: string): Bytes {
-    const contents = this.job.initial.get(name);
-    if (!contents) throw new Error(`No contents were made for ${name}`);
-    return contents;
-  }
-
-  private upload(name: string): GPUBuffer {
-    const contents = this.contentsOf(name);
-    const buffer = this.allocate(contents.length, name);
-    this.gpu.device.queue.writeBuffer(buffer, 0, contents);
-    return buffer;
-  }
-
-  private async download(source: GPUBuffer): Promise<Bytes> {
-    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
-    const staging = await this.gpu.checked(() => {
-      const { device } = this.gpu;
-      const [buffer, encoder] = [
-        device.createBuffer({ size: source.size, usage }),
-        device.createCommandEncoder(),
-      ];
-      encoder.copyBufferToBuffer(source, 0, buffer, 0, source.size);
-      device.queue.submit([encoder.finish()]);
-      return buffer;
-    });
-    try {
-      await this.gpu.wait(staging.mapAsync(GPUMapMode.READ));
-      return new Uint8Array(staging.getMappedRange().slice(0));
-    } finally {
-      staging.destroy();
-    }
   }
 
   private own<Resource extends { destroy(): void }>(resource: Resource): Resource {

@@ -1,13 +1,16 @@
 // Whether an adapter can run a kernel, said in the kernel's own terms before WebGPU says it in its own.
-import type { Plan, PlannedPass } from '../kernel/plan';
+import { describeTexture, extentsOf } from '../data/texture';
+import type { Binding, Plan, PlannedPass } from '../kernel/plan';
 import type { Setup } from '../kernel/setup';
 import { refuse, unsupported } from '../problem';
 import { volume } from '../schema';
+import { type Handle, textureHandleOf } from '../wgsl/handles';
 import type { Program } from '../wgsl/program';
 import { enabledExtensionsOf, workgroupBytesOf } from '../wgsl/reflect';
 import { nameNodeOf } from '../wgsl/syntax';
 import { formatBytes, formatCount } from '../wording';
 import { type AdapterInfo, VULKAN_MEMORY_MODEL_TOGGLE } from './adapter';
+import { featureNeededBy } from './textures';
 
 const EXTENSION_FEATURES = new Map([
   ['f16', 'shader-f16'],
@@ -38,7 +41,8 @@ export function requireMemoryModel({ flags }: AdapterInfo, { vulkanMemoryModel }
 }
 
 /** What the kernel's code needs is a skip; what the setup asks for is the user's to change, and an error. */
-export function requireLimits({ limits }: AdapterInfo, plan: Plan): void {
+export function requireLimits(adapter: AdapterInfo, plan: Plan): void {
+  const { limits } = adapter;
   const past = (name: string): string =>
     `past this adapter's limit of ${formatCount(limits[name])} (${name})`;
 
@@ -56,7 +60,12 @@ export function requireLimits({ limits }: AdapterInfo, plan: Plan): void {
         place,
       });
     });
-    for (const { resource, buffer } of pass.bindings) {
+    for (const binding of pass.bindings) {
+      const { resource, buffer } = binding;
+      if (resource.handle) {
+        requireTexture(adapter, pass, binding);
+        continue;
+      }
       const size = plan.buffers.find(({ name }) => name === buffer)?.layout.size ?? 0;
       const bindingLimit =
         resource.space === 'uniform' ? 'maxUniformBufferBindingSize' : 'maxStorageBufferBindingSize';
@@ -70,6 +79,31 @@ export function requireLimits({ limits }: AdapterInfo, plan: Plan): void {
   }
 }
 
+function requireTexture(
+  { features, limits }: AdapterInfo,
+  { program }: PlannedPass,
+  { resource, buffer, texture }: Binding,
+): void {
+  const handle = textureHandleOf(resource);
+  if (!handle || !texture) return;
+  const place = program.placeOf(nameNodeOf(resource.declaration));
+  const feature = featureNeededBy(handle, texture.format);
+  if (feature && !features.includes(feature))
+    unsupported(
+      `This adapter lacks the feature ${feature}, which ${resource.name} needs for ${texture.format}.`,
+      place,
+    );
+  extentsOf(texture).forEach((extent, axis) => {
+    const isLayers = texture.dimension === '2d-array' && axis === 2;
+    const limit = isLayers ? 'maxTextureArrayLayers' : `maxTextureDimension${texture.dimension[0]}D`;
+    if (extent > limits[limit])
+      refuse(
+        `${buffer} would be ${describeTexture(texture)}, past this adapter's limit of ${formatCount(limits[limit])} (${limit}).`,
+        { setupPath: ['buffers', buffer, 'size'], place },
+      );
+  });
+}
+
 function needsOf({
   program,
   entry,
@@ -77,7 +111,12 @@ function needsOf({
 }: PlannedPass): [limit: string, needed: number, what: string][] {
   const inSpace = (space: string): typeof entry.resources =>
     entry.resources.filter((resource) => resource.space === space);
+  const handles = (kind: Handle['kind']): number =>
+    entry.resources.filter(({ handle }) => handle?.kind === kind).length;
   return [
+    ['maxSampledTexturesPerShaderStage', handles('sampled'), 'sampled textures'],
+    ['maxStorageTexturesPerShaderStage', handles('storage'), 'storage textures'],
+    ['maxSamplersPerShaderStage', handles('sampler'), 'samplers'],
     ['maxComputeInvocationsPerWorkgroup', volume(workgroupSize), 'invocations a workgroup'],
     ['maxComputeWorkgroupSizeX', workgroupSize[0], 'invocations along x'],
     ['maxComputeWorkgroupSizeY', workgroupSize[1], 'invocations along y'],

@@ -66,10 +66,12 @@ export class Probe {
       })
       .filter(({ trips }) => trips > 0)
       .sort((a, b) => b.trips - a.trips);
+    // An indirect dispatch may have fewer workgroups than there is room for.
+    const lanes = words.subarray(this.firstLaneWord);
+    const recorded = lanes.subarray(0, lanes.findLastIndex((word) => word !== 0) + 1);
     return {
       stopped: words[0] === 0 ? undefined : stopped,
-      lanes:
-        this.recordedInvocations > 0 ? decodeLaneMap(words.subarray(this.firstLaneWord), size) : undefined,
+      lanes: this.recordedInvocations > 0 ? decodeLaneMap(recorded, size) : undefined,
     };
   }
 }

@@ -4,11 +4,12 @@ import { type Triple, volume } from '../schema';
 import { SCALAR_KINDS } from '../wgsl/layout';
 import type { OverrideValues, Program } from '../wgsl/program';
 import { type EntryPoint, type Override, reflect, type Reflection, workgroupSizeOf } from '../wgsl/reflect';
-import { nameNodeOf } from '../wgsl/syntax';
+import { nameNodeOf, typeToString } from '../wgsl/syntax';
 import { unknownName } from '../wording';
 import type { Kernel } from './kernel';
 import type { Binding, PlannedPass } from './plan';
 import type { PassSetup, Setup } from './setup';
+import { requireKnownSamplers, withSampler } from './samplers';
 
 /** A pass whose dispatch may still wait for the sizes of its buffers. */
 export type DraftPass = Omit<PlannedPass, 'dispatch'> & { dispatch: Triple | undefined };
@@ -24,6 +25,7 @@ export function draftPasses(
 ): DraftPass[] {
   const declared = new Map(Array.from(programs, ([file, program]) => [file, reflect(program).overrides]));
   requireKnown(setup.overrides, [...declared.values()].flat(), ['overrides']);
+  requireKnownSamplers(setup, programs);
   const tied = subgroupSizeOverrideOf(setup, [...declared.values()].flat(), subgroupSize);
 
   return (setup.passes ?? [{}]).map((pass, index) => {
@@ -66,8 +68,12 @@ export function draftPasses(
       repeat: pass.repeat ?? 1,
       clear: pass.clear,
       copy: pass.copy,
+      swap: pass.swap,
+      indirect: pass.indirect && { offset: 0, ...pass.indirect },
       subgroupSize,
-      bindings: bindingsOf(program, reflection, entry, pass.bindings ?? {}, pathTo('bindings')),
+      bindings: bindingsOf(program, reflection, entry, pass.bindings ?? {}, pathTo('bindings')).map(
+        (binding) => withSampler(binding, setup),
+      ),
     };
   });
 }
@@ -148,11 +154,12 @@ function bindingsOf(
   }
   return entry.resources.map((resource) => {
     const { name, declaration } = resource;
-    if (!resource.layout) {
+    if (!resource.layout && !resource.handle) {
+      const type = typeToString(program.declaredType(declaration));
       const message =
         resource.space === 'handle'
-          ? `${name} is a texture or a sampler. Lanescope binds only buffers and immediate data.`
-          : `Lanescope cannot lay out the type of ${name}, so it cannot make its buffer.`;
+          ? `${name} is a ${type}. Lanescope makes no cube, multisampled or external textures, and none of rg11b10ufloat.`
+          : `Lanescope cannot lay out \`${program.textOf(declaration.name)}\`, so it cannot make its buffer.`;
       refuse(message, { kind: 'unreadable', place: program.placeOf(nameNodeOf(declaration)) });
     }
     return { resource, buffer: Object.hasOwn(renamed, name) ? renamed[name] : name };

@@ -1,15 +1,15 @@
 import { LIMITS } from '../limits';
 import { refuse, type SetupPath } from '../problem';
 import { formatBytes, formatCount, unknownName } from '../wording';
-import type { Plan } from './plan';
+import { INDIRECT_BYTES, type Plan, type PlannedBuffer } from './plan';
 
 export function requireWithinLimits({ buffers, passes, rounds }: Plan): void {
-  for (const { name, layout } of buffers) {
+  for (const { name, layout, texture } of buffers) {
     if (layout.size <= LIMITS.bufferBytes) continue;
     refuse(
       `${name} would take ${formatBytes(layout.size)}, past the limit of ${formatBytes(LIMITS.bufferBytes)} for a buffer.`,
       {
-        setupPath: ['buffers', name, 'elements'],
+        setupPath: ['buffers', name, texture ? 'size' : 'elements'],
       },
     );
   }
@@ -30,21 +30,40 @@ export function requireWithinLimits({ buffers, passes, rounds }: Plan): void {
   }
 }
 
-/** Checks what passes clear and copy. */
+/** Checks what passes clear, copy, swap and dispatch by. */
 export function requireValidCommands({ buffers, passes }: Plan): void {
   const bound = buffers.filter(({ space }) => space !== 'immediate');
   const names = bound.map(({ name }) => name);
-  const sizeOf = (name: string, setupPath: SetupPath): number =>
-    bound[names.indexOf(name)]?.layout.size ?? refuse(unknownName('buffer', name, names), { setupPath });
+  const find = (name: string, setupPath: SetupPath): PlannedBuffer =>
+    bound[names.indexOf(name)] ?? refuse(unknownName('buffer', name, names), { setupPath });
 
-  passes.forEach(({ clear = [], copy }, pass) => {
-    clear.forEach((name, index) => sizeOf(name, ['passes', pass, 'clear', index]));
-    if (!copy) return;
-    const setupPath = ['passes', pass, 'copy'];
-    const [from, to] = [sizeOf(copy.from, [...setupPath, 'from']), sizeOf(copy.to, [...setupPath, 'to'])];
-    if (copy.from === copy.to) refuse(`${copy.from} cannot be copied to itself.`, { setupPath });
-    if (from === to) return;
-    const sizes = `${copy.from} has ${formatCount(from)} bytes, and ${copy.to} has ${formatCount(to)}`;
-    refuse(`A copy needs two buffers of one size: ${sizes}.`, { setupPath });
+  passes.forEach(({ clear = [], copy, swap, indirect }, pass) => {
+    const at = (...rest: SetupPath): SetupPath => ['passes', pass, ...rest];
+    clear.forEach((name, index) => find(name, at('clear', index)));
+    if (copy)
+      requireAlike('copy', find(copy.from, at('copy', 'from')), find(copy.to, at('copy', 'to')), at('copy'));
+    if (swap) requireAlike('swap', find(swap[0], at('swap', 0)), find(swap[1], at('swap', 1)), at('swap'));
+    if (!indirect) return;
+    const source = find(indirect.buffer, at('indirect', 'buffer'));
+    if (source.texture || indirect.offset + INDIRECT_BYTES > source.layout.size)
+      refuse(
+        `An indirect dispatch reads ${INDIRECT_BYTES} bytes of a buffer, from byte ${indirect.offset} on: ${source.name} ${describeSize(source)}.`,
+        { setupPath: at('indirect') },
+      );
   });
+}
+
+function requireAlike(command: string, a: PlannedBuffer, b: PlannedBuffer, setupPath: SetupPath): void {
+  if (a === b) refuse(`A ${command} needs two buffers, and both are ${a.name}.`, { setupPath });
+  if (describeSize(a) === describeSize(b)) return;
+  refuse(
+    `A ${command} needs two buffers of one size: ${a.name} ${describeSize(a)}, and ${b.name} ${describeSize(b)}.`,
+    { setupPath },
+  );
+}
+
+function describeSize({ layout, texture }: PlannedBuffer): string {
+  return texture
+    ? `is a ${texture.dimension} texture of ${layout.name}`
+    : `has ${formatCount(layout.size)} bytes`;
 }

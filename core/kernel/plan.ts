@@ -1,23 +1,29 @@
 // A plan is a kernel with nothing left to decide. The GPU and the reference both run one.
+import type { Texture } from '../data/texture';
 import type { SetupPath } from '../problem';
 import type { Bytes, Triple } from '../schema';
 import type { ElementMapping } from '../trace/invocations';
 import type { Layout } from '../wgsl/layout';
 import type { OverrideValues, Program } from '../wgsl/program';
 import type { BufferSpace, EntryPoint, Resource } from '../wgsl/reflect';
+import type { Sampler } from './setup';
 
 export interface Plan {
   buffers: PlannedBuffer[];
   passes: PlannedPass[];
   /** How many times the whole list of passes runs. */
   rounds: number;
+  /** How many passes the last round has, where it stops short. */
+  lastRoundPasses?: number;
 }
 
 export interface PlannedBuffer {
   name: string;
   /** That of the first variable bound to it, with the length of any runtime-sized array filled in. */
   layout: Layout;
-  space: BufferSpace;
+  space: BufferSpace | 'texture';
+  /** Where it stands for a texture, whose texels it then holds. */
+  texture?: Texture;
   writable: boolean;
   /** Where the first contents come from, in words: `zeros`, `random:7`, `{"count":1024}`. */
   input: string;
@@ -30,7 +36,10 @@ export interface PlannedBuffer {
 
 export interface Binding {
   resource: Resource;
+  /** A sampler has none, and this is its own name. */
   buffer: string;
+  texture?: Texture;
+  sampler?: Sampler;
 }
 
 export interface PlannedPass {
@@ -42,7 +51,10 @@ export interface PlannedPass {
   /** By name; only those that the setup gives. */
   overrides: OverrideValues;
   workgroupSize: Triple;
+  /** With `indirect`, only what the buffers were sized for. */
   dispatch: Triple;
+  /** Where the dispatch is read from, after any clearing and copying, once for all the repeats. */
+  indirect?: { buffer: string; offset: number };
   /** Where the setup gives the dispatch, if it does. */
   dispatchPath: SetupPath | undefined;
   repeat: number;
@@ -50,8 +62,38 @@ export interface PlannedPass {
   clear?: string[];
   /** Done after `clear`. The two buffers have one size. */
   copy?: { from: string; to: string };
+  /** Two buffers of one size, which trade places before each dispatch of the pass but its very first. */
+  swap?: [string, string];
   /** The size that the pass was planned for, and has to run at. */
   subgroupSize?: number;
   /** One for each resource that the entry point uses. */
   bindings: Binding[];
+}
+
+/** The bytes of an indirect dispatch: three u32. */
+export const INDIRECT_BYTES = 12;
+
+/** Whether a pass runs in a round, both counted from 0. */
+export function runsIn({ rounds, lastRoundPasses = Infinity }: Plan, round: number, pass: number): boolean {
+  return round < rounds - 1 || pass < lastRoundPasses;
+}
+
+/** The bindings of a rewritten pass. `bufferFor` names the buffer of a variable that the original does not use. */
+export function rebind(
+  { bindings }: PlannedPass,
+  entry: EntryPoint,
+  bufferFor: (added: Resource) => string,
+): Binding[] {
+  return entry.resources.map((resource) => {
+    const known = bindings.find((binding) => binding.resource.name === resource.name);
+    return known ? { ...known, resource } : { resource, buffer: bufferFor(resource) };
+  });
+}
+
+/** With each indirect dispatch taken to be of the size that it came to in an earlier run. */
+export function withDispatches(plan: Plan, ran: { dispatch: Triple }[]): Plan {
+  const passes = plan.passes.map((pass, index) =>
+    pass.indirect && ran[index] ? { ...pass, dispatch: ran[index].dispatch } : pass,
+  );
+  return { ...plan, passes };
 }

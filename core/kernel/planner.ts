@@ -1,13 +1,14 @@
 import { type Contents, contentsOf } from '../data/files';
 import { Scalars } from '../data/scalars';
 import { mainSeriesOf } from '../data/series';
+import { quantize, texelLayoutOf, type Texture } from '../data/texture';
 import type { Value } from '../data/values';
 import { refuse } from '../problem';
 import type { Bytes, Triple } from '../schema';
 import { globalSizeOf } from '../trace/invocations';
 import { type Layout, runtimeArrayOf, withLength } from '../wgsl/layout';
 import type { Program } from '../wgsl/program';
-import { type BufferSpace, reflect, type Resource } from '../wgsl/reflect';
+import { reflect, type Resource } from '../wgsl/reflect';
 import { type Usage, UsageSurvey } from '../wgsl/usage';
 import { unknownName } from '../wording';
 import { type DefaultContext, defaultInput, isOutputName, ZEROS } from './default-inputs';
@@ -15,13 +16,21 @@ import type { Kernel } from './kernel';
 import { type DraftPass, draftPasses } from './passes';
 import type { Plan, PlannedBuffer } from './plan';
 import { requireValidCommands, requireWithinLimits } from './plan-checks';
-import { defaultLength, defaultMapping, type SizedUse, type Workload, workloadOf } from './sizing';
+import {
+  defaultLength,
+  defaultMapping,
+  dispatchOver,
+  type SizedUse,
+  type Workload,
+  workloadOf,
+} from './sizing';
+import { canvasOf, planTextures, requireInRange } from './textures';
 
 /** One pass's use of one buffer. */
 interface Use extends Usage, SizedUse {
   buffer: string;
   pass: number;
-  space: BufferSpace;
+  space: PlannedBuffer['space'];
 }
 
 interface GivenInput {
@@ -39,12 +48,31 @@ export function planKernel(
   const plan = new Planner(kernel, drafts).plan();
   requireWithinLimits(plan);
   requireValidCommands(plan);
-  return { ...plan, rounds: plan.rounds * (kernel.setup.iterations ?? 1) };
+  return stoppedAfter({ ...plan, rounds: plan.rounds * (kernel.setup.iterations ?? 1) }, kernel.setup);
+}
+
+function stoppedAfter(plan: Plan, { stopAfter, iterations, benchmark }: Kernel['setup']): Plan {
+  if (stopAfter === undefined) return plan;
+  const details = { setupPath: ['stopAfter'] };
+  if (stopAfter > plan.passes.length)
+    refuse(`There is no pass ${stopAfter}: the setup has ${plan.passes.length}.`, details);
+  if (iterations !== undefined || benchmark)
+    refuse('A benchmark or a run of iterations cannot stop after a pass.', details);
+  if (plan.rounds > 1) return { ...plan, lastRoundPasses: stopAfter };
+  const passes = plan.passes.slice(0, stopAfter);
+  const buffers = plan.buffers.map((buffer) => {
+    const user = passes.findLastIndex(({ bindings }) =>
+      bindings.some((binding) => binding.buffer === buffer.name),
+    );
+    return buffer.pass < stopAfter ? buffer : { ...buffer, pass: Math.max(user, 0) };
+  });
+  return { ...plan, passes, buffers };
 }
 
 class Planner {
   private readonly inputs = new Map<string, GivenInput | undefined>();
   private readonly surveys: UsageSurvey[];
+  private readonly textures: Map<string, Texture>;
   private readonly uses: Use[];
   private readonly workloads: Workload[];
 
@@ -53,12 +81,15 @@ class Planner {
     private readonly drafts: DraftPass[],
   ) {
     this.surveys = drafts.map(({ program, entry }) => new UsageSurvey(program, entry));
+    this.textures = planTextures(kernel, drafts);
     const bound = drafts.map(({ bindings }, pass) =>
       bindings.flatMap(({ buffer, resource }) => this.useOf(buffer, resource, pass)),
     );
-    this.workloads = drafts.map(({ workgroupSize, dispatch }, pass) =>
-      workloadOf(workgroupSize, dispatch, bound[pass], kernel.setup.elements),
-    );
+    this.workloads = drafts.map((draft, pass) => {
+      const canvas = canvasOf(draft, this.textures);
+      const dispatch = draft.dispatch ?? (canvas && dispatchOver(canvas.size, draft.workgroupSize));
+      return workloadOf(draft.workgroupSize, dispatch, bound[pass], kernel.setup.elements);
+    });
     this.uses = [...bound.flat(), ...this.unboundButNamed(new Set(bound.flat().map(({ buffer }) => buffer)))];
   }
 
@@ -66,22 +97,44 @@ class Planner {
     const names = [...new Set(this.uses.map(({ buffer }) => buffer))];
     return {
       buffers: names.map((name, index) => this.planBuffer(name, index + 1)),
-      passes: this.drafts.map((draft, pass) => ({ ...draft, dispatch: this.workloads[pass].dispatch })),
+      passes: this.drafts.map((draft, pass) => ({
+        ...draft,
+        dispatch: this.workloads[pass].dispatch,
+        bindings: draft.bindings.map((binding) => ({
+          ...binding,
+          texture: this.textures.get(binding.buffer),
+        })),
+      })),
       rounds: this.kernel.setup.repeat ?? 1,
     };
   }
 
   private useOf(buffer: string, resource: Resource, pass: number): Use[] {
-    const { layout, space, writable } = resource;
+    const { writable, handle } = resource;
+    const texture = this.textures.get(buffer);
+    const [layout, space] = [
+      texture ? texelLayoutOf(texture) : resource.layout,
+      texture ? ('texture' as const) : resource.space,
+    ];
     if (!layout || space === 'handle') return [];
-    const stated = this.kernel.setup.buffers?.[buffer]?.elements;
+    if (texture && !handle)
+      refuse(`${buffer} is a texture, and ${resource.name} takes a buffer.`, {
+        setupPath: ['passes', pass, 'bindings'],
+      });
+    const { elements: stated, size, format } = this.kernel.setup.buffers?.[buffer] ?? {};
+    if (!texture && (size || format))
+      refuse(`${buffer} is no texture, so "size" and "format" do not apply.`, {
+        setupPath: ['buffers', buffer],
+      });
     if (stated !== undefined && !runtimeArrayOf(layout)) {
       refuse(`${buffer} is ${layout.name}, which has a fixed size, so "elements" does not apply.`, {
         setupPath: ['buffers', buffer, 'elements'],
       });
     }
     const length = stated ?? this.inputOf(buffer, layout)?.contents.length;
-    return [{ ...this.surveys[pass].usageOf(resource), buffer, pass, layout, space, writable, length }];
+    const { reads, step } = this.surveys[pass].usageOf(resource);
+    const isWriteOnly = handle?.kind === 'storage' && handle.access === 'write';
+    return [{ reads: reads && !isWriteOnly, step, buffer, pass, layout, space, writable, length }];
   }
 
   /** A variable that no pass uses is no error. It gets a buffer only if the setup speaks of it. */
@@ -133,7 +186,8 @@ class Planner {
     const uses = this.uses.filter(({ buffer }) => buffer === name);
     const [first] = uses;
     const last = uses.findLast(({ writable }) => writable) ?? uses[uses.length - 1];
-    const layout = this.layoutOf(name);
+    const [layout, texture] = [this.layoutOf(name), this.textures.get(name)];
+    const isStated = this.kernel.setup.buffers?.[name]?.input !== undefined;
 
     const given = this.inputOf(name, first.layout);
     const isOutput = first.writable && (!first.reads || isOutputName(name));
@@ -143,18 +197,23 @@ class Planner {
       name,
       layout,
       space: first.space,
+      texture,
       writable:
-        last.writable || this.drafts.some(({ clear, copy }) => clear?.includes(name) || copy?.to === name),
+        last.writable ||
+        this.drafts.some(({ clear = [], copy, swap = [] }) => [...clear, ...swap, copy?.to].includes(name)),
       input: given ? describeValue(given.value) : fallback.description,
       makeContents(): Bytes {
         const scalars = Scalars.zeroed(layout);
         if (!given || given.contents.isPartial) fallback.writeTo(scalars);
         given?.contents.writeTo(scalars);
+        if (texture && isStated) requireInRange(name, texture, scalars);
+        if (texture) quantize(texture, scalars);
         return scalars.bytes;
       },
       pass: last.pass,
       mapping:
         this.kernel.setup.buffers?.[name]?.mapping ??
+        (texture && { order: 'global', count: 1, grid: texture.size }) ??
         defaultMapping(this.workloads[last.pass], last.step, mainSeriesOf(layout).count),
     };
   }
@@ -165,7 +224,9 @@ class Planner {
     const count = Math.max(input ? mainSeriesOf(this.layoutOf(input.buffer)).count : workload.items, 1);
     const [width, height, depth] = globalSizeOf(workload);
     let extent: Triple = [width, height, depth];
-    if (height * depth === 1) extent = [count, 1, 1];
+    const canvas = canvasOf(this.drafts[pass], this.textures);
+    if (canvas) extent = canvas.size;
+    else if (height * depth === 1) extent = [count, 1, 1];
     else if (width * height * depth > count) extent = shrunkTo(count, depth > 1);
     return { count, extent, bounds: this.surveys[pass].boundNames() };
   }

@@ -1,3 +1,4 @@
+import { texelFormatSchema } from '../data/texture';
 import { valueSchema } from '../data/values';
 import { LIMITS } from '../limits';
 import { expectationSchema } from '../oracles/expectation';
@@ -26,11 +27,38 @@ const bufferSetupSchema = z.strictObject({
     .optional()
     .describe('"zeros", "iota", "random", "random:SEED", "@FILE" or a JSON value.'),
   elements: z.int().min(1).optional().describe('The length of its runtime-sized array.'),
+  size: z
+    .array(z.int().min(1))
+    .min(1)
+    .max(3)
+    .optional()
+    .describe('Of a texture: its width, height, and depth or layers.'),
+  format: texelFormatSchema.optional().describe('Of a texture that is only sampled.'),
   mapping: mappingSchema
     .optional()
     .describe('Which invocation owns which element, in the grid and in messages.'),
 });
 export type BufferSetup = z.infer<typeof bufferSetupSchema>;
+
+export const FILTERS = ['nearest', 'linear'] as const;
+export const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'] as const;
+export const COMPARE_FUNCTIONS = [
+  'less',
+  'less-equal',
+  'greater',
+  'greater-equal',
+  'equal',
+  'not-equal',
+  'always',
+  'never',
+] as const;
+
+const samplerSchema = z.strictObject({
+  filter: z.enum(FILTERS).optional().describe('"nearest", unless stated.'),
+  address: z.enum(ADDRESS_MODES).optional().describe('On every axis. "clamp-to-edge", unless stated.'),
+  compare: z.enum(COMPARE_FUNCTIONS).optional().describe('Of a sampler_comparison. "less", unless stated.'),
+});
+export type Sampler = z.infer<typeof samplerSchema>;
 
 const passSetupSchema = z.strictObject({
   label: z.string().optional(),
@@ -40,6 +68,10 @@ const passSetupSchema = z.strictObject({
   invocations: count
     .optional()
     .describe('In place of a dispatch: as many workgroups along x as it takes to have so many invocations.'),
+  indirect: z
+    .strictObject({ buffer: z.string(), offset: count.multipleOf(4).optional() })
+    .optional()
+    .describe('Take the workgroups along x, y and z from three u32 of a buffer, from this byte on.'),
   overrides: overridesSchema.optional(),
   clear: z.array(z.string()).optional().describe('Buffers that are set to zero before this pass.'),
   copy: z
@@ -51,6 +83,10 @@ const passSetupSchema = z.strictObject({
     .optional()
     .describe('The buffer for each variable. Unless stated, it is the buffer with the name of the variable.'),
   repeat: z.int().min(1).optional().describe('How many times in a row this pass is dispatched.'),
+  swap: z
+    .tuple([z.string(), z.string()], { error: 'Expected the names of two buffers' })
+    .optional()
+    .describe('Two buffers that trade places between one dispatch of this pass and the next.'),
 });
 export type PassSetup = z.infer<typeof passSetupSchema>;
 
@@ -109,8 +145,16 @@ export const setupSchema = z
       .describe('The length of each runtime-sized array that nothing else sizes.'),
     fill: valueSchema.optional().describe('The input of each buffer that has none of its own.'),
     buffers: z.record(z.string(), bufferSetupSchema).optional(),
+    samplers: z.record(z.string(), samplerSchema).optional(),
     passes: z.array(passSetupSchema).min(1).max(1024).optional(),
     repeat: z.int().min(1).optional().describe('How many times the whole list of passes runs.'),
+    stopAfter: z
+      .int()
+      .min(1)
+      .optional()
+      .describe(
+        'End the last round after this pass, from 1, to see the buffers there. "expect" is set aside.',
+      ),
     iterations: z
       .int()
       .min(1)

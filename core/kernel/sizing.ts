@@ -44,15 +44,16 @@ export function workloadOf(
   return { workgroupSize, dispatch, items: items ?? volume(dispatch) * volume(workgroupSize) };
 }
 
+/** An invocation for each cell of a grid. */
+export function dispatchOver([width, height, depth]: Triple, [x, y, z]: Triple): Triple {
+  return [Math.ceil(width / x), Math.ceil(height / y), Math.ceil(depth / z)];
+}
+
 /** A line, a square or a cube of about `items` invocations, as the workgroup's own shape suggests. */
-function dispatchCovering(items: number, [x, y, z]: Triple): Triple {
-  if (z > 1) {
-    const side = Math.floor(Math.cbrt(items));
-    return [Math.ceil(side / x), Math.ceil(side / y), Math.ceil(side / z)];
-  }
-  if (y === 1) return [Math.ceil(items / x), 1, 1];
-  const side = Math.floor(Math.sqrt(items));
-  return [Math.ceil(side / x), Math.ceil(side / y), 1];
+function dispatchCovering(items: number, size: Triple): Triple {
+  const [square, cube] = [Math.floor(Math.sqrt(items)), Math.floor(Math.cbrt(items))];
+  if (size[2] > 1) return dispatchOver([cube, cube, cube], size);
+  return dispatchOver(size[1] > 1 ? [square, square, 1] : [items, 1, 1], size);
 }
 
 /** Enough elements for each item, or each workgroup, to have its share. */

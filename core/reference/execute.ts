@@ -1,8 +1,9 @@
 // Runs a plan on the CPU.
+import { wordsOf } from '../data/scalars';
 import type { Memory } from '../gpu/execute';
-import type { Plan, PlannedPass } from '../kernel/plan';
+import { type Plan, type PlannedPass, runsIn } from '../kernel/plan';
 import { ProblemError, refuse } from '../problem';
-import { volume } from '../schema';
+import { type Triple, volume } from '../schema';
 import type { LaneMap } from '../trace/lane-map';
 import { formatCount } from '../wording';
 import { describeRunaway } from './checks/runaway';
@@ -16,6 +17,8 @@ import type { Seating } from './runtime/seating';
 import { Workgroup } from './runtime/workgroup';
 
 const MILLISECONDS_BETWEEN_PAUSES = 100;
+/** Holds one of two buffers while they are swapped. No variable can have this name. */
+const SPARE = 'a spare buffer';
 
 /** The choices that WGSL leaves to a GPU. */
 export interface Conditions {
@@ -40,12 +43,14 @@ export interface ReferenceRun {
   memory: Memory;
   /** By pass. */
   lanes: LaneMap[];
+  /** By pass: its latest dispatch. */
+  dispatches: Triple[];
 }
 
 interface Stage {
   lanes: LaneMap;
   seatingOf: (workgroup: number) => Seating;
-  order: Uint32Array | undefined;
+  orderSeed: number | undefined;
   workgroup: Workgroup;
   run: CompiledPass;
 }
@@ -65,7 +70,7 @@ export async function execute(plan: Plan, initial: Memory, options: ExecuteOptio
   let due = started + MILLISECONDS_BETWEEN_PAUSES;
   for (const done of runStages(plan, stages, memory, options.instruments ?? [])) {
     if (performance.now() < due) continue;
-    onProgress?.(done, workgroupsIn(plan), (performance.now() - started) / 1000);
+    onProgress?.(done, Math.max(workgroupsIn(plan), done), (performance.now() - started) / 1000);
     // Only a new task lets a message that cancels the run arrive.
     await new Promise((resume) => setTimeout(resume));
     signal?.throwIfAborted();
@@ -73,7 +78,11 @@ export async function execute(plan: Plan, initial: Memory, options: ExecuteOptio
   }
 
   for (const { name, writable } of plan.buffers) if (!writable) memory.delete(name);
-  return { memory, lanes: stages.map(({ lanes }) => lanes) };
+  return {
+    memory,
+    lanes: stages.map(({ lanes }) => lanes),
+    dispatches: stages.map(({ workgroup }) => workgroup.dispatch),
+  };
 }
 
 function prepare(pass: PlannedPass, index: number, memory: Memory, options: ExecuteOptions): Stage {
@@ -91,8 +100,7 @@ function prepare(pass: PlannedPass, index: number, memory: Memory, options: Exec
   const workgroup = new Workgroup(pass, index, seatingOf(0), loopLimit === 'off' ? Infinity : loopLimit);
   const unit = lowerPass(pass, memory);
   workgroup.listeners.push(...instruments.flatMap((instrument) => instrument.attach(unit, workgroup) ?? []));
-  const order = orderSeed === undefined ? undefined : orderOf(volume(pass.dispatch), orderSeed);
-  return { lanes, seatingOf, order, workgroup, run: compile(unit, workgroup, rejoinsLate) };
+  return { lanes, seatingOf, orderSeed, workgroup, run: compile(unit, workgroup, rejoinsLate) };
 }
 
 function requireWithinLimits({ program, entry, workgroupSize, dispatch, dispatchPath }: PlannedPass): void {
@@ -128,21 +136,45 @@ function* runStages(
     for (const instrument of instruments) instrument.onOverwrite?.(buffer, from);
   };
 
+  const exchange = ([a, b]: [string, string]): void => {
+    memory.set(SPARE, new Uint8Array(memory.get(a)?.length ?? 0));
+    overwrite(SPARE, a);
+    overwrite(a, b);
+    overwrite(b, SPARE);
+    memory.delete(SPARE);
+  };
+
   let done = 0;
   for (let round = 0; round < plan.rounds; round++) {
-    for (const stage of stages) {
-      const { clear = [], copy, repeat, dispatch } = stage.workgroup.pass;
+    for (const stage of stages.filter((_, index) => runsIn(plan, round, index))) {
+      const { workgroup } = stage;
+      const { clear = [], copy, swap, repeat } = workgroup.pass;
+      if (swap && round > 0) exchange(swap);
       for (const buffer of clear) overwrite(buffer);
       if (copy) overwrite(copy.to, copy.from);
+      workgroup.dispatch = dispatchOf(workgroup.pass, memory);
       for (let turn = 0; turn < repeat; turn++) {
+        if (swap && turn > 0) exchange(swap);
         yield* runDispatch(stage, done);
-        done += volume(dispatch);
+        done += volume(workgroup.dispatch);
       }
     }
   }
 }
 
-function* runDispatch({ workgroup, seatingOf, order, run }: Stage, doneBefore: number): Generator<number> {
+function dispatchOf(pass: PlannedPass, memory: Memory): Triple {
+  const source = pass.indirect && memory.get(pass.indirect.buffer);
+  if (!source) return pass.dispatch;
+  const [x, y, z] = wordsOf(source.subarray(pass.indirect?.offset));
+  requireWithinLimits({ ...pass, dispatch: [x, y, z] });
+  return [x, y, z];
+}
+
+function* runDispatch(
+  { workgroup, seatingOf, orderSeed, run }: Stage,
+  doneBefore: number,
+): Generator<number> {
+  const order = orderSeed === undefined ? undefined : orderOf(volume(workgroup.dispatch), orderSeed);
   for (const listener of workgroup.listeners) listener.onDispatch?.();
   try {
     for (let position = 0; position < volume(workgroup.dispatch); position++) {

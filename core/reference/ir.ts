@@ -1,5 +1,7 @@
 // The form between WGSL and JavaScript: scalar instructions under structured control flow, for one invocation.
 // Vectors, structs and pointers are gone by now, and so is every name and literal that the user wrote.
+import type { Texture } from '../data/texture';
+import type { Sampler } from '../kernel/setup';
 import type { Place } from '../problem';
 import type { Bytes } from '../schema';
 import type { Layout, ScalarKind } from '../wgsl/layout';
@@ -35,6 +37,9 @@ export interface Variable {
   buffer?: string;
   /** Those of the buffer, or a table of constants. */
   contents?: Bytes;
+  /** What it stands for, if it is a texture, whose texels it holds, or a sampler, which holds nothing. */
+  texture?: Texture;
+  sampler?: Sampler;
 }
 
 /** Addresses are even, which leaves the lowest bit to mark one whose index had to be clamped. */

@@ -92,7 +92,7 @@ function consultOracles(
   const passes = [...unjudged.passes];
   const comparisons = new Map<string, Comparison>();
 
-  const opinions = (setup.expect ?? []).map((expectation, index) => {
+  const opinions = (setup.stopAfter ? [] : (setup.expect ?? [])).map((expectation, index) => {
     const setupPath: SetupPath = ['expect', index];
     const recordOf = (name: string): BufferRecord =>
       unjudged.buffers.find((buffer) => buffer.name === name) ??
@@ -140,7 +140,7 @@ export function describeIdleness({ buffers }: Output): Problem[] {
   if (buffers.some(({ before, after }) => after && !sameBytes(before, after))) return [];
   const message = buffers.some(({ after }) => after)
     ? 'The run wrote nothing: every buffer holds what it started with. Check the inputs, and any count that the kernel tests first.'
-    : 'The run wrote nothing: the kernel uses no read_write buffer.';
+    : 'The run wrote nothing: the kernel uses no read_write buffer or storage texture.';
   return [{ severity: 'warning', kind: 'wrote-nothing', message }];
 }
 

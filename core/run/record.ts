@@ -1,4 +1,5 @@
 // What is kept of a run. Stores and reports hold these shapes, so fields are only ever added, as optional.
+import { textureSchema } from '../data/texture';
 import { adapterInfoSchema, type AdapterInfo } from '../gpu/adapter';
 import { kernelSchema } from '../kernel/kernel';
 import { litmusRecordSchema } from '../oracles/litmus/record';
@@ -26,7 +27,8 @@ export type PassRecord = z.infer<typeof passRecordSchema>;
 
 const bufferRecordSchema = z.object({
   name: z.string(),
-  space: z.enum(BUFFER_SPACES),
+  space: z.enum([...BUFFER_SPACES, 'texture']),
+  texture: textureSchema.optional(),
   layout: layoutSchema,
   input: z.string(),
   /** The pass to whose invocations `mapping` leads. */

@@ -109,13 +109,14 @@ export function outputOf(plan: Plan, initial: Memory, run: GpuRun): Output {
       file,
       entry: entry.name,
       workgroupSize,
-      dispatch,
       repeat,
       ...run.passes[index],
+      dispatch: run.passes[index]?.dispatch ?? dispatch,
     })),
-    buffers: plan.buffers.map(({ name, space, layout, input, pass, mapping }) => ({
+    buffers: plan.buffers.map(({ name, space, texture, layout, input, pass, mapping }) => ({
       name,
       space,
+      ...(texture && { texture }),
       layout,
       input,
       pass,

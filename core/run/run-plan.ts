@@ -44,7 +44,11 @@ export async function runPlan(
   const untouched = { instrumented: false, problems: [] };
   if (!isMeasured) {
     const { stages: passes, ...execution } = await execute(gpu, plan, stages, initial);
-    return { ...untouched, ...execution, passes: passes.map(({ nanoseconds }) => ({ nanoseconds })) };
+    return {
+      ...untouched,
+      ...execution,
+      passes: passes.map(({ nanoseconds, dispatch }) => ({ nanoseconds, dispatch })),
+    };
   }
 
   return withSession(gpu, { plan, stages, initial }, async (session) => {
@@ -59,11 +63,13 @@ export async function runPlan(
     const pace = timing
       ? undefined
       : await iterate(session, watched, { onProgress: onProgress && report, signal });
+    const dispatches = await session.readDispatches();
     const times = timing ?? pace?.timing;
     return {
       ...untouched,
       memory: await session.read(),
       passes: plan.passes.map((_, slot) => ({
+        dispatch: dispatches[slot],
         lanes: guarded?.passes[slot].lanes,
         nanoseconds: times?.passes[slot].statistics?.median,
       })),

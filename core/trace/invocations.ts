@@ -1,5 +1,5 @@
 // Invocations, and which elements of a buffer each one is taken to own.
-import { type Triple, volume, z } from '../schema';
+import { type Triple, tripleSchema, volume, z } from '../schema';
 import { plural } from '../wording';
 
 export interface DispatchShape {
@@ -22,6 +22,9 @@ export const mappingSchema = z.strictObject({
     .min(1)
     .default(1)
     .describe('Elements an invocation; for per-workgroup, elements a workgroup.'),
+  grid: tripleSchema
+    .optional()
+    .describe('The elements are a grid of this size, in which a global id names one.'),
 });
 export type ElementMapping = z.infer<typeof mappingSchema>;
 
@@ -35,6 +38,10 @@ export function flatIndexOf([x, y, z]: Triple, [width, height]: Triple): number 
 
 function perAxis(valueOn: (axis: number) => number): Triple {
   return [valueOn(0), valueOn(1), valueOn(2)];
+}
+
+function liesIn(extent: Triple, coordinates: Triple): boolean {
+  return coordinates.every((coordinate, axis) => coordinate < extent[axis]);
 }
 
 export function globalSizeOf({ workgroupSize, dispatch }: DispatchShape): Triple {
@@ -63,10 +70,14 @@ export function elementsPerInvocation(shape: DispatchShape, { order, count }: El
 /** The invocation's `nth` element, which may lie past the buffer's end. */
 export function elementOf(
   shape: DispatchShape,
-  { order, count }: ElementMapping,
+  { order, count, grid }: ElementMapping,
   invocation: Invocation,
   nth: number,
 ): number | undefined {
+  if (grid) {
+    const id = globalIdOf(shape, invocation);
+    return nth === 0 && liesIn(grid, id) ? flatIndexOf(id, grid) : undefined;
+  }
   const { workgroup, localIndex } = invocation;
   const size = volume(shape.workgroupSize);
   if (order === 'workgroup') return (workgroup * size + localIndex) * count + nth;
@@ -82,11 +93,17 @@ export function elementOf(
 /** The inverse of `elementOf`. Undefined for an element that no invocation owns. */
 export function ownerOf(
   shape: DispatchShape,
-  { order, count }: ElementMapping,
+  { order, count, grid }: ElementMapping,
   element: number,
 ): (Invocation & { nth: number }) | undefined {
   const size = volume(shape.workgroupSize);
   const globalSize = globalSizeOf(shape);
+  if (grid) {
+    const id = coordinatesOf(element, grid);
+    return liesIn(grid, id) && liesIn(globalSize, id)
+      ? { ...invocationWithId(shape, id), nth: 0 }
+      : undefined;
+  }
   const total = volume(globalSize);
   if (element >= count * (order === 'per-workgroup' ? volume(shape.dispatch) : total)) return undefined;
 
@@ -100,7 +117,8 @@ export function ownerOf(
   return { ...invocationWithId(shape, coordinatesOf(owner, globalSize)), nth };
 }
 
-export function describeMapping(shape: DispatchShape, { order, count }: ElementMapping): string {
+export function describeMapping(shape: DispatchShape, { order, count, grid }: ElementMapping): string {
+  if (grid) return `Each invocation owns the element at its global id, in a grid of ${grid.join('×')}.`;
   if (order === 'per-workgroup')
     return `Each workgroup owns ${plural(count, 'element')}, from its first invocation on.`;
   const [width, height, depth] = globalSizeOf(shape);

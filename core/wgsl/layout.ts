@@ -76,7 +76,7 @@ export function scalarLayout(scalar: ScalarKind): ScalarLayout {
   return { kind: 'scalar', name: scalar, scalar, size, align: size, scalars: 1 };
 }
 
-function sequenceLayout(
+export function sequenceLayout(
   kind: SequenceLayout['kind'],
   name: string,
   element: Layout,

@@ -1,4 +1,5 @@
 import type { Triple } from '../schema';
+import { type Handle, handleOf } from './handles';
 import { type Layout, layoutOf, roundUp } from './layout';
 import type { Program } from './program';
 import { type Reach, reachOf } from './reach';
@@ -18,6 +19,8 @@ export interface Resource {
   group: number;
   binding: number;
   layout: Layout | undefined;
+  /** Of a texture or a sampler, unless it is of a kind that Lanescope cannot make. */
+  handle?: Handle;
 }
 
 export interface Override {
@@ -69,14 +72,17 @@ function reflectResource(program: Program, declaration: NodeOf<'gvar'>): Resourc
   if (!space) return undefined;
   const slot = (attribute: string): number =>
     program.numberOf(attributeArguments(declaration, attribute)?.[0]) ?? 0;
+  const type = program.declaredType(declaration);
+  const handle = handleOf(type);
   return {
     name: nameOf(declaration),
     declaration,
     space,
-    writable: access === 'read_write',
+    writable: handle?.kind === 'storage' ? handle.access !== 'read' : access === 'read_write',
     group: slot('group'),
     binding: slot('binding'),
-    layout: layoutOf(program, program.declaredType(declaration)),
+    layout: layoutOf(program, type),
+    handle,
   };
 }
 

@@ -2,12 +2,11 @@
 // and the reference run the very same rewrite, and the loop guard fits over it as over a user's kernel.
 import logHelpers from '@shaders/instrument/log.wgsl?raw';
 import { wordsOf } from '../../data/scalars';
-import type { Plan, PlannedBuffer, PlannedPass } from '../../kernel/plan';
+import { type Plan, type PlannedBuffer, type PlannedPass, rebind } from '../../kernel/plan';
 import { type Bytes, volume } from '../../schema';
 import { withLength } from '../../wgsl/layout';
 import { Program } from '../../wgsl/program';
 import { reflect } from '../../wgsl/reflect';
-import { nameOf } from '../../wgsl/syntax';
 import {
   type BuiltinInput,
   builtinReader,
@@ -79,12 +78,7 @@ export class LoggedPass {
     const program = Program.read(rewriter.result()).withOverrides(pass.overrides);
     program.requireWhole();
     const [entry] = reflect(program).entryPoints;
-    const bindings = entry.resources.map((resource) => ({
-      resource,
-      buffer:
-        pass.bindings.find((known) => nameOf(known.resource.declaration) === resource.name)?.buffer ??
-        this.bufferName,
-    }));
+    const bindings = rebind(pass, entry, () => this.bufferName);
     this.finished = { pass: { ...pass, program, entry, bindings }, counters };
   }
 

@@ -1,11 +1,14 @@
 import type { Builtin } from './builtin';
 import { BUILTINS } from './table';
+import { TEXTURE_BUILTINS } from './textures';
 
 export type BuiltinDoc = Omit<Builtin, 'meaning'>;
 
 /** For hovers and completions. */
-export const BUILTIN_DOCS: BuiltinDoc[] = Array.from(BUILTINS.values(), ({ name, signature, summary }) => ({
-  name,
-  signature,
-  summary,
-}));
+export const BUILTIN_DOCS: BuiltinDoc[] = [...BUILTINS.values(), ...TEXTURE_BUILTINS.values()].map(
+  ({ name, signature, summary }) => ({
+    name,
+    signature,
+    summary,
+  }),
+);

@@ -20,7 +20,10 @@ export class Leeway {
     influenceOf(
       [...holders],
       this.units,
-      this.plan.passes.flatMap(({ copy }) => copy ?? []),
+      this.plan.passes.flatMap(({ copy, swap }) => [
+        ...(copy ? [copy] : []),
+        ...(swap ?? []).map((from, side, both) => ({ from, to: both[1 - side] })),
+      ]),
     ),
   );
 

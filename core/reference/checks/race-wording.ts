@@ -1,4 +1,4 @@
-import type { InstructionOf } from '../ir';
+import type { InstructionOf, Variable } from '../ir';
 import type { Workgroup } from '../runtime/workgroup';
 import { elementName } from './cells';
 import { type Finding, findingOf, linkTo } from './findings';
@@ -13,6 +13,11 @@ interface Party {
 
 export function isWrite(access: MemoryAccess): boolean {
   return access.op === 'store' || (access.op === 'atomic' && access.operation.update !== undefined);
+}
+
+/** The barrier that orders accesses to a shared variable. */
+export function barrierSpaceOf({ space, texture }: Variable): InstructionOf<'barrier'>['space'] {
+  return texture ? 'texture' : space === 'workgroup' ? 'workgroup' : 'storage';
 }
 
 function isPlainStore(access: MemoryAccess): boolean {
@@ -42,7 +47,7 @@ export function describeClash(
   const isAcross = writer.workgroup !== other.workgroup;
   const isAtomic = writer.access.op === 'atomic';
   const isComponent = parties.some(({ access }) => access.op === 'store' && access.vector);
-  const barrier = variable.space === 'workgroup' ? 'workgroupBarrier()' : 'storageBarrier()';
+  const barrier = `${barrierSpaceOf(variable)}Barrier()`;
   const sentences = [
     `${element} is ${deedOf(writer)}${whereOf(writer)}, and ${deedOf(other)}${whereOf(other)}, ${isAcross ? 'and no barrier reaches across workgroups' : `with no ${barrier} between them`}.`,
     isAtomic && 'The result depends on which comes first.',

@@ -12,7 +12,7 @@ import type { Findings } from './findings';
 import { type Accessor, type Clash, History } from './history';
 import { LazyMap } from './lazy-map';
 import type { Leeway } from './leeway';
-import { describeClash, isWrite, type MemoryAccess } from './race-wording';
+import { barrierSpaceOf, describeClash, isWrite, type MemoryAccess } from './race-wording';
 
 export function raceCheck(findings: Findings, leeway: Leeway): Instrument {
   return {
@@ -39,7 +39,8 @@ export function raceCheck(findings: Findings, leeway: Leeway): Instrument {
         },
         onBarrier(space): void {
           if (space === 'workgroup') for (const history of local) history.forget();
-          if (space === 'storage') for (const history of global) history.epoch++;
+          for (const { variable, history } of watches)
+            if (space !== 'workgroup' && space === barrierSpaceOf(variable)) history.epoch++;
         },
       };
     },

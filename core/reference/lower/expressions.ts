@@ -2,6 +2,7 @@
 import { calleeOf, type Declaration, type Expression, type NodeOf, type Type } from '../../wgsl/syntax';
 import { scalarType } from '../../wgsl/types';
 import { BUILTINS } from '../builtins/table';
+import { callTextureBuiltin, TEXTURE_BUILTINS } from '../builtins/textures';
 import { type Instruction, isConstant, type Operand } from '../ir';
 import type { Arithmetic } from './arithmetic';
 import type { Builder } from './builder';
@@ -102,6 +103,8 @@ export class Expressions {
     const given = node.arguments.map((argument) => this.load(argument));
     if (declaration?.kind === 'fn') return module.call(declaration, given);
 
+    const onTexture = declaration ? undefined : TEXTURE_BUILTINS.get(name);
+    if (onTexture) return callTextureBuiltin(module, onTexture, given);
     const builtin = declaration ? undefined : BUILTINS.get(name);
     if (builtin) {
       const result = name === 'bitcast' ? code.program.typeOf(node) : undefined;

@@ -1,4 +1,5 @@
 // Module-scope declarations, each lowered when it is first used.
+import { texelLayoutOf } from '../../data/texture';
 import type { PlannedPass } from '../../kernel/plan';
 import type { Bytes } from '../../schema';
 import { type Layout, runtimeArrayOf, withLength } from '../../wgsl/layout';
@@ -16,6 +17,7 @@ import { type Loaded, Memory, wholeOf } from './memory';
 import { Routines } from './routines';
 import { constantOf, requireAssertion } from './statements';
 import { concreteKind, type Reference, type Term, type Value } from './terms';
+import { samplerTerm, textureTerm } from './texels';
 
 /** The instructions of a pass, bound to the given contents of its buffers. */
 export function lowerPass(pass: PlannedPass, buffers: Map<string, Bytes>): Unit {
@@ -107,7 +109,7 @@ class PassModule implements Module {
     return scalarOf(kind, WRAP[kind](Number(pass.overrides[name])));
   }
 
-  private variable(declaration: NodeOf<'gvar'>): Reference {
+  private variable(declaration: NodeOf<'gvar'>): Term {
     const { code, memory } = this;
     const [name, space] = [nameOf(declaration), declaration.template?.[0]?.name];
     if (space === 'workgroup') return memory.allocate(this.typeOf(declaration), name, space);
@@ -120,9 +122,12 @@ class PassModule implements Module {
     }
 
     const binding = this.pass.bindings.find(({ resource }) => resource.declaration === declaration);
+    const type = this.typeOf(declaration);
+    if (binding?.sampler) return samplerTerm(code, name, type, binding.sampler);
     const contents = binding && this.buffers.get(binding.buffer);
-    if (!contents || !binding.resource.layout) return code.cannotRun(`${name}, which is not in a buffer`);
-    const layout = fitted(binding.resource.layout, contents.length);
+    const declared = binding?.texture ? texelLayoutOf(binding.texture) : binding?.resource.layout;
+    if (!contents || !declared) return code.cannotRun(`${name}, which is not in a buffer`);
+    const layout = fitted(declared, contents.length);
     if (layout.size > contents.length)
       code.invalid(
         `${name} needs ${formatCount(layout.size)} bytes, and ${binding.buffer} has ${formatCount(contents.length)}.`,
@@ -133,8 +138,9 @@ class PassModule implements Module {
       code.invalid(
         `${name} and ${twin.name} are both bound to ${binding.buffer}, which WebGPU allows only if neither can be written.`,
       );
-    const variable = code.variable({ name, space: access, layout, buffer: binding.buffer, contents });
-    return wholeOf(variable, this.typeOf(declaration));
+    const { buffer, texture } = binding;
+    const variable = code.variable({ name, space: access, layout, buffer, contents, texture });
+    return texture ? textureTerm(variable, type, texture) : wholeOf(variable, type);
   }
 }
 

@@ -1,4 +1,5 @@
 // Functions. Each is lowered once for every set of variables that its pointer arguments lead into.
+import { isHandleType } from '../../wgsl/handles';
 import { builtinValueOf, nameOf, type NodeOf } from '../../wgsl/syntax';
 import { scalarCountOf } from '../../wgsl/types';
 import { plural } from '../../wording';
@@ -78,7 +79,7 @@ export class Routines {
 
     const parameters = callee.params.map((parameter, index): Parameter => {
       const [type, argument] = [code.program.declaredType(parameter), given[index]];
-      if (type.kind !== 'ptr') return memory.reserve(type, nameOf(parameter));
+      if (type.kind !== 'ptr' && !isHandleType(type)) return memory.reserve(type, nameOf(parameter));
       if (argument.form !== 'pointer')
         return code.invalid(`Expected a pointer, but this is ${typeNameOf(argument)}.`);
       coerce(code, argument, type);

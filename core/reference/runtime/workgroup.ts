@@ -21,7 +21,8 @@ export interface Listener {
 export class Workgroup {
   readonly invocations: number;
   readonly size: Triple;
-  readonly dispatch: Triple;
+  /** Of the dispatch under way, as an indirect one can differ each time. */
+  dispatch: Triple;
   /** Three coordinates for each local index. */
   readonly localIds: Int32Array;
   readonly active: LaneSet;

@@ -8,7 +8,7 @@ import {
   ROW_HEADER_WORDS,
 } from '../../instrument/debug/printing';
 import { type Kernel, readPrograms } from '../../kernel/kernel';
-import type { Plan, PlannedPass } from '../../kernel/plan';
+import { type Plan, type PlannedPass, rebind } from '../../kernel/plan';
 import { describeProblem, isError, type Problem, ProblemError, refuse } from '../../problem';
 import type { PrintLog } from '../../trace/format';
 import { scalarOfWord } from '../../trace/log-reader';
@@ -89,15 +89,11 @@ function withProgram(pass: PlannedPass, marked: Program, comments: PrintComment[
   }
   const program = marked.withOverrides(pass.overrides);
   const entry = reflect(program).entryPoints.find(({ name }) => name === pass.entry.name) ?? pass.entry;
-  const bindings = entry.resources.map((resource) => ({
-    resource,
-    buffer:
-      pass.bindings.find((known) => known.resource.name === resource.name)?.buffer ??
-      refuse(
-        `A comment reads ${resource.name}, which ${entry.name} itself does not use, so it has no buffer.`,
-        { place: comments[0].place },
-      ),
-  }));
+  const bindings = rebind(pass, entry, ({ name }) =>
+    refuse(`A comment reads ${name}, which ${entry.name} itself does not use, so it has no buffer.`, {
+      place: comments[0].place,
+    }),
+  );
   return { ...pass, program, entry, bindings };
 }
 

@@ -1,9 +1,9 @@
 import { bytesOf } from '../../data/scalars';
 import { rewriteForTrace } from '../../instrument/debug/tracing';
 import type { Kernel } from '../../kernel/kernel';
-import type { Plan } from '../../kernel/plan';
+import { type Plan, withDispatches } from '../../kernel/plan';
 import { refuse } from '../../problem';
-import { volume } from '../../schema';
+import { type Triple, volume } from '../../schema';
 import type { Trace, TraceRequest } from '../../trace/format';
 import { arrangementOf } from '../../trace/lane-map';
 import { LogReader } from '../../trace/log-reader';
@@ -28,13 +28,14 @@ function requireInPlan({ passes, rounds }: Plan, { pass, turn, workgroup }: Trac
     refuse(`${label} is dispatched ${plural(rounds * repeat, 'time')}, so there is no turn ${turn + 1}.`);
 }
 
-/** The run is absent if only the traced workgroup ran. */
+/** The run is absent if only the traced workgroup ran. `ran` has the sizes that indirect dispatches came to. */
 export async function recordTrace(
   device: Device,
   kernel: Kernel,
   request: TraceRequest,
+  ran: { dispatch: Triple }[] = [],
 ): Promise<{ trace: Trace; run?: DebugRun }> {
-  const whole = device.plan(kernel);
+  const whole = withDispatches(device.plan(kernel), ran);
   requireInPlan(whole, request);
   const { workgroupSize, dispatch } = whole.passes[request.pass];
   const invocations = volume(workgroupSize);
@@ -46,6 +47,7 @@ export async function recordTrace(
     ? {
         ...whole,
         rounds: 1,
+        lastRoundPasses: undefined,
         passes: [...whole.passes.slice(0, request.pass), { ...whole.passes[request.pass], repeat: 1 }],
       }
     : whole;

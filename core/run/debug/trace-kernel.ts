@@ -31,12 +31,12 @@ export async function withTraces(result: CaseResult, options: TraceOptions): Pro
   try {
     const where = writerOf ? await findWriter(device, kernel, writerOf) : { pass, turn, workgroup };
     const request = { ...where, light, lines, logBytes };
-    const { trace, run } = await recordTrace(device, kernel, request);
+    const { trace, run } = await recordTrace(device, kernel, request, output.passes);
     traces.push(trace);
     problems.push(...describeCutOff(trace), ...describeChangedOutput(result, run));
     if (gpu && withReference) {
       const imitation = referenceDevice(options, { device, lanes: run?.lanes ?? [] });
-      traces.push((await recordTrace(imitation, kernel, request)).trace);
+      traces.push((await recordTrace(imitation, kernel, request, output.passes)).trace);
     }
   } catch (error) {
     if (!(error instanceof ProblemError)) throw error;

@@ -3,7 +3,7 @@ import { Scalars } from '../../data/scalars';
 import type { Gpu } from '../../gpu/device';
 import { chooseSubgroupSize } from '../../gpu/subgroup-size';
 import type { Kernel } from '../../kernel/kernel';
-import type { Plan } from '../../kernel/plan';
+import { type Plan, withDispatches } from '../../kernel/plan';
 import { Mark } from '../../oracles/comparison';
 import { type Problem, ProblemError, refuse } from '../../problem';
 import type { ReferenceRun } from '../../reference/execute';
@@ -52,7 +52,7 @@ export async function compareWithReference(
 
   let obstacle = 'The GPU was not compared with the reference';
   try {
-    const plan = planForReference(kernel, plannedSize);
+    const plan = withDispatches(planForReference(kernel, plannedSize), output.passes);
     if (!force) requireModestSize(plan);
     const initial = new Map(output.buffers.map(({ name, before }) => [name, before]));
     const conditions = {

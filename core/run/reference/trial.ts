@@ -75,8 +75,8 @@ export class Trial {
     return (this.floatError ??= this.run(bounds).then(() => ({ bounds, leeway })));
   }
 
-  outputOf({ memory, lanes }: ReferenceRun): Output {
-    const passes = lanes.map((map) => ({ lanes: map }));
+  outputOf({ memory, lanes, dispatches }: ReferenceRun): Output {
+    const passes = lanes.map((map, index) => ({ lanes: map, dispatch: dispatches[index] }));
     return outputOf(this.plan, this.initial, { memory, passes, instrumented: false, problems: [] });
   }
 

@@ -1,0 +1,116 @@
+// Texel formats: what a channel can hold, and the bits that hold it.
+import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
+import type { ScalarKind } from '../wgsl/layout';
+
+type Encoding = 'unorm' | 'snorm' | 'uint' | 'sint' | 'float';
+
+export interface Channel {
+  encoding: Encoding;
+  bits: number;
+  /** The first of its bits in a texel. */
+  position: number;
+}
+
+export interface TexelFormat {
+  /** In the order red, green, blue, alpha. */
+  channels: Channel[];
+  bytes: number;
+  /** What a shader reads a channel as. */
+  kind: Extract<ScalarKind, 'f32' | 'u32' | 'i32'>;
+}
+
+function formatOf(encoding: Encoding, widths: number[], order: number[] = [...widths.keys()]): TexelFormat {
+  const bitsBefore = (slot: number): number => widths.slice(0, slot).reduce((sum, bits) => sum + bits, 0);
+  return {
+    channels: order.map((slot) => ({ encoding, bits: widths[slot], position: bitsBefore(slot) })),
+    bytes: bitsBefore(widths.length) / 8,
+    kind: encoding === 'uint' ? 'u32' : encoding === 'sint' ? 'i32' : 'f32',
+  };
+}
+
+const ENCODINGS_BY_WIDTH: [number, Encoding[]][] = [
+  [8, ['unorm', 'snorm', 'uint', 'sint']],
+  [16, ['unorm', 'snorm', 'uint', 'sint', 'float']],
+  [32, ['uint', 'sint', 'float']],
+];
+
+/** By WebGPU's name. */
+export const TEXEL_FORMATS: Record<string, TexelFormat> = {
+  ...Object.fromEntries(
+    ['r', 'rg', 'rgba'].flatMap((names) =>
+      ENCODINGS_BY_WIDTH.flatMap(([bits, encodings]) =>
+        encodings.map((encoding): [string, TexelFormat] => [
+          `${names}${bits}${encoding}`,
+          formatOf(encoding, Array<number>(names.length).fill(bits)),
+        ]),
+      ),
+    ),
+  ),
+  bgra8unorm: formatOf('unorm', [8, 8, 8, 8], [2, 1, 0, 3]),
+  rgb10a2unorm: formatOf('unorm', [10, 10, 10, 2]),
+  rgb10a2uint: formatOf('uint', [10, 10, 10, 2]),
+  depth16unorm: formatOf('unorm', [16]),
+};
+
+export function isNormalized({ encoding }: Channel): boolean {
+  return encoding === 'unorm' || encoding === 'snorm';
+}
+
+function isSigned({ encoding }: Channel): boolean {
+  return encoding === 'snorm' || encoding === 'sint';
+}
+
+/** The greatest code of a channel that is no float. In a normalized one it stands for 1. */
+export function greatestCodeOf(channel: Channel): number {
+  return 2 ** (channel.bits - Number(isSigned(channel))) - 1;
+}
+
+export function rangeOf(channel: Channel): [least: number, most: number] {
+  if (channel.encoding === 'float') return [-Infinity, Infinity];
+  const most = isNormalized(channel) ? 1 : greatestCodeOf(channel);
+  return [channel.encoding === 'snorm' ? -1 : isSigned(channel) ? -most - 1 : 0, most];
+}
+
+/** Gives the nearest value that the channel holds. */
+export function quantizerOf(channel: Channel): (value: number) => number {
+  if (channel.encoding === 'float') return channel.bits === 16 ? f16round : Math.fround;
+  const [least, most] = rangeOf(channel);
+  const scale = isNormalized(channel) ? greatestCodeOf(channel) : 1;
+  return (value) => (Math.round(Math.min(Math.max(value, least), most) * scale) || 0) / scale;
+}
+
+export interface ChannelCodec {
+  /** `texel` is a byte offset. Whole words are touched, so three bytes have to follow the last texel. */
+  read(view: DataView, texel: number): number;
+  /** Takes a value that the channel holds, and bits that are still zero. */
+  write(view: DataView, texel: number, value: number): void;
+}
+
+export function codecOf(channel: Channel): ChannelCodec {
+  const { encoding, bits, position } = channel;
+  const [byte, shift] = [position >> 3, position & 7];
+  if (encoding === 'float' && bits === 16) {
+    return {
+      read: (view, texel) => getFloat16(view, texel + byte, true),
+      write: (view, texel, value) => setFloat16(view, texel + byte, value, true),
+    };
+  }
+  if (encoding === 'float') {
+    return {
+      read: (view, texel) => view.getFloat32(texel + byte, true),
+      write: (view, texel, value) => view.setFloat32(texel + byte, value, true),
+    };
+  }
+  const [spare, signed, [least]] = [32 - bits, isSigned(channel), rangeOf(channel)];
+  const scale = isNormalized(channel) ? greatestCodeOf(channel) : 1;
+  return {
+    read(view, texel): number {
+      const atTop = view.getUint32(texel + byte, true) << (spare - shift);
+      return Math.max((signed ? atTop >> spare : atTop >>> spare) / scale, least);
+    },
+    write(view, texel, value): void {
+      const field = (Math.round(value * scale) << spare) >>> (spare - shift);
+      view.setUint32(texel + byte, view.getUint32(texel + byte, true) | field, true);
+    },
+  };
+}

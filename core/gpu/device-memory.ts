@@ -1,0 +1,92 @@
+import type { Plan } from '../kernel/plan';
+import type { Bytes } from '../schema';
+import type { Gpu } from './device';
+import { encodeCopy, type Holding } from './holding';
+import { createTexture, writeTexels } from './textures';
+
+/** Contents by buffer name. */
+export type Memory = Map<string, Bytes>;
+
+export type Own = <Resource extends { destroy(): void }>(resource: Resource) => Resource;
+
+/** A plan's buffers and textures on the GPU. Each goes there when it is first asked for. */
+export class DeviceMemory {
+  private readonly holdings = new Map<string, Holding>();
+  private readonly originals = new Map<string, Holding>();
+  private readonly blanks = new Map<string, Holding>();
+  /** For each name that has been swapped, the name under which its holding was made. */
+  private readonly origins = new Map<string, string>();
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly plan: Plan,
+    private readonly initial: Memory,
+    private readonly own: Own,
+  ) {}
+
+  /** The same text whenever each name stands for the same holding. */
+  get arrangement(): string {
+    return JSON.stringify([...this.origins.values()]);
+  }
+
+  has(name: string): boolean {
+    return this.holdings.has(name);
+  }
+
+  get(name: string): Holding {
+    return this.keptIn(this.holdings, name, this.contentsOf(name));
+  }
+
+  contentsOf(name: string): Bytes {
+    const contents = this.initial.get(name);
+    if (!contents) throw new Error(`No contents were made for ${name}`);
+    return contents;
+  }
+
+  allocate(size: number, label = ''): GPUBuffer {
+    const { STORAGE, UNIFORM, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const usage = STORAGE | UNIFORM | INDIRECT | COPY_SRC | COPY_DST;
+    return this.own(this.gpu.device.createBuffer({ size, usage, label }));
+  }
+
+  /** The two trade names, for the commands from here on. Nothing is copied. */
+  swap([a, b]: [string, string]): void {
+    const [first, second] = [this.get(a), this.get(b)];
+    this.holdings.set(a, second).set(b, first);
+    const [ofA, ofB] = [a, b].map((name) => this.origins.get(name) ?? name);
+    this.origins.set(a, ofB).set(b, ofA);
+  }
+
+  encodeClear(commands: GPUCommandEncoder, name: string): void {
+    const holding = this.get(name);
+    if ('buffer' in holding) commands.clearBuffer(holding.buffer);
+    else encodeCopy(commands, this.keptIn(this.blanks, name), holding);
+  }
+
+  encodeRestore(commands: GPUCommandEncoder, name: string): void {
+    encodeCopy(commands, this.keptIn(this.originals, name, this.contentsOf(name)), this.get(name));
+  }
+
+  private keptIn(kept: Map<string, Holding>, name: string, contents?: Bytes): Holding {
+    const holding = kept.get(name) ?? this.create(name, contents);
+    kept.set(name, holding);
+    return holding;
+  }
+
+  private create(name: string, contents: Bytes | undefined): Holding {
+    const { device } = this.gpu;
+    const description = this.plan.buffers.find((buffer) => buffer.name === name)?.texture;
+    if (!description) {
+      const buffer = this.allocate(this.contentsOf(name).length, name);
+      if (contents) device.queue.writeBuffer(buffer, 0, contents);
+      return { buffer };
+    }
+    // By format, as a swap can bring a texture to any variable of its format.
+    const isStorage = this.plan.passes
+      .flatMap(({ bindings }) => bindings)
+      .some(({ resource: { handle } }) => handle?.kind === 'storage' && handle.format === description.format);
+    const texture = this.own(createTexture(device, name, description, isStorage));
+    if (contents) writeTexels(device, texture, description, contents);
+    return { texture, description };
+  }
+}

@@ -1,0 +1,127 @@
+// The format and size of each texture: from its variables, the setup, its image, or the work to be done.
+import { fileNamedBy } from '../data/files';
+import { isPngName, type PngHeader, pngHeaderOf } from '../data/formats/png';
+import type { Scalars } from '../data/scalars';
+import { rangeOf, TEXEL_FORMATS } from '../data/texel-formats';
+import { AXES, describeTexture, type Texture, type TextureDimension } from '../data/texture';
+import { refuse } from '../problem';
+import { type Triple, volume } from '../schema';
+import { globalSizeOf } from '../trace/invocations';
+import { type TextureHandle, textureHandleOf } from '../wgsl/handles';
+import type { Resource } from '../wgsl/reflect';
+import type { Kernel } from './kernel';
+import type { DraftPass } from './passes';
+
+interface TextureUse {
+  buffer: string;
+  resource: Resource;
+  handle: TextureHandle;
+  pass: DraftPass;
+}
+
+const DEFAULT_SIZE: Triple = [32, 32, 4];
+const INTEGER_FORMATS = { u32: 'rgba32uint', i32: 'rgba32sint' };
+
+/** By the name of the buffer that stands for each. */
+export function planTextures(kernel: Kernel, passes: DraftPass[]): Map<string, Texture> {
+  const uses = passes.flatMap((pass) =>
+    pass.bindings.flatMap(({ buffer, resource }): TextureUse[] => {
+      const handle = textureHandleOf(resource);
+      return handle ? [{ buffer, resource, handle, pass }] : [];
+    }),
+  );
+  const anyStatedSize = uses.map((use) => statedSizeOf(kernel, use)).find(Boolean);
+  const textures = new Map<string, Texture>();
+  for (const use of uses) {
+    const { buffer, handle, pass } = use;
+    const partners = [buffer, ...passes.flatMap(({ swap }) => (swap?.includes(buffer) ? swap : []))];
+    const texture = textures.get(buffer) ?? {
+      format: formatFor(
+        kernel,
+        use,
+        uses.filter((other) => partners.includes(other.buffer)),
+      ),
+      dimension: handle.dimension,
+      size: flattened(statedSizeOf(kernel, use) ?? anyStatedSize ?? sizeCoveredBy(pass), handle.dimension),
+    };
+    requireFit(use, texture);
+    textures.set(buffer, texture);
+  }
+  return textures;
+}
+
+/** The texture that has an invocation for each texel, unless the setup gives a dispatch. */
+export function canvasOf(
+  { bindings, workgroupSize }: DraftPass,
+  textures: Map<string, Texture>,
+): Texture | undefined {
+  const bound = bindings.filter(({ resource }) => textureHandleOf(resource));
+  const canvas =
+    bound.find(({ resource }) => resource.writable) ?? (workgroupSize[1] > 1 ? bound.at(0) : undefined);
+  return canvas && textures.get(canvas.buffer);
+}
+
+/** Values that the user wrote are rounded to the format, and never clamped to it. */
+export function requireInRange(name: string, { format }: Texture, texels: Scalars): void {
+  const ranges = TEXEL_FORMATS[format].channels.map(rangeOf);
+  for (let index = 0; index < texels.length; index++) {
+    const [value, [least, most]] = [texels.get(index), ranges[index % ranges.length]];
+    if (value < least || value > most)
+      refuse(
+        `${name}: ${value} in texel ${Math.floor(index / ranges.length)} does not fit ${format}, which holds ${least} to ${most}.`,
+        { setupPath: ['buffers', name, 'input'] },
+      );
+  }
+}
+
+function imageOf({ setup, data }: Kernel, buffer: string): PngHeader | undefined {
+  const file = fileNamedBy(setup.buffers?.[buffer]?.input ?? setup.fill);
+  if (file === undefined || !isPngName(file) || !Object.hasOwn(data, file)) return undefined;
+  return pngHeaderOf(file, data[file], (message) =>
+    refuse(`${buffer}: ${message}`, { setupPath: ['buffers', buffer, 'input'] }),
+  );
+}
+
+function statedSizeOf(kernel: Kernel, { buffer, handle }: TextureUse): Triple | undefined {
+  const [stated, image] = [kernel.setup.buffers?.[buffer]?.size, imageOf(kernel, buffer)];
+  if (!stated) return image && [image.width, image.height, 1];
+  if (stated.slice(AXES[handle.dimension]).some((extent) => extent > 1))
+    refuse(`${buffer} is a ${handle.dimension} texture, so it cannot be ${stated.join('×')}.`, {
+      setupPath: ['buffers', buffer, 'size'],
+    });
+  const [width, height = 1, depth = 1] = stated;
+  return [width, height, depth];
+}
+
+function sizeCoveredBy({ dispatch, workgroupSize }: DraftPass): Triple {
+  const covered = dispatch && globalSizeOf({ dispatch, workgroupSize });
+  return covered && covered[1] > 1 && volume(covered) > 0 ? covered : DEFAULT_SIZE;
+}
+
+function flattened([width, height, depth]: Triple, dimension: TextureDimension): Triple {
+  return [width, AXES[dimension] > 1 ? height : 1, AXES[dimension] > 2 ? depth : 1];
+}
+
+function formatFor(kernel: Kernel, { buffer, handle }: TextureUse, related: TextureUse[]): string {
+  const { format, input } = kernel.setup.buffers?.[buffer] ?? {};
+  if (format) return format;
+  if (handle.kind === 'storage') return handle.format;
+  for (const { handle: other } of related) if (other.kind === 'storage') return other.format;
+  if (handle.isDepth) return 'depth16unorm';
+  if (handle.scalar !== 'f32') return INTEGER_FORMATS[handle.scalar];
+  const fitsBytes = input === undefined || (imageOf(kernel, buffer)?.bitDepth ?? Infinity) <= 8;
+  return fitsBytes ? 'rgba8unorm' : 'rgba32float';
+}
+
+function requireFit({ buffer, resource, handle, pass: { program } }: TextureUse, texture: Texture): void {
+  const { format, dimension } = texture;
+  const takesFormat =
+    handle.kind === 'storage'
+      ? handle.format === format
+      : handle.scalar === TEXEL_FORMATS[format].kind && handle.isDepth === format.startsWith('depth');
+  if (takesFormat && handle.dimension === dimension) return;
+  refuse(
+    `${buffer} is a ${dimension} texture of ${describeTexture(texture)}, which \`${program.textOf(resource.declaration.name)}\` cannot take.`,
+    { place: program.placeOf(resource.declaration.name), setupPath: ['buffers', buffer, 'format'] },
+  );
+}

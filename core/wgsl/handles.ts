@@ -1,0 +1,35 @@
+// The types of textures and samplers.
+import { TEXEL_FORMATS, type TexelFormat } from '../data/texel-formats';
+import { TEXTURE_DIMENSIONS, type TextureDimension } from '../data/texture';
+import type { Type } from './syntax';
+
+export type TextureHandle = { dimension: TextureDimension } & (
+  | { kind: 'sampled'; scalar: TexelFormat['kind']; isDepth: boolean }
+  | { kind: 'storage'; format: string; access: 'read' | 'write' | 'read_write' }
+);
+
+export type Handle = TextureHandle | { kind: 'sampler'; compares: boolean };
+
+export function isHandleType({ kind }: Type): boolean {
+  return kind === 'texture' || kind === 'sampler';
+}
+
+/** Undefined for any other type, and for a texture that Lanescope cannot make. */
+export function handleOf(type: Type): Handle | undefined {
+  if (type.kind === 'sampler') return { kind: 'sampler', compares: type.comparison };
+  if (type.kind !== 'texture') return undefined;
+  const [, family, shape] = /^texture_(storage_|depth_)?(.*)$/.exec(type.name) ?? [];
+  const dimension = TEXTURE_DIMENSIONS.find((known) => known === shape.replace('_', '-'));
+  if (!dimension) return undefined;
+  if (family !== 'storage_') {
+    const scalar = (['u32', 'i32'] as const).find((kind) => kind === type.sampled?.scalar) ?? 'f32';
+    return { kind: 'sampled', dimension, scalar, isDepth: family === 'depth_' };
+  }
+  const { format = '' } = type;
+  const access = (['read', 'read_write'] as const).find((known) => known === type.access) ?? 'write';
+  return Object.hasOwn(TEXEL_FORMATS, format) ? { kind: 'storage', dimension, format, access } : undefined;
+}
+
+export function textureHandleOf({ handle }: { handle?: Handle }): TextureHandle | undefined {
+  return handle?.kind === 'sampler' ? undefined : handle;
+}
