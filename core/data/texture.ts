@@ -1,11 +1,9 @@
 // Everywhere but on the GPU, a texture is a buffer of texels, `[layer][y][x]`, each as a shader reads it.
 import { type Bytes, tripleSchema, volume, z } from '../schema';
+import { TEXTURE_DIMENSIONS, type TextureDimension } from '../wgsl/handles';
 import { type Layout, roundUp, scalarLayout, sequenceLayout } from '../wgsl/layout';
 import { Scalars, viewOf } from './scalars';
-import { type ChannelCodec, codecOf, quantizerOf, TEXEL_FORMATS } from './texel-formats';
-
-export const TEXTURE_DIMENSIONS = ['1d', '2d', '2d-array', '3d'] as const;
-export type TextureDimension = (typeof TEXTURE_DIMENSIONS)[number];
+import { type ChannelCodec, codecOf, quantizerOf, TEXEL_FORMATS } from '../wgsl/texel-formats';
 
 export const texelFormatSchema = z.enum(Object.keys(TEXEL_FORMATS));
 
@@ -33,9 +31,13 @@ export function describeTexture(texture: Texture): string {
   return `${extentsOf(texture).join('×')} ${texture.format}`;
 }
 
-export function texelLayoutOf(texture: Texture): Layout {
-  const { kind, channels } = TEXEL_FORMATS[texture.format];
-  const { length } = channels;
+export function channelsOf({ format }: Texture): number {
+  return TEXEL_FORMATS[format].channels.length;
+}
+
+/** `length` is the number of channels. */
+export function texelLayoutOf(texture: Texture, length: number = channelsOf(texture)): Layout {
+  const { kind } = TEXEL_FORMATS[texture.format];
   const scalar = scalarLayout(kind);
   const texels = extentsOf(texture).reduce<Layout>(
     (element, count) => sequenceLayout('array', `array<${element.name}, ${count}>`, element, count),

@@ -40,6 +40,17 @@ export function chooseSubgroupSize(adapter: AdapterInfo, setup: Setup): Subgroup
   );
 }
 
+/** For an entry point that states its own `@subgroup_size`. */
+export function requireSubgroupSize(adapter: AdapterInfo, { program, entry }: PlannedPass): void {
+  const [argument] = attributeArguments(entry.declaration, 'subgroup_size') ?? [];
+  const size = SUBGROUP_SIZES.find((known) => known === program.numberOf(argument));
+  if (size && !offeredSubgroupSizes(adapter).includes(size))
+    unsupported(
+      `${entry.name} needs a subgroup size of ${size}, and the adapter has ${describeSubgroupSizes(adapter)}.`,
+      program.placeOf(argument),
+    );
+}
+
 /** The size to write into the pass's source, if it wants one and can take the attribute. */
 export function sizeToForce({ features }: AdapterInfo, pass: PlannedPass): number | undefined {
   const { subgroupSize, workgroupSize, entry } = pass;

@@ -10,6 +10,7 @@ import { enabledExtensionsOf, workgroupBytesOf } from '../wgsl/reflect';
 import { nameNodeOf } from '../wgsl/syntax';
 import { formatBytes, formatCount } from '../wording';
 import { type AdapterInfo, VULKAN_MEMORY_MODEL_TOGGLE } from './adapter';
+import { requireSubgroupSize } from './subgroup-size';
 import { featureNeededBy } from './textures';
 
 const EXTENSION_FEATURES = new Map([
@@ -52,6 +53,7 @@ export function requireLimits(adapter: AdapterInfo, plan: Plan): void {
       if (needed > limits[name])
         unsupported(`${pass.entry.name} needs ${formatCount(needed)} ${what}, ${past(name)}.`, place);
     }
+    requireSubgroupSize(adapter, pass);
     pass.dispatch.forEach((workgroups, axis) => {
       if (workgroups <= limits.maxComputeWorkgroupsPerDimension) return;
       const asked = `A dispatch of ${formatCount(workgroups)} workgroups along ${'xyz'[axis]}`;

@@ -21,6 +21,7 @@ import {
   defaultMapping,
   dispatchOver,
   type SizedUse,
+  tellsWorkgroupsApart,
   type Workload,
   workloadOf,
 } from './sizing';
@@ -88,7 +89,8 @@ class Planner {
     this.workloads = drafts.map((draft, pass) => {
       const canvas = canvasOf(draft, this.textures);
       const dispatch = draft.dispatch ?? (canvas && dispatchOver(canvas.size, draft.workgroupSize));
-      return workloadOf(draft.workgroupSize, dispatch, bound[pass], kernel.setup.elements);
+      const workload = workloadOf(draft.workgroupSize, dispatch, bound[pass], kernel.setup.elements);
+      return draft.dispatch || tellsWorkgroupsApart(draft) ? workload : { ...workload, dispatch: [1, 1, 1] };
     });
     this.uses = [...bound.flat(), ...this.unboundButNamed(new Set(bound.flat().map(({ buffer }) => buffer)))];
   }

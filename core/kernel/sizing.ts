@@ -3,7 +3,9 @@ import { mainSeriesOf } from '../data/series';
 import { type Triple, volume } from '../schema';
 import type { DispatchShape, ElementMapping } from '../trace/invocations';
 import { type Layout, runtimeArrayOf } from '../wgsl/layout';
+import { builtinInputsOf } from '../wgsl/reflect';
 import type { IndexStep } from '../wgsl/usage';
+import type { DraftPass } from './passes';
 
 const DEFAULT_ITEMS = 1024;
 
@@ -42,6 +44,12 @@ export function workloadOf(
 
   const dispatch = givenDispatch ?? dispatchCovering(items ?? DEFAULT_ITEMS, workgroupSize);
   return { workgroupSize, dispatch, items: items ?? volume(dispatch) * volume(workgroupSize) };
+}
+
+/** Workgroups that take neither their ids nor a ticket all do the same, so a second would only race with the first. */
+export function tellsWorkgroupsApart({ program, entry }: DraftPass): boolean {
+  const inputs = [...builtinInputsOf(program, entry).keys()];
+  return entry.reach.builtins.has('atomicAdd') || inputs.some((name) => /^(global|workgroup)_/.test(name));
 }
 
 /** An invocation for each cell of a grid. */

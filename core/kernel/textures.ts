@@ -2,12 +2,12 @@
 import { fileNamedBy } from '../data/files';
 import { isPngName, type PngHeader, pngHeaderOf } from '../data/formats/png';
 import type { Scalars } from '../data/scalars';
-import { rangeOf, TEXEL_FORMATS } from '../data/texel-formats';
-import { AXES, describeTexture, type Texture, type TextureDimension } from '../data/texture';
+import { rangeOf, TEXEL_FORMATS } from '../wgsl/texel-formats';
+import { AXES, describeTexture, type Texture } from '../data/texture';
 import { refuse } from '../problem';
 import { type Triple, volume } from '../schema';
 import { globalSizeOf } from '../trace/invocations';
-import { type TextureHandle, textureHandleOf } from '../wgsl/handles';
+import { type TextureDimension, type TextureHandle, textureHandleOf } from '../wgsl/handles';
 import type { Resource } from '../wgsl/reflect';
 import type { Kernel } from './kernel';
 import type { DraftPass } from './passes';

@@ -1,7 +1,9 @@
 // The types of textures and samplers.
-import { TEXEL_FORMATS, type TexelFormat } from '../data/texel-formats';
-import { TEXTURE_DIMENSIONS, type TextureDimension } from '../data/texture';
 import type { Type } from './syntax';
+import { TEXEL_FORMATS, type TexelFormat } from './texel-formats';
+
+export const TEXTURE_DIMENSIONS = ['1d', '2d', '2d-array', '3d'] as const;
+export type TextureDimension = (typeof TEXTURE_DIMENSIONS)[number];
 
 export type TextureHandle = { dimension: TextureDimension } & (
   | { kind: 'sampled'; scalar: TexelFormat['kind']; isDepth: boolean }

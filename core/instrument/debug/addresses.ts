@@ -1,7 +1,9 @@
 // Where a reference or a pointer leads, as WGSL code for a pair: the variable, and the number of its scalar.
 // Each pointer that has a name gets a shadow that holds the pair.
+import { TEXEL_FORMATS } from '../../wgsl/texel-formats';
+import { handleOf } from '../../wgsl/handles';
 import { type Declaration, type Expression, nameOf, type Type, typeToString } from '../../wgsl/syntax';
-import { childTypeOf, scalarCountOf } from '../../wgsl/types';
+import { childTypeOf, scalarCountOf, vectorType } from '../../wgsl/types';
 import type { Recorder } from './recorder';
 
 const NOWHERE = 'vec2<u32>(0xffffffffu, 0u)';
@@ -53,6 +55,33 @@ export class Addresses {
           : (visit(node), { at: NOWHERE, again: '', type: { kind: 'unknown' } });
       }
     }
+  }
+
+  /** The same for a texel. It leads nowhere if it is out of bounds, or its texture is a parameter. */
+  followTexel(
+    texture: Expression,
+    coordinates: Expression[],
+    visit: (index: Expression) => void,
+  ): Omit<Address, 'again'> {
+    const { program } = this.recorder;
+    const handle = handleOf(program.typeOf(texture));
+    const type = vectorType(4, handle?.kind === 'storage' ? TEXEL_FORMATS[handle.format].kind : 'f32');
+    const declaration = texture.kind === 'ref' ? program.declarationOf(texture.ident) : undefined;
+    const variable = declaration && this.recorder.variableOf(declaration);
+    const size = declaration && this.recorder.bindingOf(declaration)?.texture?.size;
+    if (!size) return (coordinates.forEach(visit), { at: NOWHERE, type });
+    const [x, y = '0u', z = '0u'] = coordinates.flatMap((each) => this.keepComponents(each, visit));
+    return { at: `lanescope_texel(${variable}u, vec3(${x}, ${y}, ${z}), vec3(${size.join(', ')}))`, type };
+  }
+
+  private keepComponents(index: Expression, visit: (index: Expression) => void): string[] {
+    const type = this.recorder.program.typeOf(index);
+    if (type.kind !== 'vector') return [this.keep(index, visit)];
+    const first = this.indices;
+    this.indices += type.size;
+    const helper = `lanescope_index_vec${type.size}${type.elem.scalar === 'u32' ? 'u' : 'i'}`;
+    this.recorder.wrap(index, `${helper}(`, () => (visit(index), `, ${first}u)`));
+    return Array.from({ length: type.size }, (_, axis) => `lanescope_indices[${first + axis}]`);
   }
 
   private rootOf(declaration: Declaration): Address {

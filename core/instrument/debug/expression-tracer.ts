@@ -101,7 +101,17 @@ export class ExpressionTracer {
     else if (isLogged && isSubgroupOperation(builtin)) this.callSubgroupOperation(node, builtin, context);
     else if ((isLogged || this.selection.watchesStorage) && /^atomic[A-Z]/.test(builtin))
       this.callAtomic(node, builtin, context);
+    else if ((isLogged || this.selection.watchesStorage) && builtin === 'textureStore')
+      this.callTextureStore(node, context);
     else for (const argument of node.arguments) this.visit(argument, context);
+  }
+
+  private callTextureStore({ arguments: [texture, ...rest] }: Call, context: Context): void {
+    const visit = (part: Expression): void => this.visit(part, context);
+    const value = rest[rest.length - 1];
+    const { at, type } = this.addresses.followTexel(texture, rest.slice(0, -1), visit);
+    const draft = { role: 'write', site: context.site, label: this.recorder.textOf(texture) } as const;
+    this.recorder.logInPassing(value, type, 'write', draft, () => visit(value), at);
   }
 
   /** The callee learns where each pointer leads, and which call this is, from arguments added at the end. */

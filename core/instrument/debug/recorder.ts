@@ -1,5 +1,6 @@
 // The tables of a trace, filled in while its source is rewritten, and the edits that log one value.
-import type { Plan, PlannedPass } from '../../kernel/plan';
+import { texelLayoutOf } from '../../data/texture';
+import type { Binding, Plan, PlannedPass } from '../../kernel/plan';
 import type { Site, Slot, TraceTables, Variable } from '../../trace/format';
 import { layoutOf, runtimeArrayOf, withLength } from '../../wgsl/layout';
 import type { Program } from '../../wgsl/program';
@@ -74,6 +75,10 @@ export class Recorder {
     return this.variableIds.get(declaration);
   }
 
+  bindingOf(declaration: Declaration): Binding | undefined {
+    return this.pass.bindings.find(({ resource }) => resource.declaration === declaration);
+  }
+
   /** Puts text on both sides of a span. `inside` makes the edits within it, which must come between the two. */
   wrap({ start, end }: Span, before: string, inside: () => string): void {
     this.rewriter.insert(start, before);
@@ -110,6 +115,8 @@ export class Recorder {
 
   private describe(declaration: Declaration): Variable | undefined {
     const name = nameOf(declaration);
+    const binding = this.bindingOf(declaration);
+    if (binding?.texture) return { name, space: 'storage', layout: texelLayoutOf(binding.texture, 4) };
     const layout = layoutOf(this.program, this.program.declaredType(declaration));
     if (!layout) return undefined;
     if (declaration.kind !== 'gvar')
@@ -117,8 +124,8 @@ export class Recorder {
     const space = declaration.template?.[0]?.name;
     if (space === 'private' || space === 'workgroup') return { name, space, layout };
 
-    const bound = this.pass.bindings.find(({ resource }) => resource.declaration === declaration)?.buffer;
-    const size = this.plan.buffers.find((buffer) => buffer.name === bound)?.layout.size ?? layout.size;
+    const size =
+      this.plan.buffers.find((buffer) => buffer.name === binding?.buffer)?.layout.size ?? layout.size;
     const tail = runtimeArrayOf(layout);
     return {
       name,

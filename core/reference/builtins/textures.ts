@@ -1,5 +1,5 @@
 // The builtins that take a texture. Which arguments each has depends on the texture, so they read them in turn.
-import { TEXEL_FORMATS } from '../../data/texel-formats';
+import { TEXEL_FORMATS } from '../../wgsl/texel-formats';
 import type { Sampler } from '../../kernel/setup';
 import type { ScalarKind } from '../../wgsl/layout';
 import { isConstant, type Operand, type Operation } from '../ir';

@@ -5,7 +5,7 @@ import {
   quantizerOf,
   type Channel,
   TEXEL_FORMATS,
-} from '../../data/texel-formats';
+} from '../../wgsl/texel-formats';
 import { extentsOf, type Texture } from '../../data/texture';
 import type { Sampler } from '../../kernel/setup';
 import { ulpAt } from '../../oracles/comparison';

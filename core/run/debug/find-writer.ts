@@ -1,5 +1,6 @@
 // A watchpoint: which invocation of which dispatch wrote a scalar of a buffer last.
 import { slotAt } from '../../data/scalars';
+import { channelsOf } from '../../data/texture';
 import { rewriteForWatch } from '../../instrument/debug/tracing';
 import type { Kernel } from '../../kernel/kernel';
 import { refuse } from '../../problem';
@@ -33,9 +34,14 @@ export async function findWriter(
 ): Promise<TraceRequest> {
   const plan = device.plan(kernel);
   const names = plan.buffers.map(({ name }) => name);
-  const { layout } = plan.buffers[names.indexOf(buffer)] ?? refuse(unknownName('buffer', buffer, names));
+  const { layout, texture } =
+    plan.buffers[names.indexOf(buffer)] ?? refuse(unknownName('buffer', buffer, names));
   if (scalar >= layout.scalars) refuse(`${buffer} has only ${layout.scalars} scalars.`);
   const { offset, path } = slotAt(layout, scalar);
+  // A trace gives every texel four channels.
+  const channels = texture && channelsOf(texture);
+  const scalarIn = (seen: { layout: Layout }): number =>
+    channels ? 4 * Math.floor(scalar / channels) + (scalar % channels) : scalarAtByte(seen.layout, offset);
 
   const watches = plan.passes.flatMap(({ bindings, repeat }, pass) => {
     const resource = bindings.find(
@@ -46,7 +52,7 @@ export async function findWriter(
       pass,
       repeat,
       variable: resource.name,
-      ...rewriteForWatch(plan, pass, resource.declaration, (seen) => scalarAtByte(seen.layout, offset)),
+      ...rewriteForWatch(plan, pass, resource.declaration, scalarIn),
     };
   });
   const { memory } = await device.run(

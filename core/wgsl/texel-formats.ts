@@ -1,6 +1,6 @@
 // Texel formats: what a channel can hold, and the bits that hold it.
 import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
-import type { ScalarKind } from '../wgsl/layout';
+import type { ScalarKind } from './layout';
 
 type Encoding = 'unorm' | 'snorm' | 'uint' | 'sint' | 'float';
 

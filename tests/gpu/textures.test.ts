@@ -1,0 +1,134 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { rangeOf, TEXEL_FORMATS } from '@core/wgsl/texel-formats';
+import type { Kernel } from '@core/kernel/kernel';
+import { ADDRESS_MODES, FILTERS, type Setup } from '@core/kernel/setup';
+import { withTraces } from '@core/run/debug/trace-kernel';
+import { checkKernel } from '@core/run/reference/check-kernel';
+import { runOnBoth } from '@core/run/reference/run-on-both';
+import { runOnReference } from '@core/run/reference/run-on-reference';
+import { gpu, run } from '../support/gpu';
+import { edited, fixtureKernel, kernelOf, range, valuesAfter } from '../support/kernels';
+
+const onReference = (kernel: Kernel) => runOnReference(kernel.file, kernel);
+
+/** The greatest difference between what the adapter and the reference leave in a buffer. */
+async function disagreement(kernel: Kernel, name: string) {
+  const [actual, expected] = [await run(kernel), await onReference(kernel)].map((result) =>
+    valuesAfter(result, name),
+  );
+  expect(new Set(actual).size).toBeGreaterThan(3);
+  return Math.max(...actual.map((value, index) => Math.abs(value - expected[index])));
+}
+
+describe('formats', () => {
+  const stored = [
+    'rgba8unorm',
+    'rgba8snorm',
+    'rgba8uint',
+    'rgba16sint',
+    'rgba16float',
+    'rg32float',
+    'r32sint',
+  ];
+  test.each(stored)('the reference stores %s as the adapter does', async (format) => {
+    const { kind, channels } = TEXEL_FORMATS[format];
+    const [least, most] = rangeOf(channels[0]);
+    // Floats go past what a normalized channel holds. Integers stay inside, where adapters agree.
+    const input = range(256, (i) =>
+      kind === 'f32' ? Math.sin(i) * 1.2 : Math.round(least + ((most - least) * i) / 255),
+    );
+    const setup = { buffers: { values: { input }, image: { size: [7, 5] } } };
+    const kernel = edited(
+      edited(fixtureKernel('textures/store.wgsl', setup), 'rgba8unorm', format),
+      'f32',
+      kind,
+    );
+    expect(await disagreement(kernel, 'image')).toBeLessThanOrEqual(1 / 126);
+    expect((await runOnBoth(gpu, format, kernel)).verdict).toMatch(/pass|allowed/);
+  });
+
+  const loaded = ['r8snorm', 'rg8sint', 'bgra8unorm', 'r16uint', 'rg16float', 'rgb10a2unorm', 'rgb10a2uint'];
+  test.each(loaded)('the adapter reads from %s what was put in', async (format) => {
+    const { kind, channels } = TEXEL_FORMATS[format];
+    const input = range(6 * channels.length, (i) => {
+      const [least, most] = rangeOf(channels[i % channels.length]).map((end) =>
+        Math.max(Math.min(end, 1000), -1000),
+      );
+      const value = least + ((most - least) * ((5 * i) % 7)) / 6;
+      return kind === 'f32' ? value : Math.round(value);
+    });
+    const setup: Setup = { dispatch: 1, buffers: { image: { input, format, size: [3, 2] } } };
+    const kernel = edited(fixtureKernel('textures/load.wgsl', setup), '= f32', `= ${kind}`);
+    expect(await disagreement(kernel, 'out')).toBeLessThan(1e-4);
+  });
+});
+
+test.each(FILTERS.flatMap((filter) => ADDRESS_MODES.map((address) => ({ filter, address }))))(
+  'the reference samples as the adapter does: $filter, $address',
+  async (how) => {
+    const kernel = fixtureKernel('textures/sample.wgsl', {
+      elements: 64,
+      samplers: { how, shadow: { address: how.address, compare: 'greater' } },
+      buffers: {
+        flat: { size: [4, 8] },
+        layers: { size: [8, 4, 3] },
+        solid: { size: [4, 2, 8] },
+        line: { size: [5] },
+      },
+    });
+    expect(await disagreement(kernel, 'out')).toBeLessThan(how.filter === 'linear' ? 0.01 : 1e-6);
+    expect((await runOnBoth(gpu, 'sample', kernel)).verdict).toMatch(/pass|allowed/);
+  },
+);
+
+test('texels lie by layer, row and column, and a store out of bounds is dropped', async () => {
+  const kernel = fixtureKernel('textures/shapes.wgsl', {
+    dispatch: [2, 1, 1],
+    buffers: { line: { size: [3] }, layers: { size: [3, 1, 2] }, solid: { size: [1, 2, 2], input: 1000 } },
+  });
+  for (const result of [await run(kernel), await onReference(kernel)]) {
+    expect(valuesAfter(result, 'line')).toEqual([1, 2, 3]);
+    expect(valuesAfter(result, 'layers')).toEqual([0, 0, 1, -1, 2, -2, 100, -100, 101, -101, 102, -102]);
+    expect(valuesAfter(result, 'solid')).toEqual([1000, 1010, 1100, 1110]);
+  }
+});
+
+test('only textureBarrier orders the accesses to a texture', async () => {
+  const kernel = fixtureKernel('textures/rotate.wgsl', {
+    buffers: { ring: { size: [8, 1], input: 'iota' } },
+  });
+  expect(valuesAfter(await run(kernel), 'ring')).toEqual([1, 2, 3, 4, 5, 6, 7, 0]);
+  expect((await checkKernel('ring', kernel)).problems).toEqual([]);
+  const { problems } = await checkKernel('ring', edited(kernel, 'textureBarrier', 'storageBarrier'));
+  expect(problems).toMatchObject([
+    { kind: 'data-race', repair: expect.stringContaining('textureBarrier()') },
+  ]);
+});
+
+describe('the blur example', () => {
+  const read = (name: string) => readFileSync(`examples/${name}`);
+  const blur: Kernel = {
+    ...kernelOf(String(read('blur.wgsl')), JSON.parse(String(read('blur.lanescope.json')))),
+    data: Object.fromEntries(
+      ['blur.png', 'blur.expected.png'].map((name) => [name, new Uint8Array(read(name))]),
+    ),
+  };
+
+  test('matches its expected image, and is traced to the invocation that wrote a pixel', async () => {
+    const result = await run(blur);
+    expect([result.verdict, (await onReference(blur)).verdict]).toEqual(['pass', 'pass']);
+    const writerOf = { buffer: 'blurred', scalar: 4 * (70 * 100 + 3) };
+    const { traces } = await withTraces(result, { gpu, withReference: true, writerOf });
+    expect(traces).toHaveLength(2);
+    expect(traces?.[0].request).toMatchObject({ pass: 1, workgroup: 103, writer: { invocation: 6 } });
+  });
+
+  test('fails with a wrong weight, and names the invocation', async () => {
+    const { verdict, problems } = await run(edited(blur, '56.0', '50.0'));
+    expect(verdict).toBe('fail');
+    expect(problems[0].message).toMatch(
+      /^blurred\[0\]\[0\]\.y is .* \(workgroup \(0, 0\), invocation \(0, 0\)/,
+    );
+  });
+});
