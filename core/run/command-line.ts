@@ -27,6 +27,7 @@ export function reproductionOf(
   const conditions = flags({
     on: traces.length > 1 ? 'both' : ranOn,
     'subgroup-size': kernel.setup.subgroupSize,
+    'stop-after': kernel.setup.stopAfter,
     'permute-lanes': permuteLanes,
     'shuffle-workgroups': shuffleWorkgroups,
   });

@@ -25,6 +25,7 @@ export interface KernelFlags extends SourceFlags {
   input?: Assignments;
   fill?: string;
   loopLimit?: number | 'off';
+  stopAfter?: number;
   subgroupSize?: Setup['subgroupSize'];
 }
 
@@ -45,6 +46,7 @@ export function withKernelFlags(command: Command): Command {
     .option('--elements <n>', 'the length of each runtime-sized array that no input sizes', count)
     .option('--input <name=spec>', 'zeros, iota, random[:SEED], JSON or @FILE', collectAssignment)
     .option('--fill <spec>', 'the input of every other buffer')
+    .option('--stop-after <pass>', 'end the last round after this pass, from 1', count)
     .option('--loop-limit <n|off>', 'loop trips that one invocation may take', parseLoopLimit);
 }
 
@@ -101,6 +103,8 @@ export function withRunFlags(written: Setup, flags: KernelFlags): Setup {
     setup.elements = elements;
     for (const buffer of Object.values(setup.buffers ?? {})) delete buffer.elements;
   }
+  if (flags.stopAfter)
+    Object.assign(setup, { stopAfter: flags.stopAfter, benchmark: undefined, iterations: undefined });
   if (subgroupSize !== undefined) setup.subgroupSize = subgroupSize;
   return loopLimit === undefined ? setup : { ...setup, loopLimit };
 }

@@ -1,6 +1,8 @@
 // What the setup form offers, and the defaults that it shows in empty fields.
+import type { Texture } from '@core/data/texture';
 import type { Plan } from '@core/kernel/plan';
 import type { Triple } from '@core/schema';
+import { textureHandleOf } from '@core/wgsl/handles';
 import { runtimeArrayOf } from '@core/wgsl/layout';
 import type { Program } from '@core/wgsl/program';
 import { type Override, reflect } from '@core/wgsl/reflect';
@@ -10,8 +12,9 @@ export interface Outline {
   entryPoints: Record<string, string[]>;
   overrides: Pick<Override, 'name' | 'type' | 'defaultText'>[];
   buffers: OutlinedBuffer[];
+  samplers: { name: string; compares: boolean }[];
   /** Empty if the kernel cannot be planned. */
-  passes: { entry: string; workgroupSize: Triple; dispatch: Triple; variables: string[] }[];
+  passes: { label: string; entry: string; workgroupSize: Triple; dispatch: Triple; variables: string[] }[];
 }
 
 export interface OutlinedBuffer {
@@ -20,21 +23,31 @@ export interface OutlinedBuffer {
   access: string;
   isRuntimeSized: boolean;
   /** What the plan gives it. Absent if no pass uses it, or there is no plan. */
-  planned?: { input: string; elements: number | undefined };
+  planned?: { input: string; elements: number | undefined; texture: Texture | undefined };
 }
 
 export function outlineOf(programs: Map<string, Program>, plan: Plan | undefined): Outline {
   const reflections = [...programs].map(([file, program]) => ({ file, ...reflect(program) }));
   const buffers = new Map<string, OutlinedBuffer>();
-  for (const { name, layout, space, writable } of reflections.flatMap(({ resources }) => resources)) {
+  const samplers = new Map<string, Outline['samplers'][number]>();
+  for (const { name, layout, space, writable, handle } of reflections.flatMap(({ resources }) => resources)) {
+    const texture = textureHandleOf({ handle });
+    if (texture)
+      buffers.set(name, {
+        name,
+        type: texture.dimension,
+        access: writable ? 'texture, read_write' : 'texture',
+        isRuntimeSized: false,
+      });
+    if (handle?.kind === 'sampler') samplers.set(name, { name, compares: handle.compares });
     if (!layout) continue;
     const access = writable ? `${space}, read_write` : space;
     buffers.set(name, { name, type: layout.name, access, isRuntimeSized: Boolean(runtimeArrayOf(layout)) });
   }
-  for (const { name, layout, space, input } of plan?.buffers ?? []) {
+  for (const { name, layout, space, input, texture } of plan?.buffers ?? []) {
     const elements = runtimeArrayOf(layout)?.array.count;
     const declared = { name, type: layout.name, access: space, isRuntimeSized: elements !== undefined };
-    buffers.set(name, { ...declared, ...buffers.get(name), planned: { input, elements } });
+    buffers.set(name, { ...declared, ...buffers.get(name), planned: { input, elements, texture } });
   }
   const overrides = new Map(
     reflections
@@ -47,11 +60,13 @@ export function outlineOf(programs: Map<string, Program>, plan: Plan | undefined
     ),
     overrides: [...overrides.values()],
     buffers: [...buffers.values()],
-    passes: (plan?.passes ?? []).map(({ entry, workgroupSize, dispatch, bindings }) => ({
+    samplers: [...samplers.values()],
+    passes: (plan?.passes ?? []).map(({ label, entry, workgroupSize, dispatch, bindings }) => ({
+      label,
       entry: entry.name,
       workgroupSize,
       dispatch,
-      variables: bindings.map(({ resource }) => resource.name),
+      variables: bindings.flatMap(({ resource, sampler }) => (sampler ? [] : resource.name)),
     })),
   };
 }

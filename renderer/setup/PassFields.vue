@@ -3,6 +3,7 @@ import { Trash2 } from '@lucide/vue';
 import { computed } from 'vue';
 import type { Outline } from '../engine/outline';
 import IconButton from '../widgets/IconButton.vue';
+import BufferPair from './BufferPair.vue';
 import { useSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';
 
@@ -33,11 +34,10 @@ const buffers = computed(() => props.outline.buffers.map(({ name }) => name));
     <IconButton :icon="Trash2" :label="`Remove ${of}`" @click="draft.set(at(), undefined)" />
   </div>
   <details>
-    <summary class="muted">Label, file, bindings and overrides</summary>
+    <summary class="muted">Label, file, bindings, overrides, swap and indirect dispatch</summary>
     <div class="fields">
       <SetupField :path="at('label')" label="Label" :of="of" as="text" :fallback="planned?.entry" />
       <SetupField :path="at('source')" label="File" :of="of" as="text" :fallback="file" />
-      <SetupField :path="at('clear')" label="Clear first" :of="of" as="list" :suggestions="buffers" />
       <SetupField
         v-for="variable in planned?.variables"
         :key="variable"
@@ -54,6 +54,41 @@ const buffers = computed(() => props.outline.buffers.map(({ name }) => name));
         :path="at('overrides', name)"
         :label="name"
         :of="of"
+      />
+    </div>
+    <div class="fields">
+      <SetupField :path="at('clear')" label="Clear first" :of="of" as="names" :suggestions="buffers" />
+      <BufferPair
+        :path="at('copy')"
+        :keys="['from', 'to']"
+        :labels="['Copy first from', 'Copy to']"
+        :of="of"
+        :buffers="buffers"
+      />
+    </div>
+    <div class="fields">
+      <BufferPair
+        :path="at('swap')"
+        :labels="['Between repeats, swap', 'Swap with']"
+        :of="of"
+        :buffers="buffers"
+      />
+    </div>
+    <div class="fields">
+      <SetupField
+        :path="at('indirect', 'buffer')"
+        label="Indirect buffer"
+        :of="of"
+        as="text"
+        :choices="buffers"
+        fallback="none"
+      />
+      <SetupField
+        v-if="draft.get(at('indirect'))"
+        :path="at('indirect', 'offset')"
+        label="Byte offset"
+        :of="of"
+        fallback="0"
       />
     </div>
   </details>

@@ -16,8 +16,8 @@ const props = defineProps<{
   /** The only values that it can have. */
   choices?: readonly (string | number)[];
   suggestions?: readonly string[];
-  /** `list` makes a list of even one value, and `text` takes what is typed as it is. */
-  as?: 'list' | 'text';
+  /** `list` makes a list of even one value, `names` a list of words, and `text` takes what is typed as it is. */
+  as?: 'list' | 'names' | 'text';
   wide?: boolean;
 }>();
 
@@ -33,6 +33,7 @@ const name = computed(() => (props.of ? `${props.label} of ${props.of}` : props.
 
 function parse(typed: string): unknown {
   if (props.as === 'text') return typed.trim() || undefined;
+  if (props.as === 'names') return typed.match(/[^\s,"[\]]+/g) ?? undefined;
   const value = valueOfText(typed);
   if (props.as === 'list' && typeof value === 'string') return value.split(/\s*,\s*/).filter(Boolean);
   return props.as === 'list' && value !== undefined && !Array.isArray(value) ? [value] : value;
@@ -86,28 +87,4 @@ function onInput({ target }: Event): void {
   <div v-if="error" class="error">{{ error }}</div>
 </template>
 
-<style scoped>
-label {
-  display: grid;
-  flex: 1 1 110px;
-  gap: 1px;
-  min-width: 0;
-  max-width: 220px;
-  font-size: 12px;
-}
-
-label.wide {
-  flex: 3 1 200px;
-  max-width: none;
-}
-
-[aria-invalid='true'] {
-  border-color: var(--fail);
-}
-
-.error {
-  flex: 1 0 100%;
-  order: 1;
-  color: var(--fail);
-}
-</style>
+<style scoped src="./field.css" />

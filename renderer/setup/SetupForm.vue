@@ -8,9 +8,11 @@ import type { Tab } from '../state/tab';
 import IconButton from '../widgets/IconButton.vue';
 import ExpectationFields from './ExpectationFields.vue';
 import PassFields from './PassFields.vue';
+import SamplerSection from './SamplerSection.vue';
 import { provideSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';
 import SetupSection from './SetupSection.vue';
+import TextureFields from './TextureFields.vue';
 import SourceFields from './SourceFields.vue';
 import SweepFields from './SweepFields.vue';
 
@@ -121,8 +123,11 @@ function addExpectation(): void {
             :of="name"
             :fallback="given?.elements"
           />
+          <TextureFields v-if="access.startsWith('texture')" :name="name" :planned="given?.texture" />
         </div>
       </SetupSection>
+
+      <SamplerSection :samplers="outline.samplers" />
 
       <SetupSection title="Expectations" add-label="Add an expectation" @add="addExpectation">
         <p v-if="draft.count(['expect']) === 0" class="muted">

@@ -15,6 +15,7 @@ import CaseViews from '../views/CaseViews.vue';
 import OutcomesView from '../views/litmus/OutcomesView.vue';
 import TimingView from '../views/timing/TimingView.vue';
 import IconButton from '../widgets/IconButton.vue';
+import PassStop from './PassStop.vue';
 
 const props = defineProps<{ tab: Tab }>();
 
@@ -26,11 +27,11 @@ const live = computed(() => (isRunning.value ? runner.activity?.current : undefi
 
 mismatchSought.on((step) => views.value?.findMismatch(step));
 
-async function saveBuffer({ name, layout, before, after = before }: BufferRecord): Promise<void> {
+async function saveBuffer({ name, layout, texture, before, after = before }: BufferRecord): Promise<void> {
   const kind = await prompts.ask(
     `Save ${name}`,
     'As its raw bytes, padding included, or as values.',
-    ...DATA_EXTENSIONS,
+    ...DATA_EXTENSIONS.filter((extension) => texture ?? extension !== '.png'),
   );
   if (kind) await session.exportFile(name + kind, encodeDataFile(kind, new Scalars(layout, after)));
 }
@@ -60,9 +61,11 @@ async function saveBuffer({ name, layout, before, after = before }: BufferRecord
       :previous-trace="tab.outcome.previousTrace"
       :on-find-writer="() => perform('traceWriter')"
       :on-save="saveBuffer"
+      :on-export="session.exportFile"
       @remap="(buffer, mapping) => editSetup(tab, ['buffers', buffer, 'mapping'], mapping)"
     >
       <span v-if="tab.isStale" class="badge muted">edited since</span>
+      <PassStop :tab="tab" />
       <IconButton :icon="ChartLine" :label="labelOf('showTrend')" @click="perform('showTrend')" />
       <IconButton
         v-if="tab.path && tab.outcome.result.output"

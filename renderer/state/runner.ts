@@ -75,6 +75,7 @@ export const useRunner = defineStore('runner', () => {
     const setup = {
       ...(isBenchmark && { benchmark: {} }),
       ...kernel.setup,
+      ...(!isBenchmark && stoppingOf(tab, kernel)),
       ...(on === 'reference' && referenceSize && { subgroupSize: referenceSize }),
     };
     const trace = writerOf
@@ -164,6 +165,12 @@ export const useRunner = defineStore('runner', () => {
 
   return { activity, advance, occupy, offerRelaunchAfter, run, cancel: (): void => engines.running.stop() };
 });
+
+/** A pass that has since been removed stops nothing. */
+function stoppingOf({ stopAfter }: Tab, { setup }: Kernel): Kernel['setup'] | undefined {
+  const isShort = stopAfter !== undefined && stopAfter < (setup.passes?.length ?? 0);
+  return isShort ? { stopAfter, benchmark: undefined, iterations: undefined } : undefined;
+}
 
 function unguarded(kernel: Kernel): Kernel {
   return { ...kernel, setup: { ...kernel.setup, loopLimit: 'off' } };

@@ -48,6 +48,8 @@ export class Tab {
   outline: Outline | undefined = undefined;
   outcome: Outcome | undefined = undefined;
   selection: Selection = {};
+  /** The pass, from 1, after which its runs stop. */
+  stopAfter: number | undefined = undefined;
 
   /** What each run traces, while the debugger is on. */
   tracing: TraceRequest | undefined = undefined;

@@ -4,6 +4,7 @@ import { History } from '@lucide/vue';
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue';
 import { adapterFacts, outputFacts } from '@core/run/facts';
 import type { BufferRecord, CaseResult, Output, RunHeader } from '@core/run/record';
+import type { Bytes } from '@core/schema';
 import type { Trace } from '@core/trace/format';
 import type { ElementMapping } from '@core/trace/invocations';
 import IconButton from '../widgets/IconButton.vue';
@@ -26,6 +27,7 @@ const props = defineProps<{
   /** Finds the statement that wrote the selected value. */
   onFindWriter?: () => void;
   onSave?: (buffer: BufferRecord) => void;
+  onExport?: (name: string, bytes: Bytes) => void;
 }>();
 defineEmits<{ remap: [buffer: string, mapping: ElementMapping] }>();
 const selection = defineModel<Selection>('selection', { required: true });
@@ -128,6 +130,7 @@ defineExpose({ findMismatch });
       :output="result.output"
       :previous="previous"
       :on-save="onSave"
+      :on-export="onExport"
       :on-find-writer="onFindWriter"
       @remap="(buffer, mapping) => $emit('remap', buffer, mapping)"
     />

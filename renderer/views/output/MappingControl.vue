@@ -13,8 +13,9 @@ const ORDERS: Record<ElementMapping['order'], string> = {
 
 function change(part: keyof ElementMapping, { target }: Event): void {
   const field = target as HTMLInputElement;
+  const { order, count } = mapping.value;
   if (field.reportValidity())
-    mapping.value = { ...mapping.value, [part]: part === 'count' ? Number(field.value) : field.value };
+    mapping.value = { order, count, [part]: part === 'count' ? Number(field.value) : field.value };
 }
 </script>
 

@@ -3,9 +3,11 @@ import { ChevronDown, ChevronUp, Download, Flame } from '@lucide/vue';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import { NUMBER_FORMATS, type NumberFormat } from '@core/data/format';
 import type { BufferRecord, Output } from '@core/run/record';
+import type { Bytes } from '@core/schema';
 import type { ElementMapping } from '@core/trace/invocations';
 import IconButton from '../../widgets/IconButton.vue';
 import SegmentedControl from '../../widgets/SegmentedControl.vue';
+import ImageView from '../image/ImageView.vue';
 import { BufferReading, type Mode, MODES, type Search, SEARCHES } from './buffer-reading';
 import BufferSheet from './BufferSheet.vue';
 import CellInspector from './CellInspector.vue';
@@ -14,17 +16,21 @@ import MappingControl from './MappingControl.vue';
 import OutputLegend from './OutputLegend.vue';
 import type { Selection } from './selection';
 
+const LAYOUTS = ['grid', 'table', 'image'] as const;
+type Layout = (typeof LAYOUTS)[number];
+
 const props = defineProps<{
   output: Output;
   previous?: Output;
   onSave?: (buffer: BufferRecord) => void;
+  onExport?: (name: string, bytes: Bytes) => void;
   onFindWriter?: () => void;
 }>();
 const emit = defineEmits<{ remap: [buffer: string, mapping: ElementMapping] }>();
 const selection = defineModel<Selection>('selection', { default: () => ({}) });
 
-const sheet = useTemplateRef('sheet');
-const wantedLayout = ref<'grid' | 'table'>('grid');
+const sheet = useTemplateRef<{ focus(): void }>('sheet');
+const wantedLayouts = ref<Record<'buffer' | 'texture', Layout>>({ buffer: 'grid', texture: 'image' });
 const wantedMode = ref<Mode>('actual');
 const format = ref<NumberFormat>('decimal');
 const heat = ref(true);
@@ -62,7 +68,12 @@ const fitsGrid = computed(() => {
   const isOwned = scalar === undefined || reading.value.ownerOf(scalar) !== undefined;
   return isOwned && reading.value.series.dimensions.length > 0 && !reading.value.pass.dispatch.includes(0);
 });
-const layout = computed(() => (fitsGrid.value ? wantedLayout.value : 'table'));
+const isArray = computed(() => reading.value.series.dimensions.length > 0);
+const kind = computed(() => (buffer.value.texture ? 'texture' : 'buffer'));
+const layout = computed((): Layout => {
+  const wanted = wantedLayouts.value[kind.value];
+  return (wanted === 'image' ? isArray.value : fitsGrid.value) ? wanted : 'table';
+});
 const missingModes = computed((): Mode[] => (buffer.value.expected ? [] : ['expected', 'difference']));
 const mode = computed(() => (missingModes.value.includes(wantedMode.value) ? 'actual' : wantedMode.value));
 
@@ -72,8 +83,8 @@ watch(
   () => remapped.value.clear(),
 );
 
-function chooseLayout(chosen: 'grid' | 'table'): void {
-  wantedLayout.value = chosen;
+function chooseLayout(chosen: Layout): void {
+  wantedLayouts.value[kind.value] = chosen;
   if (chosen === 'grid' && !fitsGrid.value) selection.value = { buffer: buffer.value.name };
 }
 
@@ -116,8 +127,8 @@ defineExpose({ find });
       <SegmentedControl
         label="Layout"
         :model-value="layout"
-        :options="['grid', 'table']"
-        :disabled="reading.series.dimensions.length > 0 ? [] : ['grid']"
+        :options="LAYOUTS"
+        :disabled="isArray ? [] : ['grid', 'image']"
         @update:model-value="chooseLayout"
       />
       <SegmentedControl
@@ -132,7 +143,13 @@ defineExpose({ find });
       <select v-model="format" class="field" aria-label="Number format">
         <option v-for="name in NUMBER_FORMATS" :key="name">{{ name }}</option>
       </select>
-      <IconButton :icon="Flame" label="Heat colours" :aria-pressed="heat" @click="heat = !heat" />
+      <IconButton
+        v-if="layout !== 'image'"
+        :icon="Flame"
+        label="Heat colours"
+        :aria-pressed="heat"
+        @click="heat = !heat"
+      />
       <select v-model="search" class="field search" aria-label="What to find">
         <option v-for="name in SEARCHES" :key="name">{{ name }}</option>
       </select>
@@ -157,7 +174,18 @@ defineExpose({ find });
     </div>
     <div v-if="note" class="toolbar muted" role="alert">{{ note }}</div>
 
+    <ImageView
+      v-if="layout === 'image'"
+      ref="sheet"
+      class="fill"
+      :selection="validSelection"
+      :reading="reading"
+      :mode="mode"
+      :on-export="onExport"
+      @update:selection="selection = $event"
+    />
     <BufferSheet
+      v-else
       ref="sheet"
       class="fill"
       :selection="validSelection"
@@ -181,12 +209,12 @@ defineExpose({ find });
     </CellInspector>
     <div class="footer">
       <MappingControl
-        v-if="reading.series.dimensions.length > 0"
+        v-if="isArray"
         :shape="reading.pass"
         :model-value="reading.mapping"
         @update:model-value="remap"
       />
-      <OutputLegend :reading="reading" :layout="layout" />
+      <OutputLegend v-if="layout !== 'image'" :reading="reading" :layout="layout" />
     </div>
   </div>
 </template>

@@ -1,0 +1,30 @@
+<script setup lang="ts">
+import { ADDRESS_MODES, COMPARE_FUNCTIONS, FILTERS } from '@core/kernel/setup';
+import type { Outline } from '../engine/outline';
+import SetupField from './SetupField.vue';
+import SetupSection from './SetupSection.vue';
+
+defineProps<{ samplers: Outline['samplers'] }>();
+
+const SETTINGS = [
+  { key: 'filter', label: 'Filter', choices: FILTERS },
+  { key: 'address', label: 'Address mode', choices: ADDRESS_MODES },
+  { key: 'compare', label: 'Comparison', choices: COMPARE_FUNCTIONS },
+];
+</script>
+
+<template>
+  <SetupSection v-if="samplers.length > 0" title="Samplers">
+    <div v-for="{ name, compares } in samplers" :key="name" class="fields">
+      <SetupField
+        v-for="{ key, label, choices } in compares ? SETTINGS : SETTINGS.slice(0, -1)"
+        :key="key"
+        :path="['samplers', name, key]"
+        :label="`${label} of ${name}`"
+        as="text"
+        :choices="choices"
+        :fallback="choices[0]"
+      />
+    </div>
+  </SetupSection>
+</template>

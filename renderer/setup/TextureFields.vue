@@ -1,0 +1,25 @@
+<script setup lang="ts">
+import { extentsOf, type Texture } from '@core/data/texture';
+import { TEXEL_FORMATS } from '@core/wgsl/texel-formats';
+import SetupField from './SetupField.vue';
+
+defineProps<{ name: string; planned: Texture | undefined }>();
+</script>
+
+<template>
+  <SetupField
+    :path="['buffers', name, 'size']"
+    label="Size"
+    :of="name"
+    as="list"
+    :fallback="planned && extentsOf(planned).join(', ')"
+  />
+  <SetupField
+    :path="['buffers', name, 'format']"
+    label="Format"
+    :of="name"
+    as="text"
+    :choices="Object.keys(TEXEL_FORMATS)"
+    :fallback="planned?.format"
+  />
+</template>
