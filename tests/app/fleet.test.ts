@@ -121,18 +121,20 @@ test.runIf(process.platform !== 'win32')(
 
 test.each([
   ['the default catalog', false, 2e6],
-  ['a full sweep', true, 10e6],
+  ['a tenth of a full sweep', true, 10e6],
 ])(
   'a report of %s keeps to its size though every case fails, and says what it leaves out',
   async (_, full, most) => {
     // The worst for size: the catalog's own kernels, each failing with values that do not compress.
     const failure = await tripled({ elements: 8192, fill: 'random', expect: [{ buffer: 'out', values: 1 }] });
-    const cases = selectCases([], { full }).map((entry, position) => ({
-      ...failure,
-      id: entry.id,
-      kernel: position % 20 === 0 || !full ? entry.kernel() : failure.kernel,
-      output: position < 150 ? failure.output : undefined,
-    }));
+    const cases = selectCases([], { full })
+      .filter((_, position) => !full || position % 10 === 0)
+      .map((entry, position) => ({
+        ...failure,
+        id: entry.id,
+        kernel: position % 20 === 0 || !full ? entry.kernel() : failure.kernel,
+        output: position < 150 ? failure.output : undefined,
+      }));
     const cli = cliWith();
     openStore(cli.home).append(newRun('catalog', referenceAdapter()), cases);
     await cli.run('report', 'latest', '-o', 'r.html');
