@@ -55,6 +55,13 @@ export default defineConfig(
     languageOptions: { parserOptions: { parser: ts.parser } },
     rules: {
       'vue/require-default-prop': 'off',
+      // Types that come from a template are known to vue-tsc alone, and read as `any` here.
+      ...Object.fromEntries(
+        ['argument', 'assignment', 'call', 'member-access', 'return'].map((use) => [
+          `@typescript-eslint/no-unsafe-${use}`,
+          'off',
+        ]),
+      ),
       // A tab is a model that its panes share and change.
       'vue/no-mutating-props': ['error', { shallowOnly: true }],
     },

@@ -28,9 +28,9 @@ function remember({ panes }: { panes: { size: number }[] }): void {
 <template>
   <Splitpanes
     ref="split"
-    @ready="describeSplitter"
     :horizontal="stacked"
     :maximize-panes="false"
+    @ready="describeSplitter"
     @resized="remember"
   >
     <Pane :size="share" :min-size="10"><slot name="first" /></Pane>

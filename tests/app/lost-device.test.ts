@@ -64,7 +64,7 @@ test('1,000 edits and reruns leave no more live buffers or query sets than the f
   const gpu = await openDawn();
   const live = new Set<object>();
   for (const method of ['createBuffer', 'createQuerySet'] as const) {
-    const create = gpu.device[method].bind(gpu.device);
+    const create = gpu.device[method].bind(gpu.device) as (descriptor: never) => { destroy(): void };
     gpu.device[method] = ((descriptor: never) => {
       const made = create(descriptor);
       const destroy = made.destroy.bind(made);

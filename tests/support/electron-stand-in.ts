@@ -17,7 +17,7 @@ export function electronStandIn({ hasLock = true, switches = {} as Record<string
     menu: [] as Electron.MenuItemConstructorOptions[],
     recent: [] as string[],
     exposed: {} as Record<string, unknown>,
-    permits: (_permission: string) => true as boolean,
+    permits: (() => true) as (permission: string) => boolean,
     dialogAnswer: '',
     /** The frame that the preload's messages come from. */
     sender: undefined as { url: string; parent: object | null } | null | undefined,
