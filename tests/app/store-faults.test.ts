@@ -48,19 +48,22 @@ test('killed at 100 random moments while storing, it opens every run that it ack
   async function killAfterEach(program: string, delays: number[]) {
     const folder = folderWith({ template });
     const acknowledged: string[] = [];
-    for (const delay of delays) {
+    for (const [turn, delay] of delays.entries()) {
       const writer = spawn(process.execPath, [program, folder, join(folder, 'template')]);
       let printed = '';
-      writer.stdout
-        .on('data', (text) => (printed += text))
-        .once('data', () => setTimeout(delay).then(() => writer.kill('SIGKILL')));
+      // One in ten is killed as it opens the store. The others are storing by then, however slow the machine.
+      const awaited = turn % 10 === 0 ? /\n/ : /\n.+\n/;
+      let killing: Promise<unknown> | undefined;
+      writer.stdout.on('data', (text) => {
+        if (awaited.test((printed += text))) killing ??= setTimeout(delay).then(() => writer.kill('SIGKILL'));
+      });
       expect(await once(writer, 'close'), 'it was still at work').toEqual([null, 'SIGKILL']);
       acknowledged.push(...printed.split('\n').slice(1, -1));
     }
 
     const store = openStore(folder);
     const listed = store.search.list({}, 1e6).map(({ id }) => id);
-    expect(acknowledged.length).toBeGreaterThan(10);
+    expect(acknowledged.length).toBeGreaterThanOrEqual(0.9 * delays.length);
     expect(listed).toEqual(expect.arrayContaining(acknowledged));
     for (const id of listed) {
       const wanted = createHash('shake128', { outputLength: 65_536 }).update(id).digest();
@@ -70,11 +73,11 @@ test('killed at 100 random moments while storing, it opens every run that it ack
     expect(integrityOf(folder)).toEqual(['ok']);
   }
 
-  const delays = fc.sample(fc.noBias(fc.nat(100)), 100);
+  const delays = fc.sample(fc.noBias(fc.nat(30)), 100);
   await withBundled('tests/support/store-writer.ts', (program) =>
     Promise.all([delays.slice(0, 50), delays.slice(50)].map((half) => killAfterEach(program, half))),
   );
-});
+}, 300_000);
 
 test('the window and two command lines write to one new store at once', async () => {
   const cli = cliWith();
