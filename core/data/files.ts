@@ -18,7 +18,9 @@ export type DataFiles = Record<string, Bytes>;
 
 const json: DataFormat = {
   read({ name, bytes, buffer, fail }, layout) {
-    const parsed = valueSchema.safeParse(new JsonDocument(name, decodeText(name, bytes)).value);
+    // Python writes these bare, though JSON has no such numbers.
+    const text = decodeText(name, bytes).replace(/(?<![\w"-])(NaN|-?Infinity)(?![\w"])/g, '"$1"');
+    const parsed = valueSchema.safeParse(new JsonDocument(name, text).value);
     if (!parsed.success) return fail(`${name} holds a null, which is no WGSL value.`);
     return literalContents(parsed.data, layout, { label: `${name}: ${buffer}` });
   },

@@ -14,6 +14,10 @@ type Texts = Map<string, SourceText>;
 const sourcesOf = (texts: Texts): Sources =>
   Object.fromEntries(Array.from(texts, ([name, { text }]) => [name, text]));
 
+/** Files go in front of the root alone, and not of the modules that it imports. */
+const compositionOf = (name: string, root: string, composition: Composition): Composition =>
+  name === root ? composition : { ...composition, prepend: [] };
+
 /** `file` and the WESL modules that it imports, each preprocessed. Empty if there is no such file. */
 export function* readModules(file: string, composition: Composition): Reading<Texts> {
   const texts: Texts = new Map();
@@ -22,8 +26,8 @@ export function* readModules(file: string, composition: Composition): Reading<Te
     for (const name of names) {
       tried.add(name);
       const text = yield name;
-      const own = name === file ? composition : { ...composition, prepend: [] };
-      if (text !== undefined) texts.set(name, yield* preprocess(name, text, own));
+      if (text !== undefined)
+        texts.set(name, yield* preprocess(name, text, compositionOf(name, file, composition)));
     }
     const wanted = texts.has(file) ? importedFiles(sourcesOf(texts), file, composition) : [];
     names = wanted.filter((name) => !tried.has(name));
@@ -35,8 +39,9 @@ export function* readModules(file: string, composition: Composition): Reading<Te
 export function compose(sources: Sources, file: string, composition: Composition = {}): SourceText {
   const texts: Texts = new Map();
   const textOf = (name: string): SourceText => {
-    const own = name === file ? composition : { ...composition, prepend: [] };
-    const text = texts.get(name) ?? readFrom(sources, preprocess(name, sources[name], own));
+    const text =
+      texts.get(name) ??
+      readFrom(sources, preprocess(name, sources[name], compositionOf(name, file, composition)));
     texts.set(name, text);
     return text;
   };

@@ -5,6 +5,7 @@ import { type TestFolder, useFolders } from '../state/folders';
 import { useHistory } from '../state/history';
 import { openPath } from '../state/open-files';
 import { useRunner } from '../state/runner';
+import { useTabs } from '../state/tabs';
 import { countsOf } from '../views/overview/overview-case';
 import IconButton from '../widgets/IconButton.vue';
 import type { Row } from '../widgets/row';
@@ -50,9 +51,15 @@ function toggle({ key }: TestRow): void {
 
 /** A point of a sweep opens as it ran, with its values in its setup. */
 async function choose({ key, kernel, isOpen }: TestRow): Promise<void> {
-  const result = key === kernel ? undefined : resultOf(key);
+  const result = resultOf(key);
   if (isOpen === false) opened.add(key);
-  await (result ? history.openCase(result.run, result.position) : openPath(`${props.folder.path}/${kernel}`));
+  if (result && key !== kernel) return history.openCase(result.run, result.position);
+  await openPath(`${props.folder.path}/${kernel}`);
+  const tab = useTabs().active;
+  if (!result || !tab || tab.isEdited) return;
+  const { run, position } = result;
+  const stored = await history.readCase(run, position);
+  if ((tab.outcome?.header.createdAt ?? '') < stored.header.createdAt) tab.restore(stored, { run, position });
 }
 </script>
 

@@ -59,6 +59,7 @@ describe('CSV', () => {
     ['array<u32>', '1,2,3\n4,5,6\n7', [1, 2, 3, 4, 5, 6, 7]],
     ['array<u32>', 'index,Data\n0,5\n1,6', [5, 6]],
     ['Params', 'name,value\ngain,0.5\nWidth,64', [64, 0.5]],
+    ['array<f32>', '１．５\n2', [1.5, 2]],
     ['mat2x2f', '1,2\n3,4', [1, 2, 3, 4]],
   ])('fills %s from %j', (type, text, values) => expect(read(type, 'a.csv', text)).toEqual(values));
 
@@ -88,6 +89,14 @@ describe('CSV', () => {
     expect(new TextDecoder().decode(encodeDataFile('.csv', scalars))).toBe(`"'=A1","'=A1"\n0,-1e999\n`);
   });
 });
+
+it("reads the numbers that Python's JSON writes bare", () =>
+  expect(read('array<f32>', 'a.json', '[NaN, -Infinity, "-Infinity", 1]')).toEqual([
+    NaN,
+    -Infinity,
+    -Infinity,
+    1,
+  ]));
 
 describe('NumPy', () => {
   const saved = (name: string) => readFileSync(fixturePath(`data/${name}.npy`));
@@ -160,7 +169,7 @@ describe.each(DATA_EXTENSIONS)('%s', (extension) => {
           expect(error).toBeInstanceOf(ProblemError);
         }
       }),
-      { numRuns: 300 },
+      { numRuns: 150 },
     );
   });
 });

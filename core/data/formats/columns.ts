@@ -14,7 +14,7 @@ export function fieldNamesOf(layout: Layout): string[] {
 
 /** `Position X (m)` and `position_x` both read as `positionx`. Numbers stay apart, as in `m[1][11]`. */
 function looseForm(name: string): string {
-  const words = name.replace(/\s*(\(.*\)|\[\D*\])$/, '').toLowerCase();
+  const words = name.replace(/(\([^()]*\)|\[[^\d[\]]*\])$/, '').toLowerCase();
   return words.replace(/(?<=\d)[^\p{L}\p{N}]+(?=\d)/gu, '\0').replace(/[^\p{L}\p{N}\0]/gu, '');
 }
 

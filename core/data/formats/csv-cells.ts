@@ -14,6 +14,10 @@ export interface Row {
 /** A spreadsheet would take `-inf` for a formula. NumPy, pandas and C all read this as the same. */
 export const MINUS_INFINITY = '-1e999';
 
+const MOST_SAMPLED = 1024;
+const PLAIN_INTEGER = /^-?\d{1,15}$/;
+const PLAIN_DECIMAL = /^-?\d{1,15}(\.\d+)?(e[-+]\d\d)?$/;
+const FULL_WIDTH = /[\uff01-\uff5e]/g;
 const NUMBER_START = /^[-+−]?[.,]?\d/;
 const WORDS_FOR_NUMBERS = /^([-+−]?inf(inity)?|-?nan|true|false)$/i;
 const WORDS_FOR_NOTHING = /^(n\/?a|null|none|-|#n\/a|#[a-z/0]+[!?])$/i;
@@ -33,7 +37,12 @@ export function separatorOf(text: string): string {
   const lines = text.split(LINE_BREAK).filter((line) => /\d/.test(line) && !line.startsWith('#'));
   const numeric = lines.slice(-3).filter((line) => NUMBER_START.test(line.replace(/^[\s";|]+/, '')));
   const sample = (numeric.length > 0 ? numeric : lines.slice(-1))
-    .map((line) => line.replace(/"[^"]*"/g, '"').trim())
+    .map((line) =>
+      line
+        .slice(0, MOST_SAMPLED)
+        .replace(/"[^"]*"/g, '"')
+        .trim(),
+    )
     .join('\n');
   const certain = [';', '|'].find((mark) => sample.includes(mark));
   if (certain) return certain;
@@ -44,7 +53,10 @@ export function separatorOf(text: string): string {
 
 /** Leaves out empty rows, and the empty cells that end a row. */
 export function rowsOf(text: string, separator: string, fail: (message: string) => never): Row[] {
-  const lines = text.replace(LINE_BREAK, '\n').replace(/^sep=.$/im, '');
+  const lines = text
+    .replace(LINE_BREAK, '\n')
+    .replace(/^sep=.$/im, '')
+    .replace(FULL_WIDTH, (character) => character.normalize('NFKC'));
   const { data, errors } = Papa.parse<string[]>(lines, { delimiter: separator, newline: '\n' });
   if (errors.length > 0) fail(`row ${(errors[0].row ?? 0) + 1}: a quotation mark is not closed.`);
   return data.flatMap((written, index): Row[] => {
@@ -73,7 +85,7 @@ export class Notation {
 
   /** A number, or why the cell is none. */
   read(cell: string, kind: ScalarKind): number | string {
-    if (/^-?\d{1,15}$/.test(cell)) return Number(cell);
+    if ((this.mark === '.' ? PLAIN_DECIMAL : PLAIN_INTEGER).test(cell)) return Number(cell);
     if (cell === '') return 'the cell is empty.';
     if (/^(true|false)$/i.test(cell)) return Number(/^t/i.test(cell));
     if (cell === MINUS_INFINITY) return -Infinity;

@@ -16,7 +16,7 @@ export const csv: DataFormat = {
   write: (scalars) => new TextEncoder().encode(`${linesOf(scalars).join('\n')}\n`),
 };
 
-const isComment = ({ cells: [first] }: Row): boolean => /^(#|\/\/)/.test(first) && !isDatum(first);
+const isComment = ({ cells: [first] }: Row): boolean => /^(#|\/\/|```)/.test(first) && !isDatum(first);
 const headingsOf = ({ cells }: Row): string[] =>
   cells.map((cell) => cell.replace(/^#\s*/, '')).slice(cells[0] === '#' ? 1 : 0);
 
