@@ -34,5 +34,5 @@ test("a project's shader is set up, repaired and kept as a test of its folder", 
   await app.button('Run the tests in project').click();
   await expect(tests.getByRole('treeitem').getByRole('img', { name: 'fail' })).toBeVisible();
   await app.row('kernels/total.wgsl').click();
-  await expect(app.verdict).toContainText('31 of 32 values are wrong');
+  await expect(app.verdict).toContainText('1,023 of 1,024 values are wrong');
 });

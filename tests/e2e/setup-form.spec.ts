@@ -11,7 +11,7 @@ test('the form sets the dispatch, overrides, inputs and expectations, and saves 
     '64, 1, 1',
   );
   await page.getByLabel('Workgroups').fill('2');
-  await page.getByLabel('FACTOR').fill('10');
+  await page.getByLabel('FACTOR: u32').fill('10');
   await page.getByLabel('Input of input').pressSequentially('1, 2, 3');
   await app.button('Add an expectation').click();
   await page.getByLabel('Values of expectation 1').fill('10, 20, 31');
