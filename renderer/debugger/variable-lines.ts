@@ -21,7 +21,7 @@ export interface VariableLine {
   name: string;
   isShared: boolean;
   cells: number;
-  cellAt(index: number): VariableCell;
+  cellAt: (index: number) => VariableCell;
 }
 
 function ownLines({ timeline, row }: Standpoint, id: number): VariableLine[] {
