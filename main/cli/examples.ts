@@ -22,6 +22,7 @@ const EXAMPLES: Record<string, [comment: string, args: string][] | undefined> = 
   bench: [['at three workgroup sizes', 'bench scan.wgsl --sweep WORKGROUP_SIZE=64,128,256']],
   test: [
     ['one suite, whole', 'test --full arithmetic'],
+    ["a project's own kernels, again on each change", 'test shaders/ --watch'],
     ['a share of the catalog, for CI', 'test --shard 2/8 --junit results.xml'],
   ],
   compare: [['the last two runs', 'compare latest~1 latest']],

@@ -77,6 +77,8 @@ describe('CSV', () => {
     ['array<f32>', '1,5;2.5', 'where the decimal mark is ","'],
     ['array<f32>', 'time,speed\n1.5,2', 'Call the right column "data"'],
     ['array<f16>', '1\n70000', 'row 2: 70000 is too large for f16'],
+    ['array<f32>', 'about 1.5\n2.5\n', 'row 1: "about 1.5" is not a number'],
+    ['array<vec2u>', 'name,x,y\na,1,2\nb,3,4\nTotal,4,6\n', 'row 4: this looks like a row of totals'],
   ])('refuses for %s the text %j', (type, text, cause) =>
     expect(() => read(type, 'a.csv', text)).toThrow(cause),
   );

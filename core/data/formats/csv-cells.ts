@@ -21,13 +21,14 @@ const FULL_WIDTH = /[\uff01-\uff5e]/g;
 const NUMBER_START = /^[-+−]?[.,]?\d/;
 const WORDS_FOR_NUMBERS = /^([-+−]?inf(inity)?|-?nan|true|false)$/i;
 const WORDS_FOR_NOTHING = /^(n\/?a|null|none|-|#n\/a|#[a-z/0]+[!?])$/i;
+const HEDGED_NUMBER = /^(about|approx\w*\.?|ca\.?|circa|[~≈<>≤≥$€£])\s*[-+−]?[.,]?\d[\d.,]*$/i;
 /** One thousand and more to some, and one and a bit to others. */
 const GROUPED_OR_FRACTION = /^[-+−]?[1-9]\d{0,2}[.,]\d{3}$/;
 
 /** Whether a cell is meant as a number, even if it is mistyped or missing. */
 export function isDatum(cell: string): boolean {
   if (NUMBER_START.test(cell)) return /^0x/i.test(cell) || !/\p{L}{3}/u.test(cell);
-  return WORDS_FOR_NUMBERS.test(cell) || WORDS_FOR_NOTHING.test(cell);
+  return HEDGED_NUMBER.test(cell) || WORDS_FOR_NUMBERS.test(cell) || WORDS_FOR_NOTHING.test(cell);
 }
 
 /** Goes by the last lines, as the first may be a title. A comma comes last, as it may be a decimal mark. */

@@ -16,6 +16,8 @@ export const csv: DataFormat = {
   write: (scalars) => new TextEncoder().encode(`${linesOf(scalars).join('\n')}\n`),
 };
 
+const TOTAL = /^((grand|sub)[ -]?)?(totals?|sum|mean|average)\s*:?$/i;
+
 const isComment = ({ cells: [first] }: Row): boolean => /^(#|\/\/|```)/.test(first) && !isDatum(first);
 const headingsOf = ({ cells }: Row): string[] =>
   cells.map((cell) => cell.replace(/^#\s*/, '')).slice(cells[0] === '#' ? 1 : 0);
@@ -54,6 +56,9 @@ class Sheet {
 
     if (this.layout.kind === 'struct' && !header && body.every(({ cells }) => isNamedValue(cells)))
       return this.namedValues(body);
+    const totals = body.find(({ cells }) => cells.some((cell) => TOTAL.test(cell)));
+    if (totals)
+      this.fail(`row ${totals.number}: this looks like a row of totals, and no element. Remove it.`);
     if (header) return this.tableOf(body, headingsOf(header));
     const headings = caption && headingsOf(caption);
     if (this.hasDecimalCommas(body, headings)) {
