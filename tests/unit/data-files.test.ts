@@ -2,35 +2,14 @@ import '../support/seed';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { contentsOf, DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
+import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
 import { random } from '@core/data/generators';
 import { bytesOf, Scalars } from '@core/data/scalars';
 import { ProblemError } from '@core/problem';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import { withLength } from '@core/wgsl/layout';
-import { fixtureKernel, fixturePath, kernelOf, planOf, range } from '../support/kernels';
-
-const TYPES = `enable f16;
-struct Body { position: vec3f, mass: f32, id: u32 }
-struct Pair { a: u32, b: i32 }
-struct Params { width: u32, gain: f32 }
-struct Counted { count: u32, items: array<Pair> }
-struct Mixed { half: f16, größe: array<vec2f, 2>, frame: mat2x3f }`;
-
-const layoutOf = (type: string) =>
-  planOf(
-    kernelOf(`${TYPES} @group(0) @binding(0) var<storage> data: ${type};
-      @compute @workgroup_size(1) fn main() { _ = &data; }`),
-  ).buffers[0].layout;
-
-function read(type: string, name: string, file: string | Uint8Array) {
-  const bytes = new Uint8Array(typeof file === 'string' ? new TextEncoder().encode(file) : file);
-  const layout = layoutOf(type);
-  const contents = contentsOf(`@${name}`, layout, { [name]: bytes }, { label: 'data' });
-  const scalars = Scalars.zeroed(withLength(layout, contents.length ?? 1));
-  contents.writeTo(scalars);
-  return range(scalars.length, (index) => scalars.get(index));
-}
+import { layoutOf, read } from '../support/data';
+import { fixtureKernel, fixturePath, range } from '../support/kernels';
 
 const BODIES = [1.5, 2, 3, 0.25, 7, -4, 5, 6.125, 1000.5, 8];
 
@@ -143,7 +122,7 @@ const SAMPLE_TYPES = [
   'array<Mixed>',
 ];
 
-describe.each(DATA_EXTENSIONS)('%s', (extension) => {
+describe.each(DATA_EXTENSIONS.filter((extension) => extension !== '.png'))('%s', (extension) => {
   const sample = (type: string) => {
     const scalars = Scalars.zeroed(withLength(layoutOf(type), 3));
     random(1)(scalars, 0, scalars.layout);
