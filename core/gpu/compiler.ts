@@ -93,7 +93,7 @@ export class Compiler {
     const { device } = this.gpu;
     const { module } = await this.moduleOf(code);
     const groups = Math.max(0, ...slots.map(({ group }) => group + 1));
-    const { layout, groupLayouts } = await this.gpu.checked(() => {
+    return this.gpu.checked(() => {
       const groupLayouts = Array.from({ length: groups }, (_, index) =>
         device.createBindGroupLayout({
           entries: slots
@@ -101,14 +101,11 @@ export class Compiler {
             .map(({ entry }) => ({ ...entry, visibility: GPUShaderStage.COMPUTE })),
         }),
       );
-      return {
-        groupLayouts,
-        layout: device.createPipelineLayout({ bindGroupLayouts: groupLayouts, immediateSize }),
-      };
+      const layout = device.createPipelineLayout({ bindGroupLayouts: groupLayouts, immediateSize });
+      return device.createComputePipelineAsync({ layout, compute: { module, ...stage } }).then(
+        (pipeline) => ({ pipeline, groupLayouts }),
+        (error: unknown) => refuse(`The pipeline could not be created: ${messageOf(error).trim()}`),
+      );
     });
-    const creation = device
-      .createComputePipelineAsync({ layout, compute: { module, ...stage } })
-      .catch((error: unknown) => refuse(`The pipeline could not be created: ${messageOf(error).trim()}`));
-    return { pipeline: await this.gpu.wait(creation), groupLayouts };
   }
 }

@@ -61,18 +61,22 @@ export class Gpu {
     return pending;
   }
 
-  /** Does `work`, and throws the errors that WebGPU would only log. `work` must not await: scopes are a stack. */
-  async checked<Result>(work: () => Result): Promise<Result> {
+  /**
+   * Does `work`, and throws the errors that WebGPU would only log. `work` must not await, as scopes are a stack.
+   * It may give a promise of the GPU's, which then shares the round trip.
+   */
+  async checked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     const filters = ['validation', 'out-of-memory', 'internal'] as const;
     for (const filter of filters) this.device.pushErrorScope(filter);
-    let result: Result;
+    let result: Result | Promise<Result>;
     let popped: Promise<(GPUError | null)[]>;
     try {
       result = work();
     } finally {
       popped = Promise.all(filters.map(() => this.device.popErrorScope()));
     }
-    const error = (await this.wait(popped)).find((found) => found !== null);
+    const [errors] = await this.wait(Promise.all([popped, Promise.allSettled([result])]));
+    const error = errors.find((found) => found !== null);
     return error ? refuse(`WebGPU refused the work: ${error.message.trim()}`) : result;
   }
 

@@ -21,8 +21,10 @@ export function execute(gpu: Gpu, plan: Plan, stages: Stage[], initial: Memory):
   return withSession(gpu, { plan, stages, initial }, async (session) => {
     const { timer } = session;
     const run = (): Promise<void> => session.submit(plan.rounds);
-    const wallNanoseconds = timer ? void (await run()) : await timeByClock(gpu, run);
-    const [memory, probes, dispatches, frames] = await Promise.all([
+    const wallNanoseconds = timer ? undefined : await timeByClock(gpu, run);
+    // The queue keeps these in order, so they share one round trip.
+    const [, memory, probes, dispatches, frames] = await Promise.all([
+      timer && run(),
       session.read(),
       session.readProbes(),
       session.readDispatches(),

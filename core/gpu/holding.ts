@@ -18,27 +18,31 @@ export function encodeCopy(commands: GPUCommandEncoder, from: Holding, to: Holdi
   else throw new Error('A copy between a buffer and a texture was planned');
 }
 
-export async function download(gpu: Gpu, source: Holding): Promise<Bytes> {
-  const { device } = gpu;
-  const staging = await gpu.checked(() => {
-    const size = 'buffer' in source ? source.buffer.size : packingOf(source.description).size;
-    const buffer = device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-    const commands = device.createCommandEncoder();
-    if ('buffer' in source) encodeCopy(commands, source, { buffer });
-    else
-      commands.copyTextureToBuffer(
-        source,
-        { buffer, ...packingOf(source.description) },
-        source.description.size,
-      );
-    device.queue.submit([commands.finish()]);
-    return buffer;
+export function download(gpu: Gpu, source: Holding): Promise<Bytes> {
+  return gpu.checked(() => {
+    const staging = stage(gpu.device, source);
+    return staging
+      .mapAsync(GPUMapMode.READ)
+      .then(() => {
+        const mapped = new Uint8Array(staging.getMappedRange());
+        return 'buffer' in source ? mapped.slice() : unpackTexels(source.description, mapped);
+      })
+      .finally(() => staging.destroy());
   });
-  try {
-    await gpu.wait(staging.mapAsync(GPUMapMode.READ));
-    const mapped = new Uint8Array(staging.getMappedRange());
-    return 'buffer' in source ? mapped.slice() : unpackTexels(source.description, mapped);
-  } finally {
-    staging.destroy();
-  }
+}
+
+/** Submits a copy into a buffer that can be mapped. */
+function stage(device: GPUDevice, source: Holding): GPUBuffer {
+  const size = 'buffer' in source ? source.buffer.size : packingOf(source.description).size;
+  const buffer = device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  const commands = device.createCommandEncoder();
+  if ('buffer' in source) encodeCopy(commands, source, { buffer });
+  else
+    commands.copyTextureToBuffer(
+      source,
+      { buffer, ...packingOf(source.description) },
+      source.description.size,
+    );
+  device.queue.submit([commands.finish()]);
+  return buffer;
 }

@@ -154,6 +154,7 @@ export class Session {
         0,
         INDIRECT_BYTES,
       );
+    if (isEmpty && !timestampWrites) return;
     const encoder = commands.beginComputePass(timestampWrites && { timestampWrites });
     encoder.setPipeline(pipeline);
     const immediate = pass.bindings.find(({ resource }) => resource.space === 'immediate');
