@@ -42,21 +42,35 @@ fn instances() -> u32 {
   return stress.testing * WORKGROUP_SIZE;
 }
 
-// The multipliers here are primes, so each is a permutation modulo a power of two.
+// How many invocations may be partners, and so wait for one another.
+fn circle_size() -> u32 {
+  return select(min(stress.neighbours * WORKGROUP_SIZE, instances()), instances(), stress.neighbours == 0);
+}
+
+// The multipliers here are odd, so each is a permutation modulo a power of two.
 fn x_in_storage(number: u32) -> u32 {
   return number * stress.stride;
 }
 
 fn y_in_storage(number: u32) -> u32 {
-  return (instances() + number * 419 % instances()) * stress.stride;
+  return (instances() + number * stress.y_step % instances()) * stress.stride;
 }
 
-// The instance in which this invocation plays the given role. An odd step keeps it from being its own partner.
+// An odd step keeps an invocation from being its own partner.
+fn partner_of(place: u32) -> u32 {
+  let step = 2 * iteration + 1;
+  if ACROSS && stress.neighbours > 0 {
+    return (place / WORKGROUP_SIZE + 1) * WORKGROUP_SIZE + (place * stress.partner_step + step) % WORKGROUP_SIZE;
+  }
+  return place * 4099 + step;
+}
+
+// The instance in which this invocation plays the given role.
 fn role(nth: u32) -> Instance {
-  let circle = select(WORKGROUP_SIZE, instances(), ACROSS);
+  let circle = select(WORKGROUP_SIZE, circle_size(), ACROSS);
   var place = own_number % circle;
   for (var taken = 0u; taken < nth; taken++) {
-    place = (place * 4099 + 2 * iteration + 1) % circle;
+    place = partner_of(place) % circle;
   }
   let number = own_number - own_number % circle + place;
   if MEMORY == WORKGROUP {
@@ -77,7 +91,7 @@ fn begin(workgroup: Workgroup, index: u32) -> bool {
     workgroupBarrier();
   }
   if plays {
-    await_others(instances());
+    await_others(own_number / circle_size(), circle_size());
   }
   return plays;
 }

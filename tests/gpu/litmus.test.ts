@@ -36,6 +36,19 @@ test.for(SHAPE_NAMES)(
   },
 );
 
+test.each([2, 64])(
+  'in circles of %i neighbours, each instance has its roles in two workgroups',
+  async (neighbours) => {
+    const stress = { ...SMALL, neighbours, partner_step: 9, y_step: 3 };
+    const kernel = litmusKernel('store-buffer', variantSchema.parse({ iterations: 3 }), stress);
+    expect((await runTrusted(kernel)).litmus).toMatchObject({ instances: 3072, counts: { forbidden: 0 } });
+
+    const isApart = 'u32(second.number / WORKGROUP_SIZE != first.number / WORKGROUP_SIZE)';
+    const { litmus } = await runTrusted(edited(edited(kernel, '0, r0', '0, 1'), '1, r1', `1, ${isApart}`));
+    expect(litmus?.outcomes.find(({ label }) => label === 'r0=1 r1=1')?.count).toBe(3072);
+  },
+);
+
 test('message passing has 65,536 instances an iteration', async () => {
   const [{ litmus }] = await runAll([
     caseById('litmus/message-passing?atomics=rmw&clear=kernel&iterations=2'),

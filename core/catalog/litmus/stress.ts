@@ -3,10 +3,13 @@ import type { Kernel } from '../../kernel/kernel';
 
 /** What a search may choose from, in ascending order. stress.wgsl says what each setting does. */
 const CHOICES = {
-  testing: [32, 64, 128, 256, 512, 1024],
+  testing: [32, 64, 128, 256, 512, 1024, 2048, 4096],
   /** Workgroups that only hammer. */
   hammering: [0, 16, 64, 256, 512],
   stride: [1, 2, 4, 8],
+  y_step: [1, 3, 9, 419],
+  neighbours: [0, 2, 4, 16, 64],
+  partner_step: [1, 3, 9, 419],
   shuffle: [0, 1],
   spin: [0, 16, 128],
   turns_before: [0, 2, 8, 32],
@@ -23,6 +26,9 @@ const none: Stress = {
   testing: 256,
   hammering: 0,
   stride: 1,
+  y_step: 419,
+  neighbours: 0,
+  partner_step: 1,
   shuffle: 0,
   spin: 0,
   turns_before: 0,
