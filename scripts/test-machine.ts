@@ -24,7 +24,12 @@ export function testAdapters(): TestAdapter[] {
     { name: 'swiftshader-4', env: { VK_ICD_FILENAMES: swiftShader } },
     ...lavapipeSizes.map((size) => ({
       name: `lavapipe-${size}`,
-      env: { VK_ICD_FILENAMES: LAVAPIPE_MANIFEST, LP_NATIVE_VECTOR_WIDTH: String(32 * size) },
+      env: {
+        VK_ICD_FILENAMES: LAVAPIPE_MANIFEST,
+        LP_NATIVE_VECTOR_WIDTH: String(32 * size),
+        // Mesa's cache would hand one width the texture code that it compiled for another.
+        MESA_SHADER_CACHE_DIR: resolve(`.cache/mesa-shaders-${size}`),
+      },
     })),
   ];
 }
