@@ -1,4 +1,5 @@
-import { sameBytes, Scalars } from '../data/scalars';
+import { formatValue } from '../data/format';
+import { sameBytes, Scalars, slotAt } from '../data/scalars';
 import type { Kernel } from '../kernel/kernel';
 import { Comparison, Mark } from '../oracles/comparison';
 import { consultOracle } from '../oracles/expectation';
@@ -139,9 +140,22 @@ function consultOracles(
 export function describeIdleness({ buffers }: Output): Problem[] {
   if (buffers.some(({ before, after }) => after && !sameBytes(before, after))) return [];
   const message = buffers.some(({ after }) => after)
-    ? 'The run wrote nothing: every buffer holds what it started with. Check the inputs, and any count that the kernel tests first.'
+    ? `The run wrote nothing: every buffer holds what it started with. Check the inputs, and any count that the kernel tests first.${describeUniforms(buffers)}`
     : 'The run wrote nothing: the kernel uses no read_write buffer or storage texture.';
   return [{ severity: 'warning', kind: 'wrote-nothing', message }];
+}
+
+function describeUniforms(buffers: BufferRecord[]): string {
+  const settings = buffers
+    .filter(({ space }) => space === 'uniform')
+    .flatMap(({ name, layout, before }) =>
+      Array.from({ length: Math.min(layout.scalars, MOST_LISTED + 1) }, (_, scalar) => {
+        const { path, layout: slot } = slotAt(layout, scalar);
+        return `${name}${path} = ${formatValue(new Scalars(layout, before).get(scalar), slot.scalar)}`;
+      }),
+    );
+  if (settings.length === 0) return '';
+  return ` It ran with ${settings.slice(0, MOST_LISTED).join(', ')}${settings.length > MOST_LISTED ? ' and more' : ''}.`;
 }
 
 function describeUnusualLanes({ passes }: Output): Problem[] {

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
-import { encodeDataFile, formatToSave } from '@core/data/files';
+import { DATA_EXTENSIONS, encodeDataFile, formatToSave } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
 import type { Gpu } from '@core/gpu/device';
 import type { Kernel } from '@core/kernel/kernel';
@@ -53,7 +53,7 @@ export const runCommand: Command = withTargetFlags(withKernelFlags(recordingComm
   .description('run a kernel, and compare the GPU with the CPU reference')
   .option(
     '--save <name=file>',
-    'write a buffer after the run, as .bin, .npy, .json or .csv',
+    `write a buffer after the run, as one of ${DATA_EXTENSIONS.join(', ')}`,
     collectAssignment,
   )
   .option('--keep-expected', 'write the output, and these flags, into the setup as a regression test')

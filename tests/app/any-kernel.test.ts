@@ -97,6 +97,7 @@ test('a run that wrote nothing says so', async () => {
     fixtureKernel('examples/particles.wgsl', { buffers: { params: { input: { count: 0 } } } }),
   );
   expect(result).toMatchObject({ verdict: 'unchecked', summary: 'The run wrote nothing.' });
+  expect(result.problems[0].message).toContain('params.count = 0');
 });
 
 test('passes run in order, each as often as it says, from its own file and on its own buffers', async () => {

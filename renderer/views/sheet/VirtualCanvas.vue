@@ -48,6 +48,8 @@ watchPostEffect(() => {
     Object.assign(context.canvas, { width: columns, height: rows });
   }
   context.reset();
+  // No ligatures, so that code reads as it does in the editor.
+  context.textRendering = 'optimizeSpeed';
   context.scale(pixelRatio.value, pixelRatio.value);
   props.paint(context, { top: top.value, left: left.value, width: width.value, height: height.value });
 });
