@@ -1,13 +1,14 @@
 // A planned buffer on the GPU, be it a buffer there or a texture.
 import { packingOf, type Texture, unpackTexels } from '../data/texture';
 import type { Bytes } from '../schema';
+import { cubeViewOf, type Handle } from '../wgsl/handles';
 import type { Gpu } from './device';
 
 export type Holding = { buffer: GPUBuffer } | { texture: GPUTexture; description: Texture };
 
-export function resourceOf(holding: Holding): GPUBindingResource {
+export function resourceOf(holding: Holding, handle: Handle | undefined): GPUBindingResource {
   if ('buffer' in holding) return holding;
-  return holding.texture.createView({ dimension: holding.description.dimension });
+  return holding.texture.createView({ dimension: cubeViewOf(handle) ?? holding.description.dimension });
 }
 
 /** The two are of one kind and size. */

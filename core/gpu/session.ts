@@ -228,7 +228,9 @@ export class Session {
         .filter(({ resource }) => resource.space !== 'immediate' && resource.group === group)
         .map(({ resource, buffer, sampler }) => ({
           binding: resource.binding,
-          resource: sampler ? createSampler(device, sampler) : resourceOf(this.memory.get(buffer)),
+          resource: sampler
+            ? createSampler(device, sampler)
+            : resourceOf(this.memory.get(buffer), resource.handle),
         }));
       if (group === 0 && probe && probeBuffer)
         entries.push({ binding: probe.binding, resource: { buffer: probeBuffer } });

@@ -3,9 +3,12 @@ import { packingOf, packTexels, type Texture } from '../data/texture';
 import type { Binding } from '../kernel/plan';
 import type { Sampler } from '../kernel/setup';
 import type { Bytes } from '../schema';
-import type { TextureHandle } from '../wgsl/handles';
+import { cubeViewOf, type TextureHandle } from '../wgsl/handles';
 
-type Layout = Pick<GPUBindGroupLayoutEntry, 'buffer' | 'sampler' | 'texture' | 'storageTexture'>;
+type Layout = Pick<
+  GPUBindGroupLayoutEntry,
+  'buffer' | 'sampler' | 'texture' | 'storageTexture' | 'externalTexture'
+>;
 
 const ACCESS = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
 
@@ -18,7 +21,8 @@ export function bindingLayoutOf({ resource, texture, sampler }: Binding, feature
     const filtering = sampler?.filter === 'linear' ? 'filtering' : 'non-filtering';
     return { sampler: { type: handle.compares ? 'comparison' : filtering } };
   }
-  const viewDimension = handle.dimension;
+  const viewDimension = cubeViewOf(handle) ?? handle.dimension;
+  if (handle.kind === 'sampled' && handle.view === 'external') return { externalTexture: {} };
   if (handle.kind === 'sampled')
     return { texture: { viewDimension, sampleType: sampleTypeOf(handle, texture?.format ?? '', features) } };
   const format = handle.format as GPUTextureFormat;

@@ -158,7 +158,7 @@ function bindingsOf(
       const type = typeToString(program.declaredType(declaration));
       const message =
         resource.space === 'handle'
-          ? `${name} is a ${type}. Lanescope makes no cube, multisampled or external textures, and none of rg11b10ufloat.`
+          ? `${name} is a ${type}, which Lanescope cannot make.`
           : `Lanescope cannot lay out \`${program.textOf(declaration.name)}\`, so it cannot make its buffer.`;
       refuse(message, { kind: 'unreadable', place: program.placeOf(nameNodeOf(declaration)) });
     }

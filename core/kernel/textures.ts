@@ -7,7 +7,13 @@ import { AXES, describeTexture, type Texture } from '../data/texture';
 import { refuse } from '../problem';
 import { type Triple, volume } from '../schema';
 import { globalSizeOf } from '../trace/invocations';
-import { type TextureDimension, type TextureHandle, textureHandleOf } from '../wgsl/handles';
+import {
+  CUBE_FACES,
+  cubeViewOf,
+  type TextureDimension,
+  type TextureHandle,
+  textureHandleOf,
+} from '../wgsl/handles';
 import type { Resource } from '../wgsl/reflect';
 import type { Kernel } from './kernel';
 import type { DraftPass } from './passes';
@@ -20,6 +26,7 @@ interface TextureUse {
 }
 
 const DEFAULT_SIZE: Triple = [32, 32, 4];
+const DEFAULT_CUBES = 2;
 const INTEGER_FORMATS = { u32: 'rgba32uint', i32: 'rgba32sint' };
 
 /** By the name of the buffer that stands for each. */
@@ -30,21 +37,27 @@ export function planTextures(kernel: Kernel, passes: DraftPass[]): Map<string, T
       return handle ? [{ buffer, resource, handle, pass }] : [];
     }),
   );
-  const anyStatedSize = uses.map((use) => statedSizeOf(kernel, use)).find(Boolean);
+  const anyStatedSize = uses
+    .map((use) => statedSizeOf(kernel, use, Boolean(cubeViewOf(use.handle))))
+    .find(Boolean);
   const textures = new Map<string, Texture>();
   for (const use of uses) {
     const { buffer, handle, pass } = use;
     const partners = [buffer, ...passes.flatMap(({ swap }) => (swap?.includes(buffer) ? swap : []))];
+    const related = uses.filter((other) => partners.includes(other.buffer));
+    const cubeView = related.map((other) => cubeViewOf(other.handle)).find(Boolean);
+    const [stated, usual] = [
+      statedSizeOf(kernel, use, Boolean(cubeView)),
+      anyStatedSize ?? sizeCoveredBy(pass),
+    ];
+    const faces = cubeView === 'cube-array' ? DEFAULT_CUBES * CUBE_FACES : CUBE_FACES;
     const texture = textures.get(buffer) ?? {
-      format: formatFor(
-        kernel,
-        use,
-        uses.filter((other) => partners.includes(other.buffer)),
-      ),
+      format: formatFor(kernel, use, related),
       dimension: handle.dimension,
-      size: flattened(statedSizeOf(kernel, use) ?? anyStatedSize ?? sizeCoveredBy(pass), handle.dimension),
+      size: flattened(stated ?? (cubeView ? [usual[1], usual[1], faces] : usual), handle.dimension),
     };
     requireFit(use, texture);
+    requireFaces(use, texture);
     textures.set(buffer, texture);
   }
   return textures;
@@ -82,14 +95,16 @@ function imageOf({ setup, data }: Kernel, buffer: string): PngHeader | undefined
   );
 }
 
-function statedSizeOf(kernel: Kernel, { buffer, handle }: TextureUse): Triple | undefined {
+function statedSizeOf(kernel: Kernel, { buffer, handle }: TextureUse, isCube: boolean): Triple | undefined {
   const [stated, image] = [kernel.setup.buffers?.[buffer]?.size, imageOf(kernel, buffer)];
+  if (!stated && image && isCube && image.height % image.width === 0)
+    return [image.width, image.width, image.height / image.width];
   if (!stated) return image && [image.width, image.height, 1];
   if (stated.slice(AXES[handle.dimension]).some((extent) => extent > 1))
     refuse(`${buffer} is a ${handle.dimension} texture, so it cannot be ${stated.join('×')}.`, {
       setupPath: ['buffers', buffer, 'size'],
     });
-  const [width, height = 1, depth = 1] = stated;
+  const [width, height = 1, depth = isCube ? CUBE_FACES : 1] = stated;
   return [width, height, depth];
 }
 
@@ -109,7 +124,8 @@ function formatFor(kernel: Kernel, { buffer, handle }: TextureUse, related: Text
   for (const { handle: other } of related) if (other.kind === 'storage') return other.format;
   if (handle.isDepth) return 'depth16unorm';
   if (handle.scalar !== 'f32') return INTEGER_FORMATS[handle.scalar];
-  const fitsBytes = input === undefined || (imageOf(kernel, buffer)?.bitDepth ?? Infinity) <= 8;
+  const fitsBytes =
+    input === undefined || handle.view === 'external' || (imageOf(kernel, buffer)?.bitDepth ?? Infinity) <= 8;
   return fitsBytes ? 'rgba8unorm' : 'rgba32float';
 }
 
@@ -124,4 +140,16 @@ function requireFit({ buffer, resource, handle, pass: { program } }: TextureUse,
     `${buffer} is a ${dimension} texture of ${describeTexture(texture)}, which \`${program.textOf(resource.declaration.name)}\` cannot take.`,
     { place: program.placeOf(resource.declaration.name), setupPath: ['buffers', buffer, 'format'] },
   );
+}
+
+function requireFaces({ buffer, handle }: TextureUse, { size }: Texture): void {
+  const [view, [width, height, layers]] = [cubeViewOf(handle), size];
+  const hasFaces = view === 'cube' ? layers === CUBE_FACES : layers % CUBE_FACES === 0;
+  if (view && (width !== height || !hasFaces))
+    refuse(
+      `${buffer} is ${size.join('×')}, and a cube takes ${CUBE_FACES} square layers. In a PNG they lie below one another.`,
+      {
+        setupPath: ['buffers', buffer, 'size'],
+      },
+    );
 }

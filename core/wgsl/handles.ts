@@ -5,8 +5,14 @@ import { TEXEL_FORMATS, type TexelFormat } from './texel-formats';
 export const TEXTURE_DIMENSIONS = ['1d', '2d', '2d-array', '3d'] as const;
 export type TextureDimension = (typeof TEXTURE_DIMENSIONS)[number];
 
+export const CUBE_FACES = 6;
+
+/** The types that are another view of a plain texture, with its dimension. */
+const VIEWS = { cube: '2d-array', 'cube-array': '2d-array', external: '2d' } as const;
+type View = keyof typeof VIEWS;
+
 export type TextureHandle = { dimension: TextureDimension } & (
-  | { kind: 'sampled'; scalar: TexelFormat['kind']; isDepth: boolean }
+  | { kind: 'sampled'; scalar: TexelFormat['kind']; isDepth: boolean; view?: View }
   | { kind: 'storage'; format: string; access: 'read' | 'write' | 'read_write' }
 );
 
@@ -21,11 +27,13 @@ export function handleOf(type: Type): Handle | undefined {
   if (type.kind === 'sampler') return { kind: 'sampler', compares: type.comparison };
   if (type.kind !== 'texture') return undefined;
   const [, family, shape] = /^texture_(storage_|depth_)?(.*)$/.exec(type.name) ?? [];
-  const dimension = TEXTURE_DIMENSIONS.find((known) => known === shape.replace('_', '-'));
+  const name = shape.replace('_', '-');
+  const view = (Object.keys(VIEWS) as View[]).find((known) => known === name);
+  const dimension = view ? VIEWS[view] : TEXTURE_DIMENSIONS.find((known) => known === name);
   if (!dimension) return undefined;
   if (family !== 'storage_') {
     const scalar = (['u32', 'i32'] as const).find((kind) => kind === type.sampled?.scalar) ?? 'f32';
-    return { kind: 'sampled', dimension, scalar, isDepth: family === 'depth_' };
+    return { kind: 'sampled', dimension, scalar, isDepth: family === 'depth_', ...(view && { view }) };
   }
   const { format = '' } = type;
   const access = (['read', 'read_write'] as const).find((known) => known === type.access) ?? 'write';
@@ -34,4 +42,8 @@ export function handleOf(type: Type): Handle | undefined {
 
 export function textureHandleOf({ handle }: { handle?: Handle }): TextureHandle | undefined {
   return handle?.kind === 'sampler' ? undefined : handle;
+}
+
+export function cubeViewOf(handle: Handle | undefined): 'cube' | 'cube-array' | undefined {
+  return handle?.kind === 'sampled' && handle.view !== 'external' ? handle.view : undefined;
 }

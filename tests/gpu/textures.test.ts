@@ -82,6 +82,33 @@ test.each(FILTERS.flatMap((filter) => ADDRESS_MODES.map((address) => ({ filter, 
   },
 );
 
+describe('cubes and external textures', () => {
+  const views = (filter: (typeof FILTERS)[number], sky: number[] = [4, 4]) =>
+    fixtureKernel('textures/views.wgsl', {
+      elements: 256,
+      samplers: { how: { filter } },
+      buffers: { sky: { size: sky }, skies: { size: [4, 4, 12] }, depths: { size: [4, 4] } },
+    });
+
+  test.each(FILTERS)(
+    'the reference samples them as the adapter does, over the edges too: %s',
+    async (filter) => {
+      expect(await disagreement(views(filter), 'out')).toBeLessThan(filter === 'linear' ? 0.01 : 1e-6);
+    },
+  );
+
+  test('past a corner, the adapter may make a texel up', async () => {
+    const kernel = edited(views('linear'), 'across * 0.7', 'across');
+    expect((await runOnBoth(gpu, 'corners', kernel)).verdict).toBe('allowed');
+  });
+
+  test('a cube needs six square layers', async () => {
+    expect((await run(views('linear', [4, 8, 6]))).summary).toContain(
+      'sky is 4×8×6, and a cube takes 6 square',
+    );
+  });
+});
+
 test('texels lie by layer, row and column, and a store out of bounds is dropped', async () => {
   const kernel = fixtureKernel('textures/shapes.wgsl', {
     dispatch: [2, 1, 1],

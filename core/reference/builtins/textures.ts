@@ -1,9 +1,11 @@
 // The builtins that take a texture. Which arguments each has depends on the texture, so they read them in turn.
 import { TEXEL_FORMATS } from '../../wgsl/texel-formats';
 import type { Sampler } from '../../kernel/setup';
+import { CUBE_FACES, cubeViewOf, handleOf } from '../../wgsl/handles';
 import type { ScalarKind } from '../../wgsl/layout';
 import { isConstant, type Operand, type Operation } from '../ir';
 import { coerceElements, concrete } from '../lower/conversions';
+import { CubeFace } from '../lower/cube';
 import type { Loaded } from '../lower/memory';
 import { ELEMENT_ADDRESS } from '../lower/operations';
 import { type Lookup, Sampling } from '../lower/sampling';
@@ -18,6 +20,7 @@ type Site = Pick<Call, 'code' | 'memory'>;
 class TextureCall {
   readonly texels: Texels;
   readonly isDepth: boolean;
+  readonly cubeView: ReturnType<typeof cubeViewOf>;
   private readonly sampler: Sampler | undefined;
   private readonly values: Value[];
 
@@ -26,12 +29,13 @@ class TextureCall {
     given: Loaded[],
     private readonly misfit: () => never,
   ) {
-    const targets = given.flatMap((each) => (each.form === 'pointer' ? each.target : []));
-    const whole = targets.at(0) ?? misfit();
+    const handles = given.filter((each) => each.form === 'pointer');
+    const { target: whole, type } = handles.at(0) ?? misfit();
     const texture = whole.variable.texture ?? misfit();
     this.texels = new Texels(site.code, site.memory, whole, texture);
     this.isDepth = texture.format.startsWith('depth');
-    this.sampler = targets.at(1)?.variable.sampler;
+    this.cubeView = cubeViewOf(handleOf(type));
+    this.sampler = handles.at(1)?.target.variable.sampler;
     this.values = given.filter((each) => each.form === 'value');
   }
 
@@ -39,6 +43,11 @@ class TextureCall {
   get extents(): number[] {
     const { extents, texture } = this.texels;
     return texture.dimension === '2d-array' ? extents.slice(0, 2) : extents;
+  }
+
+  /** Of the coordinates to sample at. A cube takes a direction. */
+  get axes(): number {
+    return this.cubeView ? 3 : this.extents.length;
   }
 
   /** The next argument, which has so many components. Without a kind, it is either kind of integer. */
@@ -58,12 +67,21 @@ class TextureCall {
 
   /** `skipped` has the lengths of the arguments that choose a level, of which there is only one. */
   lookup({ compares = false, skipped = [] as number[] } = {}): Lookup {
-    const { length } = this.extents;
-    const [coordinates, layer] = [this.next(length, 'f32'), this.layer()];
+    const [point, layer] = [this.next(this.axes, 'f32'), this.layer()];
+    const face = this.cubeView && new CubeFace(this.site.code, this.extents[0], point);
+    const coordinates = face?.coordinates ?? point;
     const [depth] = compares ? this.next(1, 'f32') : [];
     for (const each of skipped) this.next(each);
     const sampler = this.sampler ?? this.misfit();
-    return { texels: this.texels, sampler, coordinates, layer, depth, offsets: this.optional(length) };
+    return {
+      texels: this.texels,
+      sampler,
+      coordinates,
+      face,
+      layer,
+      depth,
+      offsets: this.optional(this.axes),
+    };
   }
 
   sample(lookup: Lookup): Value {
@@ -88,7 +106,7 @@ class TextureCall {
   }
 
   private layer(): Operand[] {
-    return this.texels.texture.dimension === '2d-array' ? this.next(1) : [];
+    return this.texels.texture.dimension === '2d-array' && this.cubeView !== 'cube' ? this.next(1) : [];
   }
 }
 
@@ -128,7 +146,7 @@ export const TEXTURE_BUILTINS = new Map<string, TextureBuiltin>([
     },
   ),
   entry('textureNumLayers(t) -> u32', 'How many layers an array has.', (call) =>
-    call.counts(call.texels.extents[2]),
+    call.counts(call.texels.extents[2] / (call.cubeView ? CUBE_FACES : 1)),
   ),
   entry('textureNumLevels(t) -> u32', 'How many mip levels there are. Lanescope makes one.', (call) =>
     call.counts(1),
@@ -161,7 +179,7 @@ export const TEXTURE_BUILTINS = new Map<string, TextureBuiltin>([
   entry(
     'textureSampleGrad(t, s, coords, layer?, ddx, ddy, offset?) -> vec4<f32>',
     'Samples at the level that the gradients choose.',
-    (call) => call.sample(call.lookup({ skipped: [call.extents.length, call.extents.length] })),
+    (call) => call.sample(call.lookup({ skipped: [call.axes, call.axes] })),
   ),
   entry(
     'textureSampleBaseClampToEdge(t, s, coords) -> vec4<f32>',

@@ -1,7 +1,9 @@
 // Filtering, as Vulkan describes it, of a texture's only level.
 import type { Sampler } from '../../kernel/setup';
+import { CUBE_FACES } from '../../wgsl/handles';
 import type { Operand, Operation } from '../ir';
 import type { Builder } from './builder';
+import type { CubeFace } from './cube';
 import { constant } from './terms';
 import type { Texels } from './texels';
 
@@ -10,6 +12,8 @@ export interface Lookup {
   sampler: Sampler;
   /** From 0 to 1 across the texture. */
   coordinates: Operand[];
+  /** For a cube, the face that the coordinates are on. */
+  face: CubeFace | undefined;
   /** None, or one for an array. */
   layer: Operand[];
   offsets: Operand[];
@@ -60,6 +64,10 @@ const COMPARISONS: Record<NonNullable<Sampler['compare']>, (depth: number, texel
   never: () => false,
 };
 
+function clamped(code: Builder, index: Operand, extent: number): Operand {
+  return code.compute('i32', { meaning: (value) => ADDRESSING['clamp-to-edge'](value, extent) }, index);
+}
+
 export class Sampling {
   constructor(
     private readonly code: Builder,
@@ -70,7 +78,7 @@ export class Sampling {
   sample(): Operand[] {
     const { code, lookup } = this;
     if (lookup.sampler.filter !== 'linear')
-      return this.fetch(this.positions(0).map((position, axis) => this.index(NEAREST, position, axis, 0)));
+      return this.fetch(this.positions(0).map((position, axis) => this.nearest(position, axis)));
     const positions = this.positions(-0.5);
     const sides = positions.map((position, axis) =>
       [0, 1].map((step) => this.index(BELOW, position, axis, step)),
@@ -112,26 +120,35 @@ export class Sampling {
     });
   }
 
+  private nearest(position: Operand, axis: number): Operand {
+    const { code, lookup } = this;
+    const index = this.index(NEAREST, position, axis, 0);
+    return lookup.face ? clamped(code, index, lookup.texels.extents[axis]) : index;
+  }
+
+  /** A cube has no address mode: a filter reaches over to the next face. */
   private index(rounding: Operation, position: Operand, axis: number, step: number): Operand {
-    const {
-      code,
-      lookup: { sampler, texels },
-    } = this;
-    const address = ADDRESSING[sampler.address ?? 'clamp-to-edge'];
-    const meaning = (index: number): number => address(index + step, texels.extents[axis]);
+    const { code, lookup } = this;
+    const address = lookup.face ? undefined : ADDRESSING[lookup.sampler.address ?? 'clamp-to-edge'];
+    const meaning = (index: number): number =>
+      address?.(index + step, lookup.texels.extents[axis]) ?? index + step;
     return code.compute('i32', { meaning }, code.compute('f32', rounding, position));
   }
 
+  private load(indices: Operand[]): Operand[] {
+    const { code, lookup } = this;
+    const { texels, face } = lookup;
+    const layer = lookup.layer.map((index) =>
+      clamped(code, index, texels.extents[2] / (face ? CUBE_FACES : 1)),
+    );
+    if (!face) return texels.load([...indices, ...layer]);
+    const texel = texels.load(face.texelAt(indices, layer.at(0) ?? constant('i32', 0)));
+    return texel.map((channel) => face.doubtedAtCorner(channel, indices));
+  }
+
   private fetch(indices: Operand[]): Operand[] {
-    const {
-      code,
-      lookup: { texels, layer, sampler, depth },
-    } = this;
-    const held = (index: number): number => ADDRESSING['clamp-to-edge'](index, texels.extents[2]);
-    const texel = texels.load([
-      ...indices,
-      ...layer.map((index) => code.compute('i32', { meaning: held }, index)),
-    ]);
+    const { code, lookup } = this;
+    const [{ sampler, depth }, texel] = [lookup, this.load(indices)];
     if (!depth) return texel;
     // A normalized depth is compared with a value in its own range.
     const holds = COMPARISONS[sampler.compare ?? 'less'];
