@@ -28,7 +28,7 @@ const parametersSchema = variantSchema.extend({
     .max(2 ** 32 - 1)
     .optional(),
   trials: z.int().min(1).max(10_000).optional(),
-  stress: z.enum(['none', 'light', 'heavy', 'tuned']).default('none'),
+  stress: z.enum(['none', 'light', 'dense', 'heavy', 'tuned']).default('none'),
 });
 
 function titleOf({ title }: Shape, { scope, memory, barrier, atomics, model }: Variant): string {

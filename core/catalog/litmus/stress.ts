@@ -40,8 +40,9 @@ const none: Stress = {
 
 export const STRESS_PRESETS = {
   none,
-  /** What a search found on an NVIDIA H100. */
   light: { ...none, hammering: 16, shuffle: 1, spin: 16, turns: 4, targets: 32, spacing: 8, pattern: 0 },
+  /** A million instances, with partners close by. It showed the most weak outcomes a second on an NVIDIA H100. */
+  dense: { ...none, testing: 4096, y_step: 1, neighbours: 64, shuffle: 1 },
   /** Close to what the WebGPU conformance tests use. */
   heavy: {
     ...none,
@@ -55,6 +56,8 @@ export const STRESS_PRESETS = {
   },
 } satisfies Record<string, Stress>;
 
+const OPENINGS = [none, STRESS_PRESETS.dense];
+
 export interface StressSearch {
   seed: number;
   trials: number;
@@ -63,8 +66,8 @@ export interface StressSearch {
 }
 
 /**
- * Gives the function that proposes each trial's settings from the best so far. The first trial is without
- * stress, those up to halfway are random, and the rest change a setting or two of the best.
+ * Gives the function that proposes each trial's settings from the best so far. The first two are presets,
+ * those up to halfway are random, and the rest change a setting or two of the best.
  */
 export function stressProposer({
   seed,
@@ -73,7 +76,7 @@ export function stressProposer({
   const nextWord = randomWords(seed);
   const pick = <Item>(items: Item[]): Item => items[nextWord() % items.length];
   return (trial, best) => {
-    if (trial === 0) return none;
+    if (trial < OPENINGS.length) return OPENINGS[trial];
     const changed = trial < trials / 2 ? SETTINGS : [pick(SETTINGS), pick(SETTINGS)];
     const others = (setting: keyof Stress): number[] =>
       CHOICES[setting].filter((value) => changed === SETTINGS || value !== best[setting]);

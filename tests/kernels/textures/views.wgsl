@@ -7,24 +7,26 @@
 @group(1) @binding(4) var depths: texture_depth_cube;
 @group(1) @binding(5) var video: texture_external;
 
+// How far the points reach from the middle of a face. At 1, a filter reaches over the edge.
+override ALONG = 1.0;
+override ACROSS = 0.7;
+
 fn look(cube: texture_cube<f32>, direction: vec3f) -> vec4f {
   return textureSampleLevel(cube, how, direction, 0);
 }
 
 @compute @workgroup_size(32)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  // From edge to edge of each face in turn, clear of the corners and of where one texel gives way to the next.
+  // On each face in turn, clear of where one texel gives way to the next.
   let at = (floor(points[id.x] * 16) - 7.5) / 8;
-  let across = at.y;
-  var direction = vec3(select(1.0, -1.0, id.x % 2 == 0), at.x, across * 0.7);
+  var direction = vec3(select(1.0, -1.0, id.x % 2 == 0), at * vec2(ALONG, ACROSS));
   if id.x % 4 < 2 { direction = direction.xzy; }
   for (var turn = 0u; turn < id.x / 4 % 3; turn++) { direction = direction.yzx; }
 
   out[id.x] = array(
     look(sky, 4 * direction),
     textureSampleGrad(skies, how, direction, id.x % 5, vec3f(), vec3f()),
-    // Near the middle of the face, since SwiftShader gathers other texels at an edge than Lavapipe does.
-    textureGather(1, sky, how, select(direction / 2, direction, abs(direction) == vec3(1))),
+    textureGather(1, sky, how, direction),
     vec4(textureSampleCompareLevel(depths, shadow, direction, points[id.x].x)),
     textureSampleBaseClampToEdge(video, how, at + 1.0 / 64 / 3),
     textureLoad(video, vec2(id.x % 4, id.x / 64)),
