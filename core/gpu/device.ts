@@ -11,6 +11,9 @@ export interface GpuOptions {
   deadlineSeconds?: number;
 }
 
+// Destroying a device, as collecting it would, blocks the thread until its work has ended.
+const hungDevices: GPUDevice[] = [];
+
 /** A device with every feature and limit that its adapter offers. */
 export class Gpu {
   readonly compiler: Compiler = new Compiler(this);
@@ -49,9 +52,9 @@ export class Gpu {
     const lost = new Promise<void>((resolve) => (wake = resolve));
     const timer = setTimeout(() => {
       this.lose(
-        `The GPU did not answer within ${this.deadlineSeconds} s. A kernel that hangs it cannot be cancelled: restart Lanescope if it stays busy.`,
+        `The GPU did not answer within ${this.deadlineSeconds} s. A kernel may have hung it, or be very slow to compile. Neither can be cancelled: restart Lanescope if it stays busy.`,
       );
-      this.device.destroy();
+      hungDevices.push(this.device);
     }, this.deadlineSeconds * 1000);
     this.waiters.add(wake);
     await Promise.race([pending.catch(() => undefined), this.isLost ? Promise.resolve() : lost]);
@@ -81,7 +84,7 @@ export class Gpu {
   }
 
   close(): void {
-    this.device.destroy();
+    if (!hungDevices.includes(this.device)) this.device.destroy();
   }
 
   private lose(reason: string): void {

@@ -10,6 +10,8 @@ const NO_ADAPTER_ADVICE =
     ? 'Install a Vulkan driver for your GPU, or for a software adapter, Chromium and the Vulkan loader (on Debian: apt install chromium libvulkan1). If VK_ICD_FILENAMES is set, check that it names a driver.'
     : 'Update your GPU driver.';
 
+const LONGEST_DEADLINE_SECONDS = 86_400;
+
 export interface DawnOptions {
   /** Part of an adapter's name. Without it, Dawn takes a GPU before a software adapter. */
   adapter?: string;
@@ -27,7 +29,19 @@ export async function openDawn({ adapter, disabledToggles = [] }: DawnOptions = 
   return Gpu.open(await createInstance([...flags, ...choice]), {
     runtime: { runtime: `Dawn in Node ${process.versions.node}`, flags },
     noAdapterAdvice: NO_ADAPTER_ADVICE,
+    deadlineSeconds: statedDeadline(),
   });
+}
+
+function statedDeadline(): number | undefined {
+  const stated = process.env.LANESCOPE_GPU_DEADLINE;
+  if (!stated) return undefined;
+  const seconds = Number(stated);
+  return seconds > 0 && seconds <= LONGEST_DEADLINE_SECONDS
+    ? seconds
+    : refuse(
+        `LANESCOPE_GPU_DEADLINE is "${stated}", and takes a number of seconds up to ${LONGEST_DEADLINE_SECONDS}.`,
+      );
 }
 
 /** Dawn lists its adapters only in the error for a name that matches none. */

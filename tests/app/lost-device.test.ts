@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { selectCases } from '@core/catalog/catalog';
 import { Gpu, keepOpen } from '@core/gpu/device';
@@ -5,7 +6,8 @@ import type { CaseResult } from '@core/run/record';
 import { runCases } from '@core/run/run-catalog';
 import { runKernel } from '@core/run/run-kernel';
 import { openDawn } from '@main/machine/dawn';
-import { edited, fixtureKernel } from '../support/kernels';
+import { cliWith } from '../support/cli';
+import { edited, fixtureKernel, fixturePath } from '../support/kernels';
 
 const triple = fixtureKernel('examples/triple.wgsl', {
   elements: 16,
@@ -58,6 +60,24 @@ test('a wait has a deadline', async () => {
   vi.useRealTimers();
   await waiting;
   expect(gpu.isLost).toBe(true);
+});
+
+test('a kernel that hangs the adapter is an error, and the next test gets a new device', async ({ skip }) => {
+  const gpu = await openDawn();
+  gpu.close();
+  skip(!gpu.adapter.software, 'It would hang a real GPU.');
+  const files = {
+    'a.wgsl': readFileSync(fixturePath('examples/endless.wgsl')),
+    'a.lanescope.json': JSON.stringify({ loopLimit: 'off', dispatch: 1 }),
+    'b.wgsl': readFileSync(fixturePath('examples/triple.wgsl')),
+    'b.lanescope.json': JSON.stringify(triple.setup),
+  };
+  const { status, cases } = await cliWith(files, { LANESCOPE_GPU_DEADLINE: '5' }).json('test', '.');
+  expect(status).toBe(2);
+  expect(cases).toMatchObject([
+    { verdict: 'error', problems: [{ kind: 'device-lost' }] },
+    { verdict: 'pass' },
+  ]);
 });
 
 test('1,000 edits and reruns leave no more live buffers or query sets than the first', async () => {
