@@ -3,12 +3,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Browser, expect, type Page } from '@playwright/test';
+import { formatBytes } from '@core/wording';
 import starter from '@shaders/starter.wgsl?raw';
 import { App, launchChromium } from '../tests/e2e/app';
 import counting from './kernels/counting.wgsl?raw';
 import { demand, median, type Row } from './measure';
 
 const [EDITS, FRAMES, FRAME_MILLISECONDS] = [15, 120, 1000 / 60];
+const CYCLES = { first: 200, all: 1000 };
 const PATIENCE = { timeout: 300_000 };
 
 const milliseconds = (value: number): string => `${value.toFixed(1)} ms`;
@@ -158,6 +160,36 @@ function traceFrames(browser: Browser, steps: number): Promise<number[]> {
   });
 }
 
+/** The JavaScript heap of the page, once it has been collected. */
+async function heapOf({ page }: App): Promise<number> {
+  const debugging = await page.context().newCDPSession(page);
+  await debugging.send('HeapProfiler.collectGarbage');
+  return (await debugging.send('Runtime.getHeapUsage')).usedSize;
+}
+
+/** Caches fill in the first cycles, so those are the baseline. */
+async function cyclesRow(app: App): Promise<Row> {
+  const heaps: number[] = [];
+  await app.run();
+  await app.goTo('0');
+  await app.selectText('2 + 1');
+  await app.page.keyboard.press('ArrowRight');
+  for (let cycle = 1; cycle <= CYCLES.all; cycle++) {
+    for (let digit = 0; digit < String(cycle).length; digit++) await app.page.keyboard.press('Backspace');
+    await app.page.keyboard.insertText(String(cycle + 1));
+    await runToPaint(app.page);
+    if (cycle === CYCLES.first || cycle === CYCLES.all) heaps.push(await heapOf(app));
+  }
+  await expect(app.selectedValue).toContainText(`output[0] = ${CYCLES.all + 1}`);
+  return {
+    what: `The page's heap after ${CYCLES.all} edits and reruns`,
+    measured: formatBytes(heaps[1]),
+    baseline: `${formatBytes(heaps[0])} after ${CYCLES.first}`,
+    ratio: heaps[1] / heaps[0],
+    goal: { most: 1.2 },
+  };
+}
+
 export default async function* (): AsyncGenerator<Row> {
   const browser = await launchChromium();
   const row = (what: string, large: number, small: number, size: string): Row => ({
@@ -179,6 +211,7 @@ export default async function* (): AsyncGenerator<Row> {
     const [long, short] = [await traceFrames(browser, 20_000), await traceFrames(browser, 200)];
     yield row('A frame, scrolling 20,000 steps of 256 lanes', long[0], short[0], '200');
     yield row('A frame, stepping through them', long[1], short[1], '200');
+    yield await inApp(browser, starter, { fill: 'zeros' }, cyclesRow);
   } finally {
     await browser.close();
   }

@@ -1,6 +1,6 @@
 // Why an invocation takes no part in a row.
 import { NO_ROW } from './merge-logs';
-import { countAtMost, type Timeline } from './timeline';
+import type { Timeline } from './timeline';
 
 /** `left` has left a loop that others are still in. `unknown` is past the end of a full log. */
 export type LaneState = 'active' | 'waiting' | 'left' | 'returned' | 'unknown';
@@ -8,7 +8,7 @@ export type LaneState = 'active' | 'waiting' | 'left' | 'returned' | 'unknown';
 export function laneStateAt(timeline: Timeline, row: number, invocation: number): LaneState {
   const { rows } = timeline;
   const own = timeline.lanes[invocation].rows;
-  const taken = countAtMost(own, row);
+  const taken = timeline.stepsBy(row, invocation);
   if (own[taken - 1] === row) return 'active';
   if (timeline.isUnknownAt(row, invocation)) return 'unknown';
   if (taken === 0) return 'waiting';

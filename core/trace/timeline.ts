@@ -35,10 +35,12 @@ export class Timeline {
   readonly subgroups: number[][];
   /** By invocation. */
   readonly seats: { subgroup: number; lane: number }[] = [];
+  private readonly lastSteps: Uint32Array;
 
   private constructor(readonly trace: Trace) {
     this.reader = new LogReader(trace);
     ({ rows: this.rows, lanes: this.lanes } = mergeLogs(trace, this.reader));
+    this.lastSteps = new Uint32Array(this.lanes.length);
     this.subgroups = trace.subgroups ?? [
       Array.from({ length: volume(trace.workgroupSize) }, (_, index) => index),
     ];
@@ -66,10 +68,20 @@ export class Timeline {
     return ancestors;
   }
 
+  /** How many steps an invocation has taken once `row` has run. */
+  stepsBy(row: number, invocation: number): number {
+    const { rows } = this.lanes[invocation];
+    // Views go from row to row, so the last answer or the one after it mostly saves the search.
+    let steps = this.lastSteps[invocation];
+    if (steps < rows.length && rows[steps] <= row) steps++;
+    const holds = (steps === 0 || rows[steps - 1] <= row) && (steps === rows.length || rows[steps] > row);
+    return (this.lastSteps[invocation] = holds ? steps : countAtMost(rows, row));
+  }
+
   /** The position of a row among the steps of an invocation, if that ran it. */
   stepAt(row: number, invocation: number): number | undefined {
     const { rows } = this.lanes[invocation];
-    const step = countAtMost(rows, row) - 1;
+    const step = this.stepsBy(row, invocation) - 1;
     return rows[step] === row ? step : undefined;
   }
 
@@ -84,8 +96,8 @@ export class Timeline {
 
   /** The offset up to which an invocation has logged once `row` has run. */
   offsetAfter(row: number, invocation: number): number {
-    const { rows, offsets, end } = this.lanes[invocation];
-    return offsets.at(countAtMost(rows, row)) ?? end;
+    const { offsets, end } = this.lanes[invocation];
+    return offsets.at(this.stepsBy(row, invocation)) ?? end;
   }
 
   /** Whether the invocation's log was full before this row had ended. */
