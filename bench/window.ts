@@ -9,7 +9,7 @@ import { App, launchChromium } from '../tests/e2e/app';
 import counting from './kernels/counting.wgsl?raw';
 import { demand, median, type Row } from './measure';
 
-const [EDITS, FRAMES, FRAME_MILLISECONDS] = [15, 120, 1000 / 60];
+const [EDITS, FRAMES, FRAME_MILLISECONDS] = [31, 120, 1000 / 60];
 const CYCLES = { first: 200, all: 1000 };
 const PATIENCE = { timeout: 300_000 };
 

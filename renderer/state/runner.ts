@@ -16,6 +16,7 @@ import type { Outcome, Tab } from './tab';
 
 /** A comparison with the reference that ends sooner than this shows no result before its own. */
 const INTERIM_MILLISECONDS = 60;
+const LONGEST_PAINT_MILLISECONDS = 50;
 
 export interface Activity {
   title: string;
@@ -156,6 +157,7 @@ export const useRunner = defineStore('runner', () => {
 
     const { header, result, documents } = outcome;
     offerRelaunchAfter([result]);
+    await afterPaint();
     await history.record(header, [result]);
     if (tab.outcome === outcome)
       tab.lastRun = { run: header.id, position: 0, setupText: documents[tab.setupFile]?.text };
@@ -165,6 +167,14 @@ export const useRunner = defineStore('runner', () => {
 
   return { activity, advance, occupy, offerRelaunchAfter, run, cancel: (): void => engines.running.stop() };
 });
+
+/** A hidden page paints nothing, so the wait has an end of its own. */
+function afterPaint(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, LONGEST_PAINT_MILLISECONDS);
+  });
+}
 
 /** A pass that has since been removed stops nothing. */
 function stoppingOf({ stopAfter }: Tab, { setup }: Kernel): Kernel['setup'] | undefined {
