@@ -14,7 +14,7 @@ export interface Pipeline {
 
 interface Module {
   module: GPUShaderModule;
-  messages: readonly GPUCompilationMessage[];
+  messages: Promise<GPUCompilationMessage[]>;
 }
 
 interface Slot {
@@ -24,14 +24,14 @@ interface Slot {
 
 /** Compiles each text, and builds each pipeline, once. */
 export class Compiler {
-  private readonly modules = new LRUCache<string, Promise<Module>>({ max: 64 });
+  private readonly modules = new LRUCache<string, Module>({ max: 64 });
   private readonly pipelines = new LRUCache<string, Promise<Pipeline>>({ max: 64 });
 
   constructor(private readonly gpu: Gpu) {}
 
   /** The compiler's messages, placed in the user's files. */
   async diagnose(source: SourceText): Promise<Problem[]> {
-    const { messages } = await this.moduleOf(source.text);
+    const messages = await this.moduleOf(source.text).messages;
     return messages.map(({ type, message, lineNum, offset, length }) => ({
       severity: type,
       kind: 'compiler',
@@ -43,9 +43,6 @@ export class Compiler {
 
   /** The pipeline of `pass` from `source`, its own or a rewrite that binds one more buffer in group 0. */
   async pipelineOf(pass: PlannedPass, source: SourceText, extraBinding?: number): Promise<Pipeline> {
-    const problems = await this.diagnose(source);
-    if (problems.some(isError)) throw new ProblemError(problems);
-
     const slots = pass.bindings.flatMap((bound): Slot[] => {
       const { group, binding, space } = bound.resource;
       if (space === 'immediate') return [];
@@ -64,34 +61,35 @@ export class Compiler {
     const pipeline =
       this.pipelines.get(key) ?? this.build(source.text, stage, slots, roundUp(immediate?.size ?? 0, 4));
     this.pipelines.set(key, pipeline);
+    // The pipeline is asked for before the messages are in, which saves a round trip. They explain a failure best.
+    const [problems] = await Promise.all([this.diagnose(source), Promise.allSettled([pipeline])]);
+    if (problems.some(isError)) throw new ProblemError(problems);
     return pipeline;
   }
 
-  private moduleOf(code: string): Promise<Module> {
+  private moduleOf(code: string): Module {
     const module = this.modules.get(code) ?? this.compile(code);
     this.modules.set(code, module);
     return module;
   }
 
-  private async compile(code: string): Promise<Module> {
+  private compile(code: string): Module {
     const { device } = this.gpu;
     // The scope keeps errors off the console; the messages say the same, with places.
     device.pushErrorScope('validation');
     const module = device.createShaderModule({ code });
-    const [{ messages }] = await this.gpu.wait(
-      Promise.all([module.getCompilationInfo(), device.popErrorScope()]),
-    );
-    return { module, messages: [...messages] };
+    const compiled = this.gpu.wait(Promise.all([module.getCompilationInfo(), device.popErrorScope()]));
+    return { module, messages: compiled.then(([{ messages }]) => [...messages]) };
   }
 
-  private async build(
+  private build(
     code: string,
     stage: Omit<GPUProgrammableStage, 'module'>,
     slots: Slot[],
     immediateSize: number,
   ): Promise<Pipeline> {
     const { device } = this.gpu;
-    const { module } = await this.moduleOf(code);
+    const { module } = this.moduleOf(code);
     const groups = Math.max(0, ...slots.map(({ group }) => group + 1));
     return this.gpu.checked(() => {
       const groupLayouts = Array.from({ length: groups }, (_, index) =>
