@@ -23,7 +23,7 @@ export default async function* (): AsyncGenerator<Row> {
     if (gpu.adapter.software) continue;
 
     const { litmus: tuned } = await runChecked(
-      `litmus/${shape}?iterations=${ITERATIONS / 8}&stress=tuned&trials=200`,
+      `litmus/${shape}?iterations=${ITERATIONS / 8}&stress=tuned`,
     );
     demand(tuned, `${shape} was not tuned`);
     const [before, after] = [plain, tuned].map(sightingsPerSecond);
