@@ -22,9 +22,7 @@ export default async function* (): AsyncGenerator<Row> {
     // A software adapter shows next to no weak outcome, so there is nothing to tune.
     if (gpu.adapter.software) continue;
 
-    const { litmus: tuned } = await runChecked(
-      `litmus/${shape}?iterations=${ITERATIONS / 8}&stress=tuned`,
-    );
+    const { litmus: tuned } = await runChecked(`litmus/${shape}?iterations=${ITERATIONS / 8}&stress=tuned`);
     demand(tuned, `${shape} was not tuned`);
     const [before, after] = [plain, tuned].map(sightingsPerSecond);
     const [shareBefore, shareAfter] = [plain, tuned].map(

@@ -8,7 +8,7 @@ const GROUPS: Record<string, () => Promise<{ default: Benchmark }>> = {
   litmus: () => import('./litmus'),
   tracing: () => import('./tracing'),
   reference: () => import('./reference'),
-  store: () => import('./store'),
+  scaling: () => import('./scaling'),
   window: () => import('./window'),
 };
 

@@ -106,32 +106,6 @@ async function* measure(name: string): AsyncGenerator<Row> {
   }
 }
 
-/** Ten times the workgroups, and so ten times the buffers, with every check on. */
-async function scalingRow(): Promise<Row> {
-  const run = (workgroups: number): Promise<Memory> => {
-    const kernel = {
-      file: 'k',
-      sources: { k: SOURCES['./kernels/lcg.wgsl'] },
-      setup: { dispatch: workgroups, elements: 64 * workgroups },
-      data: {},
-    };
-    return runReference(kernel, initialMemoryOf(planKernel(kernel, readPrograms(kernel))), true);
-  };
-  const [usual, large] = await race(
-    3,
-    () => run(1000),
-    () => run(10_000),
-  );
-  return {
-    what: 'The checked reference at ten times the size',
-    measured: `${large.toFixed(2)} s`,
-    baseline: `${usual.toFixed(2)} s`,
-    ratio: large / usual,
-    goal: { most: 11 },
-  };
-}
-
 export default async function* (): AsyncGenerator<Row> {
   for (const name of Object.keys(WORKLOADS)) yield* measure(name);
-  yield await scalingRow();
 }

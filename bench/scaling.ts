@@ -1,4 +1,4 @@
-// How the store and the report scale: each piece of work beside the same at a larger size.
+// How the reference, the store and the report scale: each piece of work beside the same at a larger size.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { formatBytes, formatCount, formatDuration } from '@core/wording';
 import { withBundled } from '../scripts/bundle';
 import { median, type Row } from './measure';
-import type { Cost, Shape, Task } from './store-workload';
+import type { Cost, Shape, Task } from './scaling-workload';
 
 interface Workload {
   shape: Shape;
@@ -21,18 +21,19 @@ const LAUNCHER = "child_process.execFileSync(process.execPath, process.argv.slic
 const WORKLOADS: Workload[] = [
   { shape: 'runs', sizes: [100, 10_000], tasks: ['page'], most: 2 },
   { shape: 'cases', sizes: [1000, 10_000], tasks: ['store', 'report'], most: 11 },
-  { shape: 'elements', sizes: [2 ** 18, 10 * 2 ** 18], tasks: ['store', 'report'], most: 11 },
+  { shape: 'elements', sizes: [2 ** 18, 10 * 2 ** 18], tasks: ['check', 'store', 'report'], most: 11 },
 ];
 const TASK_NAMES: Record<Task, string> = {
   page: "History's first page",
+  check: 'The reference with all checks',
   store: 'Storing',
   report: 'A report',
 };
 
-export default async function* store(): AsyncIterable<Row> {
+export default async function* (): AsyncIterable<Row> {
   const root = mkdtempSync(join(tmpdir(), 'lanescope-bench-'));
   try {
-    yield* await withBundled('bench/store-workload.ts', (program) =>
+    yield* await withBundled('bench/scaling-workload.ts', (program) =>
       WORKLOADS.flatMap((workload) => measure(workload, program, root)),
     );
   } finally {

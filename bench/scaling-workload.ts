@@ -1,13 +1,16 @@
-// One piece of work on a store, in a process of its own so that its peak memory is its own. It prints its cost.
+// One piece of work, in a process of its own so that its peak memory is its own. It prints its cost.
 import { selectCases } from '@core/catalog/catalog';
-import { type CaseResult, newRun } from '@core/run/record';
+import type { Kernel } from '@core/kernel/kernel';
+import { newRun } from '@core/run/record';
 import { referenceAdapter } from '@core/run/reference/adapter';
+import { checkKernel } from '@core/run/reference/check-kernel';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import { renderReport } from '@main/report/report';
 import { RunStore } from '@main/store/run-store';
+import { demand } from './measure';
 
 export type Shape = 'runs' | 'cases' | 'elements';
-export type Task = 'store' | 'page' | 'report';
+export type Task = 'check' | 'store' | 'page' | 'report';
 
 export interface Cost {
   milliseconds: number;
@@ -24,20 +27,27 @@ const [task, shape, sizeText, folder] = process.argv.slice(2) as [Task, Shape, s
 const size = Number(sizeText);
 const store = new RunStore(folder);
 
-function resultOf(elements: number): Promise<CaseResult> {
-  const setup = { elements, dispatch: 1, fill: 'random' };
-  return runOnReference('k.wgsl', { file: 'k.wgsl', sources: { 'k.wgsl': SOURCE }, setup, data: {} });
+function kernelOf(elements: number, dispatch: number): Kernel {
+  return {
+    file: 'k.wgsl',
+    sources: { 'k.wgsl': SOURCE },
+    setup: { elements, dispatch, fill: 'random' },
+    data: {},
+  };
 }
 
 /** Makes what the task needs, and gives the work that is measured. */
 async function prepare(): Promise<() => unknown> {
+  if (task === 'check')
+    return async () =>
+      demand((await checkKernel('k.wgsl', kernelOf(size, size / 64))).verdict === 'pass', 'the check');
   if (task === 'report') return () => renderReport(store, [store.search.resolve('latest')]);
   // As the window asks for it.
   if (task === 'page')
     return () =>
       Array.from({ length: PAGE_REPEATS }, () => void [store.search.list({}, 101), store.status()]);
 
-  const result = await resultOf(shape === 'elements' ? size : 64);
+  const result = await runOnReference('k.wgsl', kernelOf(shape === 'elements' ? size : 64, 1));
   const header = newRun('bench', referenceAdapter());
   if (shape === 'elements') return () => store.append(header, [result]);
   if (shape === 'runs') {
