@@ -12,8 +12,9 @@ import { timing } from './timing/cases';
 export const SUITES: Suite[] = [convergence, arithmetic, scan, litmus, timing];
 const SUITE_NAMES = SUITES.map(({ name }) => name);
 
-/** A query is the start of an id, in which `*` stands for any text. */
+/** A query is the start of an id, in which `*` stands for any text. At its end, `seed=1` is not `seed=10`. */
 export function matchesQuery(id: string, query: string): boolean {
+  if (/=\d+$/.test(query)) return matchesQuery(`${id}&`, `${query}&`);
   const [start, ...parts] = query.split('*');
   let at = id.startsWith(start) ? start.length : -1;
   for (const part of parts) {

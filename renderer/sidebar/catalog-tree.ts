@@ -15,7 +15,7 @@ export interface CatalogNode extends CatalogPart {
 export function searchCases(cases: CatalogCase[], search: string): CatalogCase[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   return cases.filter(({ id, title }) =>
-    words.every((word) => matchesQuery(`${id} ${title}`.toLowerCase(), `*${word}`)),
+    words.every((word) => matchesQuery(`${id} ${title}`.toLowerCase(), `*${word}*`)),
   );
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { caseById, selectCases, shardOf } from '@core/catalog/catalog';
+import { caseById, matchesQuery, selectCases, shardOf } from '@core/catalog/catalog';
 import { parseCaseId } from '@core/catalog/suite';
 import type { AdapterInfo } from '@core/gpu/adapter';
 import { setupSchema } from '@core/kernel/setup';
@@ -22,9 +22,10 @@ describe('the full catalog', () => {
     expect(valuesOf(inSuite(checks, 'arithmetic/workgroup'), 'items')).toHaveLength(1024);
   });
 
-  test('has no id that starts another, so that each selects itself alone', () => {
+  test('has ids that each select themselves alone', () => {
     const sorted = idsOf(full).sort();
-    expect(sorted.filter((id, index) => sorted[index + 1]?.startsWith(id))).toEqual([]);
+    expect(sorted.filter((id, index) => matchesQuery(sorted[index + 1] ?? '', id))).toEqual([]);
+    expect(sorted.filter((id) => !matchesQuery(id, id))).toEqual([]);
   });
 
   test('has cases that their ids alone bring back', () => {

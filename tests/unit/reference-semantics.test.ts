@@ -40,6 +40,10 @@ test('a var with no initializer starts each trip at zero', async () => {
   expect((await wordsOf(body)).slice(0, 4)).toEqual([15, 15, 15, 15]);
 });
 
+test('round takes a tie to the even side', async () => {
+  expect((await wordsOf('out[i] = u32(round(f32(i) + 0.5));')).slice(0, 4)).toEqual([0, 2, 2, 4]);
+});
+
 test('all lanes finish a statement before any starts the next', async () => {
   const rotate = 'out[i] = i; for (var k = 0; k < 3; k++) { out[i] = out[(i + 1) % 4]; }';
   expect(await wordsOf(`${rotate} out[4 + i] = 7; out[7 - i] = i;`)).toEqual([3, 0, 1, 2, 3, 2, 1, 0]);
@@ -96,7 +100,7 @@ test.each([
   ['out[i] = u32(dpdx(1.0));', '', 'The reference cannot run dpdx'],
   ['let x = 1; x = 2;', '', 'This cannot be assigned to.'],
   ['if i == 0 { workgroupBarrier(); }', '', 'Only invocations 0 of workgroup 0 reach this barrier.'],
-  [`out[i] = i${' + i'.repeat(3000)};`, '', 'nested more than 600 deep'],
+  [`out[i] = i${' + i'.repeat(1000)};`, '', 'nested more than 600 deep'],
   ['var big: array<u32, 100000000>; out[i] = big[i];', '', "past the reference's limit of 512 MiB"],
   [
     'f30();',
