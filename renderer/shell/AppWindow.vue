@@ -42,7 +42,7 @@ useEventListener(['dragover', 'drop'], (event: DragEvent) => {
 
 <template>
   <div class="column">
-    <SplitView class="fill" name="sidebar" :size="16">
+    <SplitView class="fill" name="sidebar" :size="16" min-width="220px">
       <template #first><SideBar /></template>
       <template #second>
         <main class="column">

@@ -5,7 +5,7 @@ import { computed, useTemplateRef } from 'vue';
 import { useSession } from '../state/session';
 
 /** `size` is the first pane's share in percent, until the user drags the splitter. */
-const props = defineProps<{ name: string; size: number; stacked?: boolean }>();
+const props = defineProps<{ name: string; size: number; minWidth?: string; stacked?: boolean }>();
 
 const { preferences } = useSession();
 const share = computed(() => preferences.paneSizes[props.name] ?? props.size);
@@ -33,7 +33,7 @@ function remember({ panes }: { panes: { size: number }[] }): void {
     @ready="describeSplitter"
     @resized="remember"
   >
-    <Pane :size="share" :min-size="10"><slot name="first" /></Pane>
+    <Pane :size="share" :min-size="10" :style="{ minWidth }"><slot name="first" /></Pane>
     <Pane :size="100 - share" :min-size="5"><slot name="second" /></Pane>
   </Splitpanes>
 </template>

@@ -44,6 +44,7 @@ test('the main views have no serious axe finding, in light and dark, and hold at
   await app.tab('Setup').click();
   await app.tab('History').click();
   await audit();
+  await expect(app.tab('Catalog')).toBeInViewport({ ratio: 1 });
   await page.setViewportSize({ width: 3840, height: 2160 });
   expect(await cutOffControls(page)).toEqual([]);
 });
