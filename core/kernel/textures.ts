@@ -45,16 +45,10 @@ export function planTextures(kernel: Kernel, passes: DraftPass[]): Map<string, T
     const { buffer, handle, pass } = use;
     const partners = [buffer, ...passes.flatMap(({ swap }) => (swap?.includes(buffer) ? swap : []))];
     const related = uses.filter((other) => partners.includes(other.buffer));
-    const cubeView = related.map((other) => cubeViewOf(other.handle)).find(Boolean);
-    const [stated, usual] = [
-      statedSizeOf(kernel, use, Boolean(cubeView)),
-      anyStatedSize ?? sizeCoveredBy(pass),
-    ];
-    const faces = cubeView === 'cube-array' ? DEFAULT_CUBES * CUBE_FACES : CUBE_FACES;
     const texture = textures.get(buffer) ?? {
       format: formatFor(kernel, use, related),
       dimension: handle.dimension,
-      size: flattened(stated ?? (cubeView ? [usual[1], usual[1], faces] : usual), handle.dimension),
+      size: flattened(sizeFor(kernel, use, related, anyStatedSize ?? sizeCoveredBy(pass)), handle.dimension),
     };
     requireFit(use, texture);
     requireFaces(use, texture);
@@ -93,6 +87,15 @@ function imageOf({ setup, data }: Kernel, buffer: string): PngHeader | undefined
   return pngHeaderOf(file, data[file], (message) =>
     refuse(`${buffer}: ${message}`, { setupPath: ['buffers', buffer, 'input'] }),
   );
+}
+
+function sizeFor(kernel: Kernel, use: TextureUse, related: TextureUse[], usual: Triple): Triple {
+  const cubeView = related.map(({ handle }) => cubeViewOf(handle)).find(Boolean);
+  const stated = statedSizeOf(kernel, use, Boolean(cubeView));
+  if (stated) return stated;
+  if (!cubeView) return usual;
+  const [, side] = usual;
+  return [side, side, CUBE_FACES * (cubeView === 'cube-array' ? DEFAULT_CUBES : 1)];
 }
 
 function statedSizeOf(kernel: Kernel, { buffer, handle }: TextureUse, isCube: boolean): Triple | undefined {
@@ -148,8 +151,6 @@ function requireFaces({ buffer, handle }: TextureUse, { size }: Texture): void {
   if (view && (width !== height || !hasFaces))
     refuse(
       `${buffer} is ${size.join('×')}, and a cube takes ${CUBE_FACES} square layers. In a PNG they lie below one another.`,
-      {
-        setupPath: ['buffers', buffer, 'size'],
-      },
+      { setupPath: ['buffers', buffer, 'size'] },
     );
 }
