@@ -148,12 +148,13 @@ export function describeIdleness({ buffers }: Output): Problem[] {
 function describeUniforms(buffers: BufferRecord[]): string {
   const settings = buffers
     .filter(({ space }) => space === 'uniform')
-    .flatMap(({ name, layout, before }) =>
-      Array.from({ length: Math.min(layout.scalars, MOST_LISTED + 1) }, (_, scalar) => {
+    .flatMap(({ name, layout, before }) => {
+      const values = new Scalars(layout, before);
+      return Array.from({ length: Math.min(layout.scalars, MOST_LISTED + 1) }, (_, scalar) => {
         const { path, layout: slot } = slotAt(layout, scalar);
-        return `${name}${path} = ${formatValue(new Scalars(layout, before).get(scalar), slot.scalar)}`;
-      }),
-    );
+        return `${name}${path} = ${formatValue(values.get(scalar), slot.scalar)}`;
+      });
+    });
   if (settings.length === 0) return '';
   return ` It ran with ${settings.slice(0, MOST_LISTED).join(', ')}${settings.length > MOST_LISTED ? ' and more' : ''}.`;
 }
