@@ -19,8 +19,12 @@ async function expectSameWords(kernel: Kernel) {
   expect(wordsAfter(onReference)).toEqual(wordsAfter(onGpu));
 }
 
+// At 16 lanes on a CPU without AVX-512, Lavapipe's `round` takes a tie away from zero.
+const mayMisround = gpu.adapter.name.includes('llvmpipe') && gpu.adapter.subgroupSizes?.max === 16;
+const suitsAdapter = ({ sources, file }: Kernel) => !(mayMisround && sources[file].includes('round('));
+
 test('expressions on edge values give the words that the adapter gives', () =>
-  fc.assert(fc.asyncProperty(expressionKernel, expectSameWords), { numRuns }));
+  fc.assert(fc.asyncProperty(expressionKernel.filter(suitsAdapter), expectSameWords), { numRuns }));
 
 test('types are laid out and copied as the adapter does it', () =>
   fc.assert(fc.asyncProperty(layoutKernel(gpu.adapter.features.includes('shader-f16')), expectSameWords), {

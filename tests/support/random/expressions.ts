@@ -22,8 +22,7 @@ const FORMS: Record<Kind, string[]> = {
   ],
   // Only those with one right result, so that the words must be the same.
   f32: [
-    // No `round`: at 16 lanes on a CPU without AVX-512, Lavapipe takes a tie away from zero.
-    ...['floor', 'ceil', 'trunc', 'abs', 'sign', 'saturate'].map((name) => `${name}($f32)`),
+    ...['floor', 'ceil', 'trunc', 'round', 'abs', 'sign', 'saturate'].map((name) => `${name}($f32)`),
     ...['min', 'max', 'step'].map((name) => `${name}($f32, $f32)`),
     ...['(-$f32)', '($f32 * 0.5)', 'vec#f($bool)', 'vec#f($i32 >> vec#(9u))', 'select($f32, $f32, $bool)'],
   ],
