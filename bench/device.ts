@@ -1,6 +1,6 @@
 import { caseById } from '@core/catalog/catalog';
-import type { CaseResult } from '@core/run/record';
-import { runCase } from '@core/run/run-catalog';
+import type { CaseResult } from '@core/record/record';
+import { runCase } from '@core/run/catalog/run-catalog';
 import { openDawn } from '@main/machine/dawn';
 import { demand } from './measure';
 

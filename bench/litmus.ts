@@ -1,6 +1,6 @@
 // How much of a litmus kernel's own rate survives clearing and classifying, and what tuning its stress gains.
-import { formatRate } from '@core/run/describe-timing';
-import { sightingsPerSecond } from '@core/run/run-litmus';
+import { formatRate } from '@core/record/describe-timing';
+import { sightingsPerSecond } from '@core/run/catalog/litmus';
 import { gpu, runChecked } from './device';
 import { demand, type Row } from './measure';
 

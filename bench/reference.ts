@@ -51,8 +51,8 @@ async function runReference(kernel: Kernel, initial: Memory, isChecked: boolean)
     sources: { [kernel.file]: `${kernel.sources[kernel.file]}// ${performance.now()}` },
   };
   const plan = planKernel(unseen, readPrograms(unseen));
-  const instruments = isChecked ? allChecks(new Findings(), new Leeway(plan)) : [];
-  return (await execute(plan, initial, { subgroupSize: 32, loopLimit: DEFAULT_LOOP_LIMIT, instruments }))
+  const observers = isChecked ? allChecks(new Findings(), new Leeway(plan)) : [];
+  return (await execute(plan, initial, { subgroupSize: 32, loopLimit: DEFAULT_LOOP_LIMIT, observers }))
     .memory;
 }
 

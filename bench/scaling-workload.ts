@@ -1,9 +1,9 @@
 // One piece of work, in a process of its own so that its peak memory is its own. It prints its cost.
 import { selectCases } from '@core/catalog/catalog';
 import type { Kernel } from '@core/kernel/kernel';
-import { newRun } from '@core/run/record';
-import { referenceAdapter } from '@core/run/reference/adapter';
-import { checkKernel } from '@core/run/reference/check-kernel';
+import { newRun } from '@core/record/record';
+import { referenceAdapter } from '@core/reference/adapter';
+import { checkKernel } from '@core/judge/check-kernel';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import { renderReport } from '@main/report/report';
 import { RunStore } from '@main/store/run-store';

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import which from 'which';
-import { formatRate } from '@core/run/describe-timing';
+import { formatRate } from '@core/record/describe-timing';
 import { gpu, runChecked } from './device';
 import type { Row } from './measure';
 

@@ -1,7 +1,7 @@
 // The whole arithmetic sweep, beside a pipeline and a wait for each of its configurations.
 import { selectCases } from '@core/catalog/catalog';
 import { type CatalogCase, parseCaseId } from '@core/catalog/suite';
-import { runCases } from '@core/run/run-catalog';
+import { runCases } from '@core/run/catalog/run-catalog';
 import { formatBytes, plural } from '@core/wording';
 import { gpu, gpus } from './device';
 import { demand, type Row, secondsOf } from './measure';

@@ -1,8 +1,8 @@
 // Tracing one workgroup of 1,024, up to the decoded trace, beside an untraced run. Both compile.
 import type { Kernel } from '@core/kernel/kernel';
-import { gpuDevice } from '@core/run/debug/device';
-import { recordTrace } from '@core/run/debug/record-trace';
-import { withTraces } from '@core/run/debug/trace-kernel';
+import { gpuDevice } from '@core/backend/backend';
+import { recordTrace } from '@core/debug/record-trace';
+import { withTraces } from '@core/debug/trace-kernel';
 import { runKernel } from '@core/run/run-kernel';
 import { Timeline } from '@core/trace/timeline';
 import { formatDuration } from '@core/wording';

@@ -17,7 +17,7 @@ export const LIMITS = {
   tableBytes: 64 * MiB,
   setupNesting: 64,
   /** Combinations of the values that one setup sweeps. */
-  sweepPoints: 1024,
+  testVariants: 1024,
   /** Folders that are searched for setups, below one that is opened. */
   searchedFolders: 20_000,
   bufferBytes: 1024 * MiB,

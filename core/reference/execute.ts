@@ -8,7 +8,7 @@ import type { LaneMap } from '../trace/lane-map';
 import { formatCount } from '../wording';
 import { describeRunaway } from './checks/runaway';
 import { compile, type CompiledPass } from './emit/compile';
-import type { Instrument } from './instrument';
+import type { Observer } from './observer';
 import { type LaneMapping, laneMapOf, orderOf, seatingsOf } from './lane-mapping';
 import { REFERENCE_LIMITS } from './limits';
 import { lowerPass } from './lower/module';
@@ -32,7 +32,7 @@ export interface Conditions {
 
 export interface ExecuteOptions extends Conditions {
   loopLimit: number | 'off';
-  instruments?: Instrument[];
+  observers?: Observer[];
   signal?: AbortSignal;
   /** Counts workgroups. What it throws ends the run. */
   onProgress?: (done: number, total: number, seconds: number) => void;
@@ -68,7 +68,7 @@ export async function execute(plan: Plan, initial: Memory, options: ExecuteOptio
 
   const started = performance.now();
   let due = started + MILLISECONDS_BETWEEN_PAUSES;
-  for (const done of runStages(plan, stages, memory, options.instruments ?? [])) {
+  for (const done of runStages(plan, stages, memory, options.observers ?? [])) {
     if (performance.now() < due) continue;
     onProgress?.(done, Math.max(workgroupsIn(plan), done), (performance.now() - started) / 1000);
     // Only a new task lets a message that cancels the run arrive.
@@ -92,14 +92,14 @@ function prepare(pass: PlannedPass, index: number, memory: Memory, options: Exec
     orderSeed,
     rejoinsLate = false,
     loopLimit,
-    instruments = [],
+    observers = [],
   } = options;
   requireWithinLimits(pass);
   const lanes = laneMapOf(pass, index, subgroupSize, mapping);
   const seatingOf = seatingsOf(lanes);
   const workgroup = new Workgroup(pass, index, seatingOf(0), loopLimit === 'off' ? Infinity : loopLimit);
   const unit = lowerPass(pass, memory);
-  workgroup.listeners.push(...instruments.flatMap((instrument) => instrument.attach(unit, workgroup) ?? []));
+  workgroup.listeners.push(...observers.flatMap((observer) => observer.attach(unit, workgroup) ?? []));
   return { lanes, seatingOf, orderSeed, workgroup, run: compile(unit, workgroup, rejoinsLate) };
 }
 
@@ -123,17 +123,12 @@ function requireWithinLimits({ program, entry, workgroupSize, dispatch, dispatch
 }
 
 /** Yields the number of workgroups that are done, wherever the run may pause. */
-function* runStages(
-  plan: Plan,
-  stages: Stage[],
-  memory: Memory,
-  instruments: Instrument[],
-): Generator<number> {
+function* runStages(plan: Plan, stages: Stage[], memory: Memory, observers: Observer[]): Generator<number> {
   const overwrite = (buffer: string, from?: string): void => {
     const [target, source] = [memory.get(buffer), from === undefined ? undefined : memory.get(from)];
     if (source) target?.set(source);
     else target?.fill(0);
-    for (const instrument of instruments) instrument.onOverwrite?.(buffer, from);
+    for (const observer of observers) observer.onOverwrite?.(buffer, from);
   };
 
   const exchange = ([a, b]: [string, string]): void => {

@@ -120,7 +120,7 @@ export type Step =
   | { op: 'clear'; variable: Variable }
   /** Marks a value on which a branch or an index depends. */
   | { op: 'rely'; value: Operand; use: 'branch' | 'index'; site: Site }
-  /** Added by an instrument. Where `when` holds, it runs right after the instruction before it. */
+  /** Added by an observer. Where `when` holds, it runs right after the instruction before it. */
   | { op: 'hook'; call: Hook; operands: Operand[]; when?: Template; target?: Register };
 
 export type Hook = (localIndex: number, ...operands: number[]) => number | void;

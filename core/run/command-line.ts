@@ -2,7 +2,7 @@
 import { coordinatesOf } from '../trace/invocations';
 import { catalogCaseOf } from './own-case';
 import { tracingOf } from './recipe';
-import type { CaseResult, RunHeader } from './record';
+import type { CaseResult, RunHeader } from '../record/record';
 
 export interface Reproduction {
   command: string;

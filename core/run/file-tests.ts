@@ -2,11 +2,11 @@
 import { gatherFiles, type Kernel, type ReadFile } from '../kernel/kernel';
 import type { Setup } from '../kernel/setup';
 import { locateInSetup, parseSetup, setupFileOf } from '../kernel/setup-file';
-import { sweepPointsOf } from '../kernel/sweep';
+import { testVariantsOf } from '../kernel/test-matrix';
 import { refuse } from '../problem';
 import type { Bytes } from '../schema';
 import { decodeText, type Sources } from '../wgsl/source';
-import type { CaseResult } from './record';
+import type { CaseResult } from '../record/record';
 import { resultOfError } from './run-kernel';
 
 export interface FileTest {
@@ -55,7 +55,7 @@ export async function fileTestsOf(
 
   try {
     texts[setupFile] = decodeText(setupFile, (await read(setupFile)) ?? new Uint8Array());
-    const points = sweepPointsOf(adjust(parseSetup(setupFile, texts[setupFile])));
+    const points = testVariantsOf(adjust(parseSetup(setupFile, texts[setupFile])));
     return points.map(({ query, setup }) => testOf(path + query, () => setup));
   } catch (error) {
     return [

@@ -3,7 +3,7 @@ import type { CatalogCase } from '../catalog/suite';
 import { type Setup, setupSchema } from '../kernel/setup';
 import { ProblemError } from '../problem';
 import type { Recipe } from './recipe';
-import type { RunHeader } from './record';
+import type { RunHeader } from '../record/record';
 
 /** The catalog's case of that id, if it ran as `test` runs it, and the catalog still makes the same kernel. */
 export function catalogCaseOf(

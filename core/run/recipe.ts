@@ -1,6 +1,6 @@
 // What it takes to run a case again.
 import type { TraceRequest } from '../trace/format';
-import type { CaseResult } from './record';
+import type { CaseResult } from '../record/record';
 
 export interface Recipe extends Pick<CaseResult, 'id' | 'kernel' | 'ranOn'> {
   tracing?: Tracing;

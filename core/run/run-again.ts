@@ -1,15 +1,15 @@
 // Running stored cases again, from nothing but what the store has of them.
 import type { Gpu } from '../gpu/device';
-import { withPrints } from './debug/prints';
-import { withTraces } from './debug/trace-kernel';
+import { withPrints } from '../debug/prints';
+import { withTraces } from '../debug/trace-kernel';
 import { catalogCaseOf } from './own-case';
 import type { Recipe } from './recipe';
-import type { CaseResult, RunHeader } from './record';
-import { checkKernel } from './reference/check-kernel';
+import type { CaseResult, RunHeader } from '../record/record';
+import { checkKernel } from '../judge/check-kernel';
 import { runCasesOnReference } from './reference/run-cases';
-import { runOnBoth } from './reference/run-on-both';
+import { runOnBoth } from '../judge/against-reference';
 import { runOnReference } from './reference/run-on-reference';
-import { gpuFor, type Gpus, runCases } from './run-catalog';
+import { gpuFor, type Gpus, runCases } from './catalog/run-catalog';
 import { runKernel, type RunOptions } from './run-kernel';
 
 export interface Circumstances extends Pick<RunOptions, 'onProgress'>, Pick<RunHeader, 'options'> {

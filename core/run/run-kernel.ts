@@ -8,11 +8,11 @@ import type { Plan } from '../kernel/plan';
 import { planKernel } from '../kernel/planner';
 import { describeProblem, isError, type Problem, ProblemError, UnsupportedError } from '../problem';
 import { reflect } from '../wgsl/reflect';
-import { runBaselines } from './baselines';
-import { describeClock } from './describe-timing';
-import { judge } from './judge';
-import type { CaseProgress, CaseResult, Output } from './record';
-import { runPlan, withPace } from './run-plan';
+import { runBaselines } from '../judge/baselines';
+import { describeClock } from '../record/describe-timing';
+import { judge } from '../judge/judge';
+import type { CaseProgress, CaseResult, Output } from '../record/record';
+import { runPlan, withPace } from '../backend/run-plan';
 import { sweepOverride } from './sweep-override';
 
 export interface RunOptions {

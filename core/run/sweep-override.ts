@@ -1,7 +1,7 @@
 import type { Kernel } from '../kernel/kernel';
 import type { Benchmark } from '../kernel/setup';
 import { byUrgency } from '../verdict';
-import type { CaseResult, Sweep } from './record';
+import type { CaseResult, Sweep } from '../record/record';
 
 /** Benchmarks a kernel at each value of an override. The result is that of the fastest, unless one went wrong. */
 export async function sweepOverride(

@@ -9,8 +9,8 @@ import {
   runMarksSchema,
   type StoreStatus,
   type TrendPoint,
-} from '@core/run/history';
-import { type CaseResult, caseResultSchema, type RunHeader, runHeaderSchema } from '@core/run/record';
+} from '@core/history/history';
+import { type CaseResult, caseResultSchema, type RunHeader, runHeaderSchema } from '@core/record/record';
 import type { Recipe } from '@core/run/recipe';
 import { type Bytes, bytesSchema, z } from '@core/schema';
 import type { CommandId } from './commands';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Benchmark, benchmarkSchema, DEFAULT_BENCHMARK } from '@core/kernel/setup';
 import { refuse } from '@core/problem';
-import { gpuFor, withoutBulk } from '@core/run/run-catalog';
+import { gpuFor, withoutBulk } from '@core/run/catalog/run-catalog';
 import { runKernel } from '@core/run/run-kernel';
 import { count, recordingCommand, type RecordFlags, wholeNumber } from './command';
 import { dawnGpus } from './gpus';

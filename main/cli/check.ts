@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { referenceAdapter } from '@core/run/reference/adapter';
-import { checkKernel } from '@core/run/reference/check-kernel';
+import { referenceAdapter } from '@core/reference/adapter';
+import { checkKernel } from '@core/judge/check-kernel';
 import { recordingCommand, type RecordFlags } from './command';
 import { dawnGpus } from './gpus';
 import { findingsJson } from './json';

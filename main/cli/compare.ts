@@ -7,11 +7,11 @@ import {
   describeChanges,
   describeTimes,
   type RunComparison,
-} from '@core/run/comparison/runs';
-import { diffLines, pairTexts } from '@core/run/comparison/texts';
-import { THRESHOLDS } from '@core/run/comparison/times';
-import { compareOutputs } from '@core/run/comparison/values';
-import { labelOfRun } from '@core/run/history';
+} from '@core/history/comparison/runs';
+import { diffLines, pairTexts } from '@core/history/comparison/texts';
+import { THRESHOLDS } from '@core/history/comparison/times';
+import { compareOutputs } from '@core/history/comparison/values';
+import { labelOfRun } from '@core/history/history';
 import { plural } from '@core/wording';
 import { writeWhole } from '../files/disk';
 import { renderComparison } from '../report/report';

@@ -2,7 +2,7 @@
 import { mainSeriesOf } from '@core/data/series';
 import type { Place } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
-import type { CaseResult, RunHeader } from '@core/run/record';
+import type { CaseResult, RunHeader } from '@core/record/record';
 import { countVerdicts, overallVerdict, type Verdict } from '@core/verdict';
 
 /** A case without its sources and bytes. */

@@ -1,6 +1,6 @@
 import { parseCaseId } from '@core/catalog/suite';
 import { describeProblem } from '@core/problem';
-import type { CaseResult } from '@core/run/record';
+import type { CaseResult } from '@core/record/record';
 import { countVerdicts, type Verdict } from '@core/verdict';
 
 export type JunitCase = Pick<CaseResult, 'id' | 'verdict' | 'summary' | 'problems'> & { seconds: number };

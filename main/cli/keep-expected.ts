@@ -2,8 +2,8 @@ import { dirname, join } from 'node:path';
 import type { Setup } from '@core/kernel/setup';
 import { parseSetup, setupFileOf, withSetting } from '@core/kernel/setup-file';
 import { refuse } from '@core/problem';
-import { keepAsExpected } from '@core/run/keep-expected';
-import type { CaseResult } from '@core/run/record';
+import { keepAsExpected } from '@core/judge/keep-expected';
+import type { CaseResult } from '@core/record/record';
 import { decodeText } from '@core/wgsl/source';
 import { pathInFolder, readIfPresent, writeWhole } from '../files/disk';
 

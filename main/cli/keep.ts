@@ -1,7 +1,7 @@
 // Looking after History: naming, pinning and deleting runs, and its size.
 import { Command } from 'commander';
 import { refuse } from '@core/problem';
-import { runMarksSchema } from '@core/run/history';
+import { runMarksSchema } from '@core/history/history';
 import { z } from '@core/schema';
 import { formatBytes, plural } from '@core/wording';
 import { dataFolder } from '../machine/home';

@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { selectCases, shardOf } from '@core/catalog/catalog';
 import type { CatalogCase } from '@core/catalog/suite';
 import type { AdapterInfo } from '@core/gpu/adapter';
-import { referenceAdapter } from '@core/run/reference/adapter';
+import { referenceAdapter } from '@core/reference/adapter';
 import { openDawn } from '../machine/dawn';
 import { adapterOption, jsonOption, printJson, type RecordFlags } from './command';
 import { type Assignments, collectAssignment } from './kernel-flags';

@@ -1,8 +1,8 @@
 // Times and litmus counts as text for a terminal.
 import { OUTCOME_CLASSES, type LitmusRecord } from '@core/oracles/litmus/record';
 import type { TimeSeries, Timing } from '@core/oracles/timing/record';
-import { describeThroughput, formatRate } from '@core/run/describe-timing';
-import type { CaseResult, Sweep } from '@core/run/record';
+import { describeThroughput, formatRate } from '@core/record/describe-timing';
+import type { CaseResult, Sweep } from '@core/record/record';
 import { formatCount, formatDuration, plural } from '@core/wording';
 import { printable } from './text';
 

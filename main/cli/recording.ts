@@ -1,7 +1,7 @@
 import type { AdapterInfo } from '@core/gpu/adapter';
 import { isError } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
-import { type CaseResult, newRun, type RunHeader, type RunIntent } from '@core/run/record';
+import { type CaseResult, newRun, type RunHeader, type RunIntent } from '@core/record/record';
 import { countVerdicts, describeCounts, type Verdict } from '@core/verdict';
 import { writeWhole } from '../files/disk';
 import { dataFolder } from '../machine/home';

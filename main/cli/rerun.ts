@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { matchesQuery } from '@core/catalog/catalog';
 import { refuse } from '@core/problem';
-import { compareRuns, describeChanges } from '@core/run/comparison/runs';
-import { referenceAdapter } from '@core/run/reference/adapter';
+import { compareRuns, describeChanges } from '@core/history/comparison/runs';
+import { referenceAdapter } from '@core/reference/adapter';
 import { runAgain } from '@core/run/run-again';
 import { recordingCommand, type RecordFlags } from './command';
 import { dawnGpus } from './gpus';

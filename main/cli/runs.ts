@@ -1,12 +1,12 @@
 import { Command, Option } from 'commander';
-import { describeMeasure } from '@core/run/comparison/times';
+import { describeMeasure } from '@core/history/comparison/times';
 import {
   describeShortfall,
   type Run,
   type RunFilter,
   type RunListing,
   type TrendPoint,
-} from '@core/run/history';
+} from '@core/history/history';
 import { refuse } from '@core/problem';
 import { describeCounts, totalOf, VERDICTS } from '@core/verdict';
 import { count, jsonOption, type OutputFlags, printJson } from './command';

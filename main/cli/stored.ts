@@ -1,7 +1,7 @@
 // What the commands on stored runs share.
 import { InvalidArgumentError, Option } from 'commander';
-import { startOfDay } from '@core/run/days';
-import { describeDropped, type Dropped } from '@core/run/history';
+import { startOfDay } from '@core/history/days';
+import { describeDropped, type Dropped } from '@core/history/history';
 import { dataFolder } from '../machine/home';
 import { RunStore } from '../store/run-store';
 import { printable } from './text';

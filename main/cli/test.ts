@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { CatalogCase } from '@core/catalog/suite';
 import { refuse } from '@core/problem';
-import type { CaseResult } from '@core/run/record';
-import { referenceAdapter } from '@core/run/reference/adapter';
+import type { CaseResult } from '@core/record/record';
+import { referenceAdapter } from '@core/reference/adapter';
 import { runCasesOnReference } from '@core/run/reference/run-cases';
-import { runCases } from '@core/run/run-catalog';
+import { runCases } from '@core/run/catalog/run-catalog';
 import { plural } from '@core/wording';
 import { writeWhole } from '../files/disk';
 import { recordingCommand } from './command';

@@ -6,7 +6,7 @@ import { firstScalarOf, mainSeriesOf } from '@core/data/series';
 import { type AdapterInfo, describeSubgroupSizes } from '@core/gpu/adapter';
 import { describePlace, type Place, type Problem } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
-import type { BufferRecord, CaseSummary, Output, PassRecord } from '@core/run/record';
+import type { BufferRecord, CaseSummary, Output, PassRecord } from '@core/record/record';
 import type { Verdict } from '@core/verdict';
 import { LINE_BREAK, type Sources } from '@core/wgsl/source';
 import { formatCount, formatDuration, plural } from '@core/wording';

@@ -1,5 +1,5 @@
 // Traces and prints as text for a terminal.
-import { describePrinted } from '@core/run/debug/prints';
+import { describePrinted } from '@core/debug/prints';
 import { describePlace } from '@core/problem';
 import type { PrintLog } from '@core/trace/format';
 import { labelOf, type LaneMark, marksAt } from '@core/trace/marks';

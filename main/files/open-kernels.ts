@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { SETUP_SUFFIX } from '@core/kernel/setup-file';
 import { refuse } from '@core/problem';
-import { EXPECTED_SUFFIX } from '@core/run/keep-expected';
+import { EXPECTED_SUFFIX } from '@core/judge/keep-expected';
 import type { Bytes } from '@core/schema';
 import { isShaderFile } from '@core/wgsl/modules';
 import { decodeText } from '@core/wgsl/source';

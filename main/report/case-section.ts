@@ -1,12 +1,12 @@
 import { html } from 'hono/html';
 import { setupFileOf } from '@core/kernel/setup-file';
 import { describePlace, type Problem } from '@core/problem';
-import { splitBulk } from '@core/run/bulk';
+import { splitBulk } from '@core/record/bulk';
 import { reproductionOf } from '@core/run/command-line';
-import { seedFacts } from '@core/run/facts';
-import type { CaseAddress } from '@core/run/history';
-import { anchorOf } from '@core/run/payload';
-import type { CaseResult, RunHeader } from '@core/run/record';
+import { seedFacts } from '@core/record/facts';
+import type { CaseAddress } from '@core/history/history';
+import { anchorOf } from '@core/history/payload';
+import type { CaseResult, RunHeader } from '@core/record/record';
 import { isBad } from '@core/verdict';
 import { plural } from '@core/wording';
 import type { Budget } from './budget';

@@ -7,12 +7,12 @@ import {
   describeTimes,
   type RunComparison,
   titleOfComparison,
-} from '@core/run/comparison/runs';
-import { diffLines, pairTexts, type TextPair } from '@core/run/comparison/texts';
-import { compareOutputs } from '@core/run/comparison/values';
-import type { KeptCase } from '@core/run/history';
-import { anchorOf } from '@core/run/payload';
-import { shareable } from '@core/run/shareable';
+} from '@core/history/comparison/runs';
+import { diffLines, pairTexts, type TextPair } from '@core/history/comparison/texts';
+import { compareOutputs } from '@core/history/comparison/values';
+import type { KeptCase } from '@core/history/history';
+import { anchorOf } from '@core/history/payload';
+import { shareable } from '@core/record/shareable';
 import { formatCount, plural } from '@core/wording';
 import type { RunStore } from '../store/run-store';
 import { problemList, recipe, type Sheet } from './case-section';

@@ -1,8 +1,8 @@
 // The summary of several runs: who ran what, what failed, and cases against adapters.
 import { html } from 'hono/html';
-import { matrixOf } from '@core/run/comparison/matrix';
-import { describeShards } from '@core/run/comparison/shards';
-import { describeShortfall, labelOfRun, type Run } from '@core/run/history';
+import { matrixOf } from '@core/history/comparison/matrix';
+import { describeShards } from '@core/history/comparison/shards';
+import { describeShortfall, labelOfRun, type Run } from '@core/history/history';
 import { byUrgency, countVerdicts, describeCounts, isBad, overallVerdict } from '@core/verdict';
 import { plural } from '@core/wording';
 import { type Html, remark, shortTable, table, verdictLabel, viewSlot } from './markup';

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { html, raw } from 'hono/html';
-import { type RunComparison, titleOfComparison } from '@core/run/comparison/runs';
-import { groupShards } from '@core/run/comparison/shards';
-import { labelOfRun } from '@core/run/history';
+import { type RunComparison, titleOfComparison } from '@core/history/comparison/runs';
+import { groupShards } from '@core/history/comparison/shards';
+import { labelOfRun } from '@core/history/history';
 import { builtFile } from '../machine/build';
 import type { RunStore } from '../store/run-store';
 import { Budget } from './budget';

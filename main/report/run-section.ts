@@ -1,11 +1,11 @@
 // One run, or the shards of one together.
 import { html } from 'hono/html';
-import { describeShards } from '@core/run/comparison/shards';
-import { adapterFacts } from '@core/run/facts';
-import { describeShortfall, type KeptCase, labelOfRun, type Run } from '@core/run/history';
-import { anchorOf } from '@core/run/payload';
-import { shareable } from '@core/run/shareable';
-import { isSweepCase } from '@core/run/sweep-map';
+import { describeShards } from '@core/history/comparison/shards';
+import { adapterFacts } from '@core/record/facts';
+import { describeShortfall, type KeptCase, labelOfRun, type Run } from '@core/history/history';
+import { anchorOf } from '@core/history/payload';
+import { shareable } from '@core/record/shareable';
+import { isArithmeticCase } from '@core/history/arithmetic-map';
 import { byUrgency, countVerdicts, describeCounts, isBad, overallVerdict } from '@core/verdict';
 import { formatCount } from '@core/wording';
 import type { RunStore } from '../store/run-store';
@@ -52,7 +52,7 @@ export function runSection(store: RunStore, shards: Run[], sheet: Sheet, level: 
   const sections: Part[] = [];
   for (const entry of cases.toSorted(byUrgency)) {
     if (!budget.hasRoom) break;
-    if (entry.verdict === 'pass' && isSweepCase(entry) && cases.length > FEW_CASES) continue;
+    if (entry.verdict === 'pass' && isArithmeticCase(entry) && cases.length > FEW_CASES) continue;
     const header = shards.find(({ id }) => id === entry.run) ?? shards[0];
     const result = shareable(store.readCase(entry.run, entry.position));
     sections.push(budget.spendOnCase(caseSection(entry, header, result, sheet)));

@@ -5,15 +5,15 @@ import { Scalars, slotAt } from '@core/data/scalars';
 import { Mark } from '@core/oracles/comparison';
 import type { LitmusRecord } from '@core/oracles/litmus/record';
 import type { Statistics } from '@core/oracles/timing/record';
-import { describeInvocation, ownerOfScalar } from '@core/run/cells';
-import { compareIds } from '@core/run/comparison/matrix';
-import { describeMeasure } from '@core/run/comparison/times';
-import { formatRate } from '@core/run/describe-timing';
-import { outputFacts } from '@core/run/facts';
-import type { KeptCase } from '@core/run/history';
-import { ratesOf } from '@core/run/rates';
-import type { BufferRecord, CaseResult, PassRecord } from '@core/run/record';
-import { mapOf, sweepCasesOf } from '@core/run/sweep-map';
+import { describeInvocation, ownerOfScalar } from '@core/record/cells';
+import { compareIds } from '@core/history/comparison/matrix';
+import { describeMeasure } from '@core/history/comparison/times';
+import { formatRate } from '@core/record/describe-timing';
+import { outputFacts } from '@core/record/facts';
+import type { KeptCase } from '@core/history/history';
+import { ratesOf } from '@core/history/rates';
+import type { BufferRecord, CaseResult, PassRecord } from '@core/record/record';
+import { mapOf, arithmeticCasesOf } from '@core/history/arithmetic-map';
 import { isBad, VERDICT_SIGNS } from '@core/verdict';
 import { formatCount } from '@core/wording';
 import { factList, type Html, type Part, shortTable, table } from './markup';
@@ -69,7 +69,7 @@ function times(heading: string, rows: { label: string; statistics?: Statistics }
 }
 
 function sweepMap(cases: KeptCase[]): Part {
-  const { sizes, rows } = mapOf(sweepCasesOf(cases), cases, 'operator');
+  const { sizes, rows } = mapOf(arithmeticCasesOf(cases), cases, 'operator');
   const lines = Array.from(rows, ([label, cells]) => [
     label,
     ...sizes.map((size) => {

@@ -1,6 +1,6 @@
 // A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
-import { type KeptCase, measureOf } from '@core/run/history';
-import { type CaseResult, caseResultSchema } from '@core/run/record';
+import { type KeptCase, measureOf } from '@core/history/history';
+import { type CaseResult, caseResultSchema } from '@core/record/record';
 import { bytesSchema, z } from '@core/schema';
 import { hashOf } from './blobs';
 

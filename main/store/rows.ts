@@ -1,6 +1,6 @@
 // From the rows of runs-1.sql to the shapes that the rest of the program knows.
-import type { KeptCase, Run, RunListing } from '@core/run/history';
-import type { CaseSummary, RunHeader } from '@core/run/record';
+import type { KeptCase, Run, RunListing } from '@core/history/history';
+import type { CaseSummary, RunHeader } from '@core/record/record';
 import { overallVerdict, type VerdictCounts } from '@core/verdict';
 import type { Digest } from './case-form';
 

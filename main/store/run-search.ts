@@ -1,5 +1,5 @@
 import { refuse } from '@core/problem';
-import type { RunFilter, RunListing, TrendPoint } from '@core/run/history';
+import type { RunFilter, RunListing, TrendPoint } from '@core/history/history';
 import type { Database, Parameter } from './database';
 import { type CaseRow, keptCaseOf, listingOf, type RunRow } from './rows';
 

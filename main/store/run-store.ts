@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { LIMITS } from '@core/limits';
 import { ProblemError, refuse } from '@core/problem';
-import { splitBulk } from '@core/run/bulk';
-import type { Dropped, Run, RunMarks, StoreStatus } from '@core/run/history';
-import type { CaseResult, RunHeader } from '@core/run/record';
+import { splitBulk } from '@core/record/bulk';
+import type { Dropped, Run, RunMarks, StoreStatus } from '@core/history/history';
+import type { CaseResult, RunHeader } from '@core/record/record';
 import { type Recipe, type Tracing, tracingOf } from '@core/run/recipe';
-import { shareable } from '@core/run/shareable';
+import { shareable } from '@core/record/shareable';
 import { countVerdicts, totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
 import { Blobs } from './blobs';

@@ -15,7 +15,7 @@ import {
   Flame,
 } from '@lucide/vue';
 import { computed, ref } from 'vue';
-import { DEFAULT_LOG_BYTES } from '@core/run/debug/record-trace';
+import { DEFAULT_LOG_BYTES } from '@core/debug/record-trace';
 import { volume } from '@core/schema';
 import type { TraceRequest } from '@core/trace/format';
 import type { CommandId } from '@main/api/commands';

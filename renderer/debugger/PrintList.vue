@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
 import type { Place } from '@core/problem';
-import { describePrinted } from '@core/run/debug/prints';
+import { describePrinted } from '@core/debug/prints';
 import type { PrintLog } from '@core/trace/format';
 import { plural } from '@core/wording';
 import type { Selection } from '../views/output/selection';

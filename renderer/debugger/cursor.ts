@@ -1,5 +1,5 @@
 // Where the debugger stands in a new trace.
-import type { CaseResult } from '@core/run/record';
+import type { CaseResult } from '@core/record/record';
 import { alignRows } from '@core/trace/alignment';
 import { TraceComparison } from '@core/trace/differences';
 import type { Trace } from '@core/trace/format';

@@ -3,7 +3,7 @@ import { editor } from 'monaco-editor/editor';
 import { computed, onUnmounted, ref, useTemplateRef, watchEffect, watchPostEffect } from 'vue';
 import type { Kernel } from '@core/kernel/kernel';
 import { SETUP_SUFFIX } from '@core/kernel/setup-file';
-import { pairTexts } from '@core/run/comparison/texts';
+import { pairTexts } from '@core/history/comparison/texts';
 import { palette } from '../styles/theme';
 import { applyTheme, createDiffEditor } from './monaco';
 import { WGSL } from './wgsl-language';

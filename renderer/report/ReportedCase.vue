@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { shallowRef } from 'vue';
-import type { CaseResult, RunHeader } from '@core/run/record';
+import type { CaseResult, RunHeader } from '@core/record/record';
 import CaseViews from '../views/CaseViews.vue';
 import { selectionIn } from '../views/output/selection';
 

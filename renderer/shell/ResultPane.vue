@@ -3,7 +3,7 @@ import { BookmarkCheck, ChartLine, FileDown } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
 import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
-import type { BufferRecord } from '@core/run/record';
+import type { BufferRecord } from '@core/record/record';
 import { editSetup } from '../setup/setup-draft';
 import { useCatalog } from '../state/catalog';
 import { keysOf, labelOf, mismatchSought, perform } from '../state/commands';

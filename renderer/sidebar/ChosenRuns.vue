@@ -11,7 +11,7 @@ import {
   Trash2,
 } from '@lucide/vue';
 import { computed, reactive, watch } from 'vue';
-import { describeShortfall, type RunListing } from '@core/run/history';
+import { describeShortfall, type RunListing } from '@core/history/history';
 import { totalOf } from '@core/verdict';
 import { plural } from '@core/wording';
 import { call } from '../host/api';

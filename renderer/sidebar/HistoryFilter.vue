@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { ListFilter, Pin } from '@lucide/vue';
 import { reactive, ref, watch } from 'vue';
-import type { RunFilter } from '@core/run/history';
-import { startOfDay } from '@core/run/days';
+import type { RunFilter } from '@core/history/history';
+import { startOfDay } from '@core/history/days';
 import { type Verdict, VERDICTS } from '@core/verdict';
 import IconButton from '../widgets/IconButton.vue';
 

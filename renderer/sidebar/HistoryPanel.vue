@@ -2,7 +2,7 @@
 import { Import, Pin } from '@lucide/vue';
 import { useEventListener } from '@vueuse/core';
 import { computed, onActivated } from 'vue';
-import { labelOfRun } from '@core/run/history';
+import { labelOfRun } from '@core/history/history';
 import { totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
 import { labelOf, perform } from '../state/commands';

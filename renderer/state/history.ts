@@ -8,8 +8,8 @@ import {
   type RunListing,
   type RunMarks,
   type StoreStatus,
-} from '@core/run/history';
-import type { CaseResult, RunHeader } from '@core/run/record';
+} from '@core/history/history';
+import type { CaseResult, RunHeader } from '@core/record/record';
 import { plural } from '@core/wording';
 import { call } from '../host/api';
 import { coalesce } from './coalesce';

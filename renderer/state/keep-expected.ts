@@ -1,5 +1,5 @@
 import { refuse } from '@core/problem';
-import { keepAsExpected } from '@core/run/keep-expected';
+import { keepAsExpected } from '@core/judge/keep-expected';
 import { call } from '../host/api';
 import { editSetup } from '../setup/setup-draft';
 import { usePrompts } from './prompts';

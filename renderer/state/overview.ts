@@ -2,8 +2,8 @@
 import { defineStore } from 'pinia';
 import { shallowRef, watch } from 'vue';
 import type { CatalogCase } from '@core/catalog/suite';
-import { compareRuns, type RunComparison } from '@core/run/comparison/runs';
-import type { Run, TrendPoint } from '@core/run/history';
+import { compareRuns, type RunComparison } from '@core/history/comparison/runs';
+import type { Run, TrendPoint } from '@core/history/history';
 import { call } from '../host/api';
 import { useHistory } from './history';
 import { useTabs } from './tabs';

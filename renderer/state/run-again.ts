@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import { refuse } from '@core/problem';
-import { type CaseProgress, type CaseResult, newRun } from '@core/run/record';
+import { type CaseProgress, type CaseResult, newRun } from '@core/record/record';
 import { call } from '../host/api';
 import { useHistory } from './history';
 import { useOverview } from './overview';

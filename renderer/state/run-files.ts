@@ -2,8 +2,8 @@
 import { useFileDialog } from '@vueuse/core';
 import { LIMITS } from '@core/limits';
 import { refuse } from '@core/problem';
-import type { RunComparison } from '@core/run/comparison/runs';
-import type { RunHeader } from '@core/run/record';
+import type { RunComparison } from '@core/history/comparison/runs';
+import type { RunHeader } from '@core/record/record';
 import { formatBytes, plural } from '@core/wording';
 import { call } from '../host/api';
 import { useHistory } from './history';

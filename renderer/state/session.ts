@@ -3,7 +3,7 @@ import { defineStore } from 'pinia';
 import { computed, shallowReactive, shallowRef, watch, watchEffect } from 'vue';
 import type { AdapterInfo } from '@core/gpu/adapter';
 import { messageOf } from '@core/problem';
-import { referenceAdapter } from '@core/run/reference/adapter';
+import { referenceAdapter } from '@core/reference/adapter';
 import type { Bytes } from '@core/schema';
 import type { Launch } from '@main/api/contract';
 import { preferencesSchema } from '@main/api/workspace-state';

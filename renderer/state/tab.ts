@@ -4,7 +4,7 @@ import type { DataFiles } from '@core/data/files';
 import type { Kernel } from '@core/kernel/kernel';
 import { locateInSetup, setupFileOf } from '@core/kernel/setup-file';
 import type { Place, Problem } from '@core/problem';
-import type { CaseResult, Output, RunHeader } from '@core/run/record';
+import type { CaseResult, Output, RunHeader } from '@core/record/record';
 import type { Trace, TraceRequest } from '@core/trace/format';
 import type { DocumentState, Origin, TabState } from '@main/api/workspace-state';
 import { cursorIn } from '../debugger/cursor';

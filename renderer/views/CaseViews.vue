@@ -2,8 +2,8 @@
 // Everything that one case of a run has to show, in the window and in a report alike.
 import { History } from '@lucide/vue';
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue';
-import { adapterFacts, outputFacts } from '@core/run/facts';
-import type { BufferRecord, CaseResult, Output, RunHeader } from '@core/run/record';
+import { adapterFacts, outputFacts } from '@core/record/facts';
+import type { BufferRecord, CaseResult, Output, RunHeader } from '@core/record/record';
 import type { Bytes } from '@core/schema';
 import type { Trace } from '@core/trace/format';
 import type { ElementMapping } from '@core/trace/invocations';

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Fact } from '@core/run/facts';
+import type { Fact } from '@core/record/facts';
 
 defineProps<{ facts: Fact[] }>();
 </script>

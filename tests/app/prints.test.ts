@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { describePrinted, withPrints } from '@core/run/debug/prints';
+import { describePrinted, withPrints } from '@core/debug/prints';
 import { gpu, run } from '../support/gpu';
 import { fourLanes } from '../support/traces';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { caseById } from '@core/catalog/catalog';
 import type { Reducible } from '@core/catalog/suite';
-import { runAgainstReference } from '@core/run/debug/run-flow';
+import { runAgainstReference } from '@core/run/catalog/shrink';
 import { gpu } from '../support/gpu';
 import { edited } from '../support/kernels';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { gpuDevice } from '@core/run/debug/device';
-import { recordTrace } from '@core/run/debug/record-trace';
+import { gpuDevice } from '@core/backend/backend';
+import { recordTrace } from '@core/debug/record-trace';
 import { laneStateAt } from '@core/trace/lane-states';
 import { linesOf } from '@core/trace/lines';
 import {

@@ -6,7 +6,7 @@ import type { CatalogCase } from '@core/catalog/suite';
 import { VULKAN_MEMORY_MODEL_TOGGLE } from '@core/gpu/adapter';
 import type { Kernel } from '@core/kernel/kernel';
 import { type Shape, SHAPE_NAMES, type ShapeName, SHAPES } from '@core/oracles/litmus/shapes';
-import type { CaseProgress } from '@core/run/record';
+import type { CaseProgress } from '@core/record/record';
 import { runKernel } from '@core/run/run-kernel';
 import { openDawn } from '@main/machine/dawn';
 import { runAll, withKernel } from '../support/catalog';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Kernel } from '@core/kernel/kernel';
 import type { Setup } from '@core/kernel/setup';
-import { withTraces } from '@core/run/debug/trace-kernel';
+import { withTraces } from '@core/debug/trace-kernel';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import { gpu, run } from '../support/gpu';
 import { fixtureKernel, valuesAfter } from '../support/kernels';

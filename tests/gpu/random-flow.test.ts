@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { selectCases } from '@core/catalog/catalog';
-import { runAgainstReference } from '@core/run/debug/run-flow';
+import { runAgainstReference } from '@core/run/catalog/shrink';
 import { gpu } from '../support/gpu';
 
 const cases = selectCases(['convergence'], { full: false }).filter(

@@ -4,8 +4,8 @@ import type { Kernel } from '@core/kernel/kernel';
 import type { Setup } from '@core/kernel/setup';
 import { Mark } from '@core/oracles/comparison';
 import { BUILTIN_DOCS } from '@core/reference/builtins/docs';
-import type { CaseResult } from '@core/run/record';
-import { compareWithReference, runOnBoth } from '@core/run/reference/run-on-both';
+import type { CaseResult } from '@core/record/record';
+import { compareWithReference, runOnBoth } from '@core/judge/against-reference';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import { gpu, run } from '../support/gpu';
 import {

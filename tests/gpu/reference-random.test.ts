@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Kernel } from '@core/kernel/kernel';
-import { runOnBoth } from '@core/run/reference/run-on-both';
+import { runOnBoth } from '@core/judge/against-reference';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import { gpu, run } from '../support/gpu';
 import { wordsAfter } from '../support/kernels';

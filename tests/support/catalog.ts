@@ -1,7 +1,7 @@
 import type { CatalogCase } from '@core/catalog/suite';
 import type { Kernel } from '@core/kernel/kernel';
-import type { CaseResult } from '@core/run/record';
-import { type Gpus, runCases } from '@core/run/run-catalog';
+import type { CaseResult } from '@core/record/record';
+import { type Gpus, runCases } from '@core/run/catalog/run-catalog';
 import type { RunOptions } from '@core/run/run-kernel';
 import { gpu } from './gpu';
 

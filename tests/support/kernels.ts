@@ -5,7 +5,7 @@ import { Scalars, wordsOf } from '@core/data/scalars';
 import { type Kernel, readPrograms } from '@core/kernel/kernel';
 import { planKernel } from '@core/kernel/planner';
 import type { Setup } from '@core/kernel/setup';
-import type { CaseResult } from '@core/run/record';
+import type { CaseResult } from '@core/record/record';
 
 /** The setup under which tests/kernels/semantics was recorded and tests/kernels/faults was labelled. */
 export const RECORDED_SETUP: Setup = { dispatch: 4, elements: 1024, fill: 'zeros' };

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { onTestFinished } from 'vitest';
 import type { Setup } from '@core/kernel/setup';
-import { type CaseResult, newRun, type RunHeader } from '@core/run/record';
-import { referenceAdapter } from '@core/run/reference/adapter';
+import { type CaseResult, newRun, type RunHeader } from '@core/record/record';
+import { referenceAdapter } from '@core/reference/adapter';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import { RunStore } from '@main/store/run-store';
 import { folderWith } from './folder';

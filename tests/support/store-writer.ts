@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeSync } from 'node:fs';
 import { deserialize } from 'node:v8';
-import { type CaseResult, newRun, type RunHeader } from '@core/run/record';
+import { type CaseResult, newRun, type RunHeader } from '@core/record/record';
 import { RunStore } from '@main/store/run-store';
 
 const [folder, templateFile] = process.argv.slice(2);

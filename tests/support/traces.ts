@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import type { Kernel } from '@core/kernel/kernel';
-import { type TraceOptions, withTraces } from '@core/run/debug/trace-kernel';
+import { type TraceOptions, withTraces } from '@core/debug/trace-kernel';
 import { stepsOf } from '@core/trace/steps';
 import { Timeline } from '@core/trace/timeline';
 import { describeValues } from '@core/trace/value-text';

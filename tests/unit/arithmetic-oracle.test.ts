@@ -9,7 +9,7 @@ import {
   SCOPES,
 } from '@core/oracles/arithmetic';
 import { isPlainlyRight } from '@core/oracles/arithmetic-screen';
-import { judge } from '@core/run/judge';
+import { judge } from '@core/judge/judge';
 import { initialMemoryOf, outputOf } from '@core/run/run-kernel';
 import { laneWord } from '@core/trace/lane-map';
 import { planOf, range } from '../support/kernels';

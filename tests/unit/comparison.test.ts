@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { statisticsOf } from '@core/gpu/statistics';
-import { matrixOf } from '@core/run/comparison/matrix';
-import { compareRuns } from '@core/run/comparison/runs';
-import { diffLines } from '@core/run/comparison/texts';
-import { compareTimes } from '@core/run/comparison/times';
-import type { KeptCase, Measure, Run } from '@core/run/history';
-import { newRun } from '@core/run/record';
-import { referenceAdapter } from '@core/run/reference/adapter';
+import { matrixOf } from '@core/history/comparison/matrix';
+import { compareRuns } from '@core/history/comparison/runs';
+import { diffLines } from '@core/history/comparison/texts';
+import { compareTimes } from '@core/history/comparison/times';
+import type { KeptCase, Measure, Run } from '@core/history/history';
+import { newRun } from '@core/record/record';
+import { referenceAdapter } from '@core/reference/adapter';
 import type { Verdict } from '@core/verdict';
 import { range } from '../support/kernels';
 

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { caseById } from '@core/catalog/catalog';
 import type { Stress } from '@core/catalog/litmus/stress';
 import type { Kernel } from '@core/kernel/kernel';
-import type { CaseResult } from '@core/run/record';
-import { runTuned } from '@core/run/run-litmus';
+import type { CaseResult } from '@core/record/record';
+import { runTuned } from '@core/run/catalog/litmus';
 
 const searchOf = (seed: number) =>
   caseById(`litmus/store-buffer?iterations=50&seed=${seed}&trials=40&stress=tuned`).search!;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Setup } from '@core/kernel/setup';
 import { isFinding } from '@core/reference/checks/findings';
-import { checkKernel, type CheckOptions } from '@core/run/reference/check-kernel';
+import { checkKernel, type CheckOptions } from '@core/judge/check-kernel';
 import { kernelOf } from '../support/kernels';
 
 /** On line 1, so that the lines of a body count from 2. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { isFinding } from '@core/reference/checks/findings';
-import { checkKernel } from '@core/run/reference/check-kernel';
+import { checkKernel } from '@core/judge/check-kernel';
 import { fixtureKernel, fixtureText, RECORDED_SETUP } from '../support/kernels';
 
 const LABELS = fixtureText('faults/expected.tsv')

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Setup } from '@core/kernel/setup';
-import { checkKernel } from '@core/run/reference/check-kernel';
+import { checkKernel } from '@core/judge/check-kernel';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import {
   fixtureKernel,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { withTraces } from '@core/run/debug/trace-kernel';
-import type { RunFilter } from '@core/run/history';
-import { referenceAdapter } from '@core/run/reference/adapter';
+import { withTraces } from '@core/debug/trace-kernel';
+import type { RunFilter } from '@core/history/history';
+import { referenceAdapter } from '@core/reference/adapter';
 import { range, wordsAfter } from '../support/kernels';
 import { keep, openStore, tripled } from '../support/runs';
 

@@ -1,4 +1,4 @@
-import type { Instrument } from '../instrument';
+import type { Observer } from '../observer';
 import type { Findings } from './findings';
 import { hazardCheck } from './hazards';
 import { inactiveLaneCheck } from './inactive-lanes';
@@ -7,7 +7,7 @@ import { raceCheck } from './races';
 import { unwrittenCheck } from './unwritten';
 
 /** Every check that one run can make. */
-export function allChecks(findings: Findings, leeway: Leeway): Instrument[] {
+export function allChecks(findings: Findings, leeway: Leeway): Observer[] {
   return [
     hazardCheck(findings),
     unwrittenCheck(findings),

@@ -6,7 +6,7 @@ import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
 import { greatest } from '../builtins/numeric';
 import { holderOf } from '../influence';
-import type { Instrument } from '../instrument';
+import type { Observer } from '../observer';
 import type { Fold, Hook, Instruction, InstructionOf, Operand, Register, Unit, Variable } from '../ir';
 import { meaningOf, WRAP } from '../runtime/numbers';
 import type { Listener, Workgroup } from '../runtime/workgroup';
@@ -25,7 +25,7 @@ const ROUND_UP = 1 + 2 ** -22;
 
 const hasFloat = (operands: Operand[]): boolean => operands.some(({ kind }) => isFloat(kind as ScalarKind));
 
-export class FloatError implements Instrument {
+export class FloatError implements Observer {
   private readonly buffers = new Map<string, Float32Array>();
 
   constructor(private readonly leeway: Leeway) {}

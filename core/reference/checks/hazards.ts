@@ -2,7 +2,7 @@
 import { formatValue } from '../../data/format';
 import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
-import type { Instrument } from '../instrument';
+import type { Observer } from '../observer';
 import type { Hazard, HazardKind, Instruction, InstructionOf, Operand, Site } from '../ir';
 import { meaningOf, WRAP } from '../runtime/numbers';
 import type { Workgroup } from '../runtime/workgroup';
@@ -49,7 +49,7 @@ const NON_FINITE: Hazard = {
 type Report = (localIndex: number, result: number, ...operands: number[]) => void;
 type ReporterOf = (kind: HazardKind, site: Site, resultAndOperands: Operand[]) => Report;
 
-export function hazardCheck(findings: Findings): Instrument {
+export function hazardCheck(findings: Findings): Observer {
   return {
     attach(unit, workgroup): void {
       const reporterOf = reportersFor(findings, workgroup);

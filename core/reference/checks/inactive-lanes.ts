@@ -1,7 +1,7 @@
 // Follows each value that was shuffled from a lane which took no part, to see whether anything uses it.
 import { MISSING_LANE } from '../../trace/lane-map';
 import { holderOf, influenceOf } from '../influence';
-import type { Instrument } from '../instrument';
+import type { Observer } from '../observer';
 import {
   type Hook,
   type Instruction,
@@ -30,7 +30,7 @@ const FARTHEST_SOURCE = 256;
 
 const EITHER = (a: number, b: number): number => a || b;
 
-export function inactiveLaneCheck(findings: Findings): Instrument {
+export function inactiveLaneCheck(findings: Findings): Observer {
   return {
     attach(unit, workgroup) {
       const shuffled = instructionsOf(unit).flatMap((it) =>

@@ -29,7 +29,7 @@ export class Leeway {
 
   constructor(private readonly plan: Plan) {}
 
-  /** The instrument that notes choices calls this for each pass. */
+  /** The observer that notes choices calls this for each pass. */
   attach(unit: Unit): void {
     this.units.push(unit);
   }

@@ -2,7 +2,7 @@
 import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
 import { holderOf } from '../influence';
-import type { Instrument } from '../instrument';
+import type { Observer } from '../observer';
 import { type Hook, type Instruction, type InstructionOf, isShared, STRAY, type Variable } from '../ir';
 import { bitsOfF32 } from '../runtime/bits';
 import type { Workgroup } from '../runtime/workgroup';
@@ -14,7 +14,7 @@ import { LazyMap } from './lazy-map';
 import type { Leeway } from './leeway';
 import { barrierSpaceOf, describeClash, isWrite, type MemoryAccess } from './race-wording';
 
-export function raceCheck(findings: Findings, leeway: Leeway): Instrument {
+export function raceCheck(findings: Findings, leeway: Leeway): Observer {
   return {
     attach(unit, workgroup) {
       leeway.attach(unit);

@@ -1,5 +1,5 @@
 import { SUBGROUP_ID } from '../builtins/inputs';
-import type { Instrument } from '../instrument';
+import type { Observer } from '../observer';
 import type { Workgroup } from '../runtime/workgroup';
 import { insertAfterEach, instructionsOf } from '../walk';
 import type { Leeway } from './leeway';
@@ -19,7 +19,7 @@ export const IS_REGROUPED: Test = ({ groups, seating, collectives }, localIndex)
   );
 
 /** Notes the subgroup operations at which some invocation passes a test. */
-export function subgroupWatch(leeway: Leeway, test: Test = () => true): Instrument {
+export function subgroupWatch(leeway: Leeway, test: Test = () => true): Observer {
   return {
     attach(unit, workgroup): void {
       leeway.attach(unit);
@@ -38,7 +38,7 @@ export function subgroupWatch(leeway: Leeway, test: Test = () => true): Instrume
 }
 
 /** Notes where `subgroup_id` is read. A GPU's run records who shared a subgroup, but not its number. */
-export function numberingWatch(leeway: Leeway): Instrument {
+export function numberingWatch(leeway: Leeway): Observer {
   return {
     attach(unit, { seating }): void {
       leeway.attach(unit);

@@ -1,12 +1,12 @@
 // Reads of workgroup and private arrays that find the zero with which they started.
-import type { Instrument } from '../instrument';
+import type { Observer } from '../observer';
 import { type Hook, type InstructionOf, STRAY, type Variable } from '../ir';
 import type { Workgroup } from '../runtime/workgroup';
 import { insertAfterEach, instructionsOf } from '../walk';
 import { Cells, elementName } from './cells';
 import { type Finding, findingOf, type Findings, linkTo } from './findings';
 
-export function unwrittenCheck(findings: Findings): Instrument {
+export function unwrittenCheck(findings: Findings): Observer {
   return {
     attach(unit, workgroup) {
       const watched = new Map<Variable, { cells: Cells; isWritten: Uint8Array }>();

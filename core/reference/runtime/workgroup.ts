@@ -10,7 +10,7 @@ import { Groups } from './groups';
 import { LaneSet } from './lane-set';
 import type { Seating } from './seating';
 
-/** What an instrument can hear of besides its own hooks. */
+/** What an observer can hear of besides its own hooks. */
 export interface Listener {
   onDispatch?(): void;
   onWorkgroup?(): void;

@@ -1,6 +1,6 @@
 import type { CatalogCase } from '../../catalog/suite';
-import type { CaseResult } from '../record';
-import { withoutBulk } from '../run-catalog';
+import type { CaseResult } from '../../record/record';
+import { withoutBulk } from '../catalog/run-catalog';
 import { type ReferenceRunOptions, runOnReference } from './run-on-reference';
 
 /** Like `runCases`, on the reference. A litmus test runs for one iteration, and a benchmark is skipped. */

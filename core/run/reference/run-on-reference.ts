@@ -1,13 +1,13 @@
 import type { Kernel } from '../../kernel/kernel';
 import type { Problem } from '../../problem';
 import type { Conditions } from '../../reference/execute';
-import { runBaselines } from '../baselines';
-import { judge } from '../judge';
-import type { CaseResult } from '../record';
+import { runBaselines } from '../../judge/baselines';
+import { judge } from '../../judge/judge';
+import type { CaseResult } from '../../record/record';
 import { describeChosenEntry, initialMemoryOf, resultOfError } from '../run-kernel';
-import { planForReference, type ReferenceOptions, subgroupSizeFor, validate } from './prepare';
-import { withoutSilenced } from './silence';
-import { Trial } from './trial';
+import { planForReference, type ReferenceOptions, subgroupSizeFor, validate } from '../../backend/prepare';
+import { withoutSilenced } from '../../judge/silence';
+import { Trial } from '../../judge/trial';
 
 /** The subgroup size comes from the setup: its `subgroupSize`, or else 32 if it supports that. */
 export type ReferenceRunOptions = ReferenceOptions & Omit<Conditions, 'subgroupSize'>;

@@ -1,7 +1,7 @@
 import { refuse } from '@core/problem';
-import { runHeaderSchema } from '@core/run/record';
-import { replaceIn } from '@core/run/replace-in';
-import { shareable } from '@core/run/shareable';
+import { runHeaderSchema } from '@core/record/record';
+import { replaceIn } from '@core/record/replace-in';
+import { shareable } from '@core/record/shareable';
 import type { Bytes } from '@core/schema';
 import { formatBytes } from '@core/wording';
 import { toStored } from '../case-form';

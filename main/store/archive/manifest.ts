@@ -1,7 +1,7 @@
 // The inside of an export. Its last frame is this, as JSON. Cases are JSON too, a list of them to a frame,
 // with `{ "$frame": N }` in place of each source and byte array.
-import { runMarksSchema } from '@core/run/history';
-import { runHeaderSchema } from '@core/run/record';
+import { runMarksSchema } from '@core/history/history';
+import { runHeaderSchema } from '@core/record/record';
 import { z } from '@core/schema';
 
 /** Of one frame of JSON: room for the largest setup and the longest benchmark. */

@@ -1,8 +1,8 @@
 // An export may come from anyone. Reading one touches no file, and believes nothing that it has not checked.
 import { LIMITS } from '@core/limits';
 import { messageOf, ProblemError, refuse } from '@core/problem';
-import type { CaseResult } from '@core/run/record';
-import { replaceIn } from '@core/run/replace-in';
+import type { CaseResult } from '@core/record/record';
+import { replaceIn } from '@core/record/replace-in';
 import { z } from '@core/schema';
 import { formatBytes } from '@core/wording';
 import { fromStored } from '../case-form';

@@ -1,8 +1,8 @@
 // What a schema cannot say of a case, and the views rely on.
 import { posix } from 'node:path';
 import { LIMITS } from '@core/limits';
-import type { BufferRecord, CaseResult } from '@core/run/record';
-import { replaceIn } from '@core/run/replace-in';
+import type { BufferRecord, CaseResult } from '@core/record/record';
+import { replaceIn } from '@core/record/replace-in';
 import { volume } from '@core/schema';
 import type { Trace } from '@core/trace/format';
 import type { Layout } from '@core/wgsl/layout';

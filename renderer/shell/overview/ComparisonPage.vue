@@ -7,7 +7,7 @@ import {
   describeChanges,
   type RunComparison,
   titleOfComparison,
-} from '@core/run/comparison/runs';
+} from '@core/history/comparison/runs';
 import { plural } from '@core/wording';
 import SourceDiff from '../../editor/SourceDiff.vue';
 import { useHistory } from '../../state/history';

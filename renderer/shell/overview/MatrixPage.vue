@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { matrixOf } from '@core/run/comparison/matrix';
-import type { Run } from '@core/run/history';
+import { matrixOf } from '@core/history/comparison/matrix';
+import type { Run } from '@core/history/history';
 import { plural } from '@core/wording';
 import { useHistory } from '../../state/history';
 import MatrixView from '../../views/compare/MatrixView.vue';

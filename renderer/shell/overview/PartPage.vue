@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Play } from '@lucide/vue';
 import { computed } from 'vue';
-import type { OverviewCase } from '@core/run/history';
+import type { OverviewCase } from '@core/history/history';
 import { plural } from '@core/wording';
 import { useCatalog } from '../../state/catalog';
 import { labelOf, perform } from '../../state/commands';

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { TrendPoint } from '@core/run/history';
+import type { TrendPoint } from '@core/history/history';
 import { countVerdicts } from '@core/verdict';
 import { plural } from '@core/wording';
 import { useHistory } from '../../state/history';

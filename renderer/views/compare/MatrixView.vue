@@ -1,8 +1,8 @@
 <script setup lang="ts">
 // Cases down and adapters across, in the window and in a report alike.
 import { computed, ref } from 'vue';
-import type { Matrix, MatrixRow } from '@core/run/comparison/matrix';
-import type { KeptCase } from '@core/run/history';
+import type { Matrix, MatrixRow } from '@core/history/comparison/matrix';
+import type { KeptCase } from '@core/history/history';
 import { formatCount, formatDuration } from '@core/wording';
 import RowList from '../../widgets/RowList.vue';
 import VerdictCounts from '../../widgets/VerdictCounts.vue';

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { compareTimes, describeTimeChange, type TimeChange } from '@core/run/comparison/times';
-import { measureOf } from '@core/run/history';
-import type { CaseResult } from '@core/run/record';
+import { compareTimes, describeTimeChange, type TimeChange } from '@core/history/comparison/times';
+import { measureOf } from '@core/history/history';
+import type { CaseResult } from '@core/record/record';
 import TimeTable from '../timing/TimeTable.vue';
 import type { TimedRow } from '../timing/timing-charts';
 

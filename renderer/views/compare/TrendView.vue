@@ -2,8 +2,8 @@
 // One case across its runs.
 import { GitCompareArrows } from '@lucide/vue';
 import { computed, ref } from 'vue';
-import { describeMeasure } from '@core/run/comparison/times';
-import type { TrendPoint } from '@core/run/history';
+import { describeMeasure } from '@core/history/comparison/times';
+import type { TrendPoint } from '@core/history/history';
 import { palette } from '../../styles/theme';
 import RowList from '../../widgets/RowList.vue';
 import VerdictMark from '../../widgets/VerdictMark.vue';

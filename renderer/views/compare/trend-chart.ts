@@ -1,6 +1,6 @@
 import type { ChartConfiguration, ChartDataset } from 'chart.js';
-import { describeMeasure } from '@core/run/comparison/times';
-import type { TrendPoint } from '@core/run/history';
+import { describeMeasure } from '@core/history/comparison/times';
+import type { TrendPoint } from '@core/history/history';
 import { isBad, VERDICTS } from '@core/verdict';
 import { formatDuration } from '@core/wording';
 import type { Palette } from '../../styles/theme';

@@ -2,8 +2,8 @@
 import type { ChartConfiguration } from 'chart.js';
 import { computed } from 'vue';
 import { type LitmusRecord, OUTCOME_CLASSES, type OutcomeClass } from '@core/oracles/litmus/record';
-import { formatRate } from '@core/run/describe-timing';
-import type { Fact } from '@core/run/facts';
+import { formatRate } from '@core/record/describe-timing';
+import type { Fact } from '@core/record/facts';
 import { formatCount, plural } from '@core/wording';
 import { palette } from '../../styles/theme';
 import ChartCanvas from '../charts/ChartCanvas.vue';

@@ -2,7 +2,7 @@
 import { computed } from 'vue';
 import type { NumberFormat } from '@core/data/format';
 import { Mark } from '@core/oracles/comparison';
-import { describeInvocation } from '@core/run/cells';
+import { describeInvocation } from '@core/record/cells';
 import { formatCoordinates, globalIdOf, globalSizeOf } from '@core/trace/invocations';
 import type { BufferReading } from './buffer-reading';
 import type { Selection } from './selection';

@@ -2,7 +2,7 @@
 import { ChevronDown, ChevronUp, Download, Flame } from '@lucide/vue';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import { NUMBER_FORMATS, type NumberFormat } from '@core/data/format';
-import type { BufferRecord, Output } from '@core/run/record';
+import type { BufferRecord, Output } from '@core/record/record';
 import type { Bytes } from '@core/schema';
 import type { ElementMapping } from '@core/trace/invocations';
 import IconButton from '../../widgets/IconButton.vue';

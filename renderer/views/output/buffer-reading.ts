@@ -3,7 +3,7 @@ import { formatBits, formatValue, type NumberFormat } from '@core/data/format';
 import { isFloat, Scalars, slotAt } from '@core/data/scalars';
 import { elementHolding, mainSeriesOf, type Series } from '@core/data/series';
 import { Mark } from '@core/oracles/comparison';
-import type { BufferRecord, PassRecord } from '@core/run/record';
+import type { BufferRecord, PassRecord } from '@core/record/record';
 import { type ElementMapping, type Invocation, ownerOf } from '@core/trace/invocations';
 
 export const MODES = ['actual', 'expected', 'difference', 'before'] as const;

@@ -1,7 +1,7 @@
 import { Mark } from '@core/oracles/comparison';
 import type { Problem } from '@core/problem';
-import { ownerOfScalar } from '@core/run/cells';
-import type { CaseResult, Output } from '@core/run/record';
+import { ownerOfScalar } from '@core/record/cells';
+import type { CaseResult, Output } from '@core/record/record';
 import type { Invocation } from '@core/trace/invocations';
 
 /** What the user is looking at. The editor, the problems and every view share one. */

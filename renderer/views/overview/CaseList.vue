@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import type { OverviewCase } from '@core/run/history';
+import type { OverviewCase } from '@core/history/history';
 import { VERDICTS } from '@core/verdict';
 import RowList from '../../widgets/RowList.vue';
 import VerdictMark from '../../widgets/VerdictMark.vue';

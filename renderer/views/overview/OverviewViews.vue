@@ -1,14 +1,14 @@
 <script setup lang="ts">
 // Many cases at once, in the window and in a report alike: the list, beside the views that suit its suites.
 import { computed, ref, watch } from 'vue';
-import type { OverviewCase } from '@core/run/history';
-import { isSweepCase } from '@core/run/sweep-map';
-import { ratesOf } from '@core/run/rates';
-import type { CaseProgress } from '@core/run/record';
+import type { OverviewCase } from '@core/history/history';
+import { isArithmeticCase } from '@core/history/arithmetic-map';
+import { ratesOf } from '@core/history/rates';
+import type { CaseProgress } from '@core/record/record';
 import TabStrip from '../../widgets/TabStrip.vue';
 import OutcomesView from '../litmus/OutcomesView.vue';
 import CaseList from './CaseList.vue';
-import SweepMap from './SweepMap.vue';
+import ArithmeticMap from './ArithmeticMap.vue';
 import ThroughputChart from './ThroughputChart.vue';
 
 type View = 'Sweep map' | 'Throughput' | 'Live outcomes';
@@ -20,7 +20,7 @@ const rates = computed(() => ratesOf(props.cases));
 const wanted = ref<View>();
 const offered = computed(() => {
   const fits: Record<View, boolean> = {
-    'Sweep map': props.cases.some(isSweepCase),
+    'Sweep map': props.cases.some(isArithmeticCase),
     Throughput: Object.keys(rates.value).length > 0,
     'Live outcomes': props.live !== undefined,
   };
@@ -45,7 +45,7 @@ watch(
       >
         <span v-if="view === 'Live outcomes'" class="mono muted truncate">{{ live?.id }}</span>
       </TabStrip>
-      <SweepMap v-if="view === 'Sweep map'" class="fill" :cases="cases" @open="$emit('open', $event)" />
+      <ArithmeticMap v-if="view === 'Sweep map'" class="fill" :cases="cases" @open="$emit('open', $event)" />
       <ThroughputChart v-else-if="view === 'Throughput'" class="fill" :rates="rates" />
       <OutcomesView v-else-if="live?.litmus" class="fill" :litmus="live.litmus" />
     </div>

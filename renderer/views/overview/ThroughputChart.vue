@@ -2,8 +2,8 @@
 import type { ChartConfiguration } from 'chart.js';
 import { computed } from 'vue';
 import { parseCaseId } from '@core/catalog/suite';
-import { formatRate } from '@core/run/describe-timing';
-import type { Rates } from '@core/run/rates';
+import { formatRate } from '@core/record/describe-timing';
+import type { Rates } from '@core/history/rates';
 import { formatCount } from '@core/wording';
 import { palette } from '../../styles/theme';
 import ChartCanvas from '../charts/ChartCanvas.vue';

@@ -1,5 +1,5 @@
-import type { OverviewCase } from '@core/run/history';
-import type { CaseSummary } from '@core/run/record';
+import type { OverviewCase } from '@core/history/history';
+import type { CaseSummary } from '@core/record/record';
 import { countVerdicts, type VerdictCounts } from '@core/verdict';
 
 export function countsOf(cases: (OverviewCase | undefined)[]): VerdictCounts {

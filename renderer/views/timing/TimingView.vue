@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import type { TimeSeries } from '@core/oracles/timing/record';
-import { describeClock, describeThroughput } from '@core/run/describe-timing';
-import type { CaseResult } from '@core/run/record';
+import { describeClock, describeThroughput } from '@core/record/describe-timing';
+import type { CaseResult } from '@core/record/record';
 import { plural } from '@core/wording';
 import { palette } from '../../styles/theme';
 import ChartCanvas from '../charts/ChartCanvas.vue';

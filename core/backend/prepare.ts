@@ -1,0 +1,57 @@
+// From a kernel to a plan for the reference.
+import type { Gpu } from '../gpu/device';
+import { chooseSubgroupSize } from '../gpu/subgroup-size';
+import { requireFeatures } from '../gpu/support';
+import { type Kernel, readPrograms } from '../kernel/kernel';
+import type { Plan } from '../kernel/plan';
+import { planKernel } from '../kernel/planner';
+import type { Setup } from '../kernel/setup';
+import { isError, type Problem, ProblemError, UnsupportedError } from '../problem';
+import { usesSubgroupOperations } from '../wgsl/reach';
+import { builtinInputsOf } from '../wgsl/reflect';
+import type { RunOptions } from '../run/run-kernel';
+import { referenceAdapter } from '../reference/adapter';
+
+export const DEFAULT_SUBGROUP_SIZE = 32;
+
+export interface ReferenceOptions extends Pick<RunOptions, 'onProgress' | 'signal'> {
+  /** Lends its compiler, which knows all of WGSL's rules. Without one, the reference refuses what it trips on. */
+  validator?: Gpu;
+}
+
+/** The compiler's warnings. Its errors are thrown. */
+export async function validate(kernel: Kernel, validator: Gpu | undefined): Promise<Problem[]> {
+  if (!validator) return [];
+  const programs = [...readPrograms(kernel).values()];
+  try {
+    for (const program of programs) requireFeatures(validator.adapter, program);
+  } catch (error) {
+    if (error instanceof UnsupportedError) return [];
+    throw error;
+  }
+  const messages = (
+    await Promise.all(programs.map(({ source }) => validator.compiler.diagnose(source)))
+  ).flat();
+  if (messages.some(isError)) throw new ProblemError(messages);
+  return messages;
+}
+
+export function subgroupSizeFor(setup: Setup): number {
+  return chooseSubgroupSize(referenceAdapter(), setup) ?? DEFAULT_SUBGROUP_SIZE;
+}
+
+/** The reference does the same every time, so of many iterations it runs one. */
+export function planForReference(kernel: Kernel, subgroupSize: number | undefined): Plan {
+  const setup = { ...kernel.setup, iterations: undefined };
+  return planKernel({ ...kernel, setup }, readPrograms(kernel), subgroupSize);
+}
+
+export function hasSubgroupOperations({ passes }: Plan): boolean {
+  return passes.some(({ entry }) => usesSubgroupOperations(entry.reach));
+}
+
+/** Whether it can tell one subgroup size, or one lane mapping, from another. */
+export function seesSubgroups(plan: Plan): boolean {
+  const inputs = plan.passes.flatMap(({ program, entry }) => [...builtinInputsOf(program, entry).keys()]);
+  return hasSubgroupOperations(plan) || inputs.some((name) => name.includes('subgroup'));
+}

@@ -1,0 +1,109 @@
+import { bytesOf } from '../data/scalars';
+import { rewriteForTrace } from '../instrument/debug/tracing';
+import type { Kernel } from '../kernel/kernel';
+import { type Plan, withDispatches } from '../kernel/plan';
+import { refuse } from '../problem';
+import { type Triple, volume } from '../schema';
+import type { Trace, TraceRequest } from '../trace/format';
+import { arrangementOf } from '../trace/lane-map';
+import { LogReader } from '../trace/log-reader';
+import { plural } from '../wording';
+import type { DebugRun, Device } from '../backend/backend';
+
+export const DEFAULT_LOG_BYTES = 2 ** 27;
+/** Most logs fit this. One that does not says how much it needs, and runs again without compiling anew. */
+const FIRST_LOG_BYTES = 2 ** 20;
+const LEAST_REGION_WORDS = 16;
+/** Of a larger dispatch, the reference runs just the traced workgroup. */
+const MOST_REFERENCE_INVOCATIONS = 2 ** 18;
+
+function requireInPlan({ passes, rounds }: Plan, { pass, turn, workgroup }: TraceRequest): void {
+  const { label, dispatch, repeat } =
+    passes.at(pass) ?? refuse(`There is no pass ${pass + 1}: the setup has ${passes.length}.`);
+  if (workgroup >= volume(dispatch))
+    refuse(
+      `${label} has ${plural(volume(dispatch), 'workgroup')}, numbered from 0, so there is no workgroup ${workgroup}.`,
+    );
+  if (turn >= rounds * repeat)
+    refuse(`${label} is dispatched ${plural(rounds * repeat, 'time')}, so there is no turn ${turn + 1}.`);
+}
+
+/** The run is absent if only the traced workgroup ran. `ran` has the sizes that indirect dispatches came to. */
+export async function recordTrace(
+  device: Device,
+  kernel: Kernel,
+  request: TraceRequest,
+  ran: { dispatch: Triple }[] = [],
+): Promise<{ trace: Trace; run?: DebugRun }> {
+  const whole = withDispatches(device.plan(kernel), ran);
+  requireInPlan(whole, request);
+  const { workgroupSize, dispatch } = whole.passes[request.pass];
+  const invocations = volume(workgroupSize);
+  const isAlone =
+    device.on === 'reference' &&
+    request.turn === 0 &&
+    invocations * volume(dispatch) > MOST_REFERENCE_INVOCATIONS;
+  const plan = isAlone
+    ? {
+        ...whole,
+        rounds: 1,
+        lastRoundPasses: undefined,
+        passes: [...whole.passes.slice(0, request.pass), { ...whole.passes[request.pass], repeat: 1 }],
+      }
+    : whole;
+  const { logged, tables } = rewriteForTrace(plan, request, { mostLanes: device.mostLanes, isAlone });
+
+  const regionOf = (bytes: number): number =>
+    Math.max(Math.floor(bytes / 4 / invocations) - 1, LEAST_REGION_WORDS);
+  const largest = regionOf(Math.min(request.logBytes ?? DEFAULT_LOG_BYTES, device.mostLogBytes));
+  const attempt = async (
+    region: number,
+  ): Promise<{ run: DebugRun; kept: Pick<Trace, 'subgroups'> & Logs }> => {
+    const run = await device.run(kernel, logged.within(plan, region * invocations));
+    const { words } = logged.logIn(run.memory);
+    const lanes = device.mostLanes ? run.lanes[request.pass] : undefined;
+    if (device.mostLanes && !lanes)
+      refuse('The lanes of this workgroup could not be recorded, so its ballots cannot be read.');
+    const subgroups = lanes && (arrangementOf(lanes, request.workgroup) ?? lanes.arrangements[0]);
+    return {
+      run,
+      kept: {
+        subgroups,
+        ...compact(new LogReader({ ...tables, subgroups, log: bytesOf(words) }), region, invocations),
+      },
+    };
+  };
+  const smallest = Math.min(regionOf(FIRST_LOG_BYTES), largest);
+  const first = await attempt(smallest);
+  // A little more than was needed, as a kernel that waits for others takes longer at times.
+  const wanted = Math.max(...first.kept.needed) + 1;
+  const { run, kept } =
+    wanted > smallest && smallest < largest
+      ? await attempt(Math.min(Math.ceil(1.1 * wanted), largest))
+      : first;
+  return {
+    trace: { on: device.on, request, workgroupSize, dispatch, ...tables, ...kept },
+    run: isAlone ? undefined : run,
+  };
+}
+
+type Logs = Pick<Trace, 'log' | 'lengths' | 'needed'>;
+
+/** Puts the used parts of the invocations' regions end to end. */
+function compact(reader: LogReader, region: number, invocations: number): Logs {
+  const { words } = reader;
+  const needed = Array.from({ length: invocations }, (_, invocation) => {
+    const [start, last] = [invocation * region, (invocation + 1) * region - 1];
+    let end = start;
+    while (end < last && words[end] !== 0) end = reader.after(end);
+    return words[last] || end - start;
+  });
+  const lengths = needed.map((length) => Math.min(length, region - 1));
+  const log = new Uint32Array(lengths.reduce((total, length) => total + length, 0));
+  let offset = 0;
+  lengths.forEach((length, invocation) => {
+    log.set(words.subarray(invocation * region, invocation * region + length), offset);
+    offset += length;
+  });
+  return { log: bytesOf(log), lengths, needed };
+}

@@ -1,0 +1,107 @@
+// Adds the traces of one workgroup to a run that has ended, and what they show.
+import { sameBytes } from '../data/scalars';
+import { findWrongResult } from '../oracles/traced-operations';
+import { isError, type Problem, ProblemError } from '../problem';
+import { TraceComparison } from '../trace/differences';
+import { isCutOff, type Trace, type TraceRequest } from '../trace/format';
+import { Timeline } from '../trace/timeline';
+import { byUrgency, type Verdict } from '../verdict';
+import { formatBytes } from '../wording';
+import type { CaseResult } from '../record/record';
+import { type DebugOptions, type DebugRun, deviceFor, referenceDevice } from '../backend/backend';
+import { type Cell, findWriter } from './find-writer';
+import { recordTrace } from './record-trace';
+
+export interface TraceOptions extends DebugOptions, Partial<TraceRequest> {
+  withReference?: boolean;
+  /** Trace the workgroup that wrote this last, in place of a given one. */
+  writerOf?: Cell;
+}
+
+/**
+ * `result` is that of the untouched source, on the GPU if one is given. That it has ended is what makes a
+ * trace safe to take. Whatever stops the trace becomes a problem of the kind `not-traced`.
+ */
+export async function withTraces(result: CaseResult, options: TraceOptions): Promise<CaseResult> {
+  const { gpu, withReference, writerOf, pass = 0, turn = 0, workgroup = 0, light, lines, logBytes } = options;
+  const { kernel, output } = result;
+  if (!output) return result;
+  const device = deviceFor(options);
+  const [traces, problems]: [Trace[], Problem[]] = [[], []];
+  try {
+    const where = writerOf ? await findWriter(device, kernel, writerOf) : { pass, turn, workgroup };
+    const request = { ...where, light, lines, logBytes };
+    const { trace, run } = await recordTrace(device, kernel, request, output.passes);
+    traces.push(trace);
+    problems.push(...describeCutOff(trace), ...describeChangedOutput(result, run));
+    if (gpu && withReference) {
+      const imitation = referenceDevice(options, { device, lanes: run?.lanes ?? [] });
+      traces.push((await recordTrace(imitation, kernel, request, output.passes)).trace);
+    }
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    const { message, kind, place } = error.problems.find(isError) ?? error.problems[0];
+    const opening = traces.length > 0 ? 'The reference has no trace to set beside it.' : 'There is no trace.';
+    problems.push({
+      severity: 'warning',
+      kind: kind === 'no-binding' ? kind : 'not-traced',
+      message: `${opening} ${message}`,
+      place,
+    });
+  }
+
+  const finding = traces.length > 0 ? judgeTraces(traces) : undefined;
+  const isWorse = finding?.verdict && byUrgency({ verdict: finding.verdict }, result) < 0;
+  return {
+    ...result,
+    ...(isWorse && { verdict: finding.verdict, summary: finding.problem.message }),
+    problems: [...(finding ? [finding.problem] : []), ...problems, ...result.problems],
+    traces: traces.length > 0 ? traces : undefined,
+  };
+}
+
+/** Another value or path may come from a race or from float error, so the run's own verdict speaks for those. */
+function judgeTraces(traces: Trace[]): { problem: Problem; verdict?: Verdict } | undefined {
+  const [own, expected] = traces.map((trace) => Timeline.of(trace));
+  const { pass, workgroup } = own.trace.request;
+  const wrong = findWrongResult(own);
+  if (wrong) {
+    const { row, invocation: localIndex, message } = wrong;
+    const invocation = { pass, workgroup, localIndex };
+    return {
+      verdict: 'fail',
+      problem: { severity: 'error', kind: 'wrong-result', message, place: own.siteAt(row).place, invocation },
+    };
+  }
+  const difference = expected && new TraceComparison(own, expected).findEarliest();
+  if (!difference) return undefined;
+  const { kind, message, place, invocation: localIndex } = difference;
+  const isGrouping = kind === 'grouping' || kind === 'unspecified';
+  return {
+    verdict: isGrouping ? 'allowed' : undefined,
+    problem: {
+      severity: isGrouping ? 'warning' : 'info',
+      kind: `trace-${kind}`,
+      message,
+      place,
+      invocation: { pass, workgroup, localIndex },
+    },
+  };
+}
+
+function describeCutOff(trace: Trace): Problem[] {
+  if (!isCutOff(trace)) return [];
+  const bytes = 4 * Math.max(...trace.needed) * trace.needed.length;
+  const message = `The trace is cut off, as its log was full. Narrow it to some lines or to subgroup operations, or enlarge the log to ${formatBytes(bytes)}.`;
+  return [{ severity: 'warning', kind: 'cut-off', message }];
+}
+
+function describeChangedOutput({ output, kernel }: CaseResult, run: DebugRun | undefined): Problem[] {
+  const isMeasured = kernel.setup.benchmark !== undefined || kernel.setup.iterations !== undefined;
+  const changed = (output?.buffers ?? []).filter(
+    ({ name, after }) => after && !sameBytes(after, run?.memory.get(name) ?? after),
+  );
+  if (isMeasured || changed.length === 0) return [];
+  const message = `The traced run left other values in ${changed.map(({ name }) => name).join(', ')} than the untouched source, whose output is shown. Either the kernel depends on timing, or logging changed what the compiler did. A light trace disturbs it less.`;
+  return [{ severity: 'warning', kind: 'trace-changed-result', message }];
+}

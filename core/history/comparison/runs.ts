@@ -1,0 +1,138 @@
+// Two runs, case by case, from their summaries alone.
+import { isBad } from '../../verdict';
+import { formatCount } from '../../wording';
+import { adapterFacts, type Fact } from '../../record/facts';
+import { type KeptCase, labelOfRun, type Run } from '../history';
+import { compareTimes, describeMeasure, describeTimeChange, thresholdFor, type TimeChange } from './times';
+
+/** From the most pressing to the least. A case has the first that applies. */
+export const CHANGES = [
+  'broke',
+  'slower',
+  'fixed',
+  'faster',
+  'verdict',
+  'values',
+  'kernel',
+  'added',
+  'removed',
+  'same',
+] as const;
+export type Change = (typeof CHANGES)[number];
+
+export const CHANGE_LABELS: Record<Change, string> = {
+  broke: 'broke',
+  slower: 'slower',
+  fixed: 'fixed',
+  faster: 'faster',
+  verdict: 'changed verdict',
+  values: 'changed values',
+  kernel: 'edited',
+  added: 'added',
+  removed: 'removed',
+  same: 'unchanged',
+};
+
+export interface CaseChange {
+  id: string;
+  change: Change;
+  isRegression: boolean;
+  before?: KeptCase;
+  after?: KeptCase;
+  time?: TimeChange;
+}
+
+export interface RunComparison {
+  before: Omit<Run, 'cases'>;
+  after: Omit<Run, 'cases'>;
+  /** The most pressing first. */
+  cases: CaseChange[];
+  regressions: number;
+}
+
+export function compareRuns(
+  earlier: Run,
+  later: Run,
+  threshold = thresholdFor(earlier, later),
+): RunComparison {
+  const [{ cases: oldCases, ...before }, { cases: newCases, ...after }] = [earlier, later];
+  // A new driver that is slower is a regression. Another GPU that is slower is not.
+  const isOneAdapter = before.adapter.name === after.adapter.name;
+  const cases = pairsOf(oldCases, newCases)
+    .map(({ id, old, current }): CaseChange => {
+      const [from, to] = [old, current].map((entry) => (isBad(entry?.verdict) ? undefined : entry?.measure));
+      const time = from && to && compareTimes(from, to, threshold);
+      const change = changeOf(old, current, time);
+      const isRegression = change === 'broke' || (change === 'slower' && isOneAdapter);
+      return { id, change, isRegression, before: old, after: current, time };
+    })
+    .sort((a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change));
+  return { before, after, cases, regressions: cases.filter(({ isRegression }) => isRegression).length };
+}
+
+interface Pair {
+  id: string;
+  old?: KeptCase;
+  current?: KeptCase;
+}
+
+/** By id, except that two lone cases are a pair whatever they are called. */
+function pairsOf(before: KeptCase[], after: KeptCase[]): Pair[] {
+  if (before.length === 1 && after.length === 1)
+    return [{ id: after[0].id, old: before[0], current: after[0] }];
+  const [known, current] = [
+    new Set(before.map(({ id }) => id)),
+    new Map(after.map((entry) => [entry.id, entry])),
+  ];
+  return [
+    ...before.map((old) => ({ id: old.id, old, current: current.get(old.id) })),
+    ...after.filter(({ id }) => !known.has(id)).map((entry) => ({ id: entry.id, current: entry })),
+  ];
+}
+
+function changeOf(before?: KeptCase, after?: KeptCase, time?: TimeChange): Change {
+  if (!before || !after) return before ? 'removed' : 'added';
+  if (isBad(after.verdict) && !isBad(before.verdict)) return 'broke';
+  if (isBad(before.verdict) && !isBad(after.verdict) && after.verdict !== 'skip') return 'fixed';
+  if (time?.finding === 'slower' || time?.finding === 'faster') return time.finding;
+  if (before.verdict !== after.verdict) return 'verdict';
+  if (before.valuesHash && after.valuesHash && before.valuesHash !== after.valuesHash) return 'values';
+  return before.kernelHash === after.kernelHash ? 'same' : 'kernel';
+}
+
+export function titleOfComparison({ before, after }: RunComparison): string {
+  return [...new Set([before, after].map(labelOfRun))].join(' → ');
+}
+
+/** `2 broke, 1 faster, 510 unchanged`. */
+export function describeChanges({ cases }: RunComparison): string {
+  const counts = CHANGES.flatMap((kind) => {
+    const { length } = cases.filter(({ change }) => change === kind);
+    return length > 0 ? `${formatCount(length)} ${CHANGE_LABELS[kind]}` : [];
+  });
+  return counts.join(', ') || 'No cases';
+}
+
+export function describeTimes({ before, after, time }: CaseChange): string | undefined {
+  if (!before?.measure || !after?.measure || !time) return undefined;
+  return `${describeMeasure(before.measure)} → ${describeMeasure(after.measure)}: ${describeTimeChange(time)}`;
+}
+
+/** What differs between the two machines. */
+export function changedFacts({ before, after }: RunComparison): Fact[] {
+  const [old, current] = [before, after].map(({ adapter }) => new Map(adapterFacts(adapter)));
+  return [...new Set([...old.keys(), ...current.keys()])].flatMap((name): Fact[] => {
+    const [from = '', to = ''] = [old.get(name), current.get(name)];
+    if (from === to) return [];
+    return [
+      [name, name === 'Features' ? describeGainsAndLosses(from, to) : `${from || 'none'} → ${to || 'none'}`],
+    ];
+  });
+}
+
+function describeGainsAndLosses(...lists: [from: string, to: string]): string {
+  const [from, to] = lists.map((list) => list.split(', ').filter(Boolean));
+  const only = (own: string[], other: string[], sign: string): string[] =>
+    own.filter((name) => !other.includes(name)).map((name) => sign + name);
+  return [...only(to, from, '+'), ...only(from, to, '−')].join(', ');
+}

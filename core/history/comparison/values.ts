@@ -1,0 +1,53 @@
+// Where two outputs differ, bit for bit.
+import { formatValue } from '../../data/format';
+import { sameBytes, Scalars, slotAt } from '../../data/scalars';
+import { formatCount } from '../../wording';
+import { describeInvocation, ownerOfScalar } from '../../record/cells';
+import type { BufferRecord, Output } from '../../record/record';
+
+export interface BufferDifference {
+  buffer: string;
+  /** Both are absent where the two cannot be laid side by side. */
+  differing?: number;
+  firstScalar?: number;
+  text: string;
+}
+
+/** Only buffers that differ are listed, those that the kernel wrote first. */
+export function compareOutputs(before: Output, after: Output): BufferDifference[] {
+  const named = ({ buffers }: Output, name: string): BufferRecord | undefined =>
+    buffers.find((buffer) => buffer.name === name);
+  const gone = before.buffers.filter(({ name }) => !named(after, name));
+  const differences = after.buffers
+    .toSorted((a, b) => Number(!a.after) - Number(!b.after))
+    .flatMap((buffer) => differenceOf(named(before, buffer.name), buffer, after) ?? []);
+  return [...differences, ...gone.map(({ name }) => ({ buffer: name, text: `${name} is gone.` }))];
+}
+
+function differenceOf(
+  old: BufferRecord | undefined,
+  buffer: BufferRecord,
+  { passes }: Output,
+): BufferDifference | undefined {
+  const { name, layout } = buffer;
+  if (!old) return { buffer: name, text: `${name} is new.` };
+  if (JSON.stringify(old.layout) !== JSON.stringify(layout)) {
+    const [from, to] = [old.layout, layout].map((type) => `${type.name} of ${formatCount(type.size)} bytes`);
+    return { buffer: name, text: `${name} has another layout: it was ${from}, and is ${to}.` };
+  }
+  const [left, right] = [old, buffer].map(({ before, after = before }) => new Scalars(layout, after));
+  if (sameBytes(left.bytes, right.bytes)) return undefined;
+
+  let [differing, first] = [0, 0];
+  for (let scalar = 0; scalar < layout.scalars; scalar++)
+    if (left.bitsAt(scalar) !== right.bitsAt(scalar) && differing++ === 0) first = scalar;
+  if (differing === 0) return undefined;
+
+  const slot = slotAt(layout, first);
+  const [from, to] = [left, right].map((scalars) => formatValue(scalars.get(first), slot.layout.scalar));
+  const owner = ownerOfScalar(buffer, passes[buffer.pass], first);
+  const share = `${formatCount(differing)} of ${formatCount(layout.scalars)} values differ${differing === 1 ? 's' : ''}`;
+  const place = owner ? ` (${describeInvocation(passes[buffer.pass], owner)})` : '';
+  const text = `${name}: ${share}. ${name}${slot.path} was ${from}, and is ${to}${place}.`;
+  return { buffer: name, differing, firstScalar: first, text };
+}

@@ -1,0 +1,134 @@
+// What the store knows of runs and cases without opening them: enough to list, chart and compare.
+import type { AdapterInfo } from '../gpu/adapter';
+import type { Clock, Statistics } from '../oracles/timing/record';
+import { z } from '../schema';
+import { type Verdict, type VerdictCounts, verdictSchema } from '../verdict';
+import { formatBytes, plural } from '../wording';
+import type { CaseResult, CaseSummary, RunHeader } from '../record/record';
+
+/** What a user adds to a run, which is otherwise immutable. */
+export const runMarksSchema = z.object({
+  name: z.string().trim().max(200),
+  note: z.string().max(20_000),
+  pinned: z.boolean(),
+});
+export type RunMarks = z.infer<typeof runMarksSchema>;
+
+/** Texts match any part, whatever its letter case, and `*` in them stands for anything. */
+export const runFilterSchema = z
+  .object({
+    /** Each of its words is in the run's id, title, name, note or adapter, or in one of its cases. */
+    text: z.string().max(1000),
+    /** In a case's id, or the name of its kernel. */
+    case: z.string().max(1000),
+    adapter: z.string().max(1000),
+    /** Of any case, or with `case`, of one that matches it. */
+    verdict: verdictSchema,
+    since: z.iso.datetime(),
+    before: z.iso.datetime(),
+    pinned: z.boolean(),
+  })
+  .partial();
+export type RunFilter = z.infer<typeof runFilterSchema>;
+
+/** How long a case took. */
+export interface Measure {
+  /** The median frame of a benchmark, or else the one cold run. */
+  nanoseconds: number;
+  clock: Clock;
+  samples: number;
+  spread?: Statistics;
+  elementsPerSecond?: number;
+}
+
+export interface MeasuredCase extends CaseSummary {
+  measure?: Measure;
+}
+
+/** A case that has not run has only its id. */
+export type OverviewCase = Pick<MeasuredCase, 'id'> & Partial<MeasuredCase>;
+
+/** Where the store has a case. */
+export interface CaseAddress {
+  run: string;
+  position: number;
+}
+
+export interface KeptCase extends MeasuredCase, CaseAddress {
+  /** Equal for equal sources, setups and data. */
+  kernelHash?: string;
+  /** Equal for equal outputs, and outlives them. Absent where none were kept, or they are left to chance. */
+  valuesHash?: string;
+}
+
+export interface Run extends RunHeader, RunMarks {
+  /** When the size cap took its outputs and traces. */
+  droppedAt?: string;
+  cases: KeptCase[];
+}
+
+/** A line of History. */
+export interface RunListing extends Omit<Run, 'adapter' | 'options' | 'cases'> {
+  adapter: Pick<AdapterInfo, 'name' | 'software'>;
+  verdict: Verdict;
+  counts: VerdictCounts;
+}
+
+/** One case in one of its runs. */
+export interface TrendPoint extends KeptCase {
+  createdAt: string;
+  adapter: string;
+}
+
+export interface StoreStatus {
+  bytes: number;
+  capBytes: number;
+  adapters: string[];
+}
+
+/** What the size cap took. */
+export interface Dropped {
+  runs: Pick<RunListing, 'id' | 'title' | 'name'>[];
+  freedBytes: number;
+  capBytes: number;
+}
+
+export function labelOfRun({ name, title }: Pick<Run, 'name' | 'title'>): string {
+  return name || title;
+}
+
+export function describeDropped({ runs, freedBytes, capBytes }: Dropped): string {
+  const named = runs.slice(0, 5).map((run) => `${run.id} (${labelOfRun(run)})`);
+  const others = runs.length > named.length ? ` and ${runs.length - named.length} more` : '';
+  return `History passed its cap of ${formatBytes(capBytes)}, so ${formatBytes(freedBytes)} of outputs and traces went from ${plural(runs.length, 'run')}: ${named.join(', ')}${others}. Each can still be run again.`;
+}
+
+/** Says so if a run was cancelled, crashed or is still under way. */
+export function describeShortfall(planned: number | undefined, finished: number): string | undefined {
+  return planned && finished < planned ? `Unfinished: ${finished} of ${plural(planned, 'case')}` : undefined;
+}
+
+export function measured(result: CaseResult): MeasuredCase {
+  const { id, verdict, summary } = result;
+  return { id, verdict, summary, measure: measureOf(result) };
+}
+
+export function measureOf({ timing, output }: Pick<CaseResult, 'timing' | 'output'>): Measure | undefined {
+  if (timing) {
+    const { clock, total, elementsPerSecond } = timing;
+    const spread = total.statistics;
+    return (
+      spread && {
+        nanoseconds: spread.median,
+        clock,
+        samples: total.samples.length,
+        spread,
+        elementsPerSecond,
+      }
+    );
+  }
+  if (!output?.clock) return undefined;
+  const nanoseconds =
+    output.wallNanoseconds ?? output.passes.reduce((sum, pass) => sum + (pass.nanoseconds ?? NaN), 0);
+  return Number.isNaN(nanoseconds) ? undefined : { nanoseconds, clock: output.clock, samples: 1 };
+}

@@ -1,0 +1,61 @@
+// Runs the other kernels that a setup expects its own to agree with, from the same first contents.
+import { Scalars } from '../data/scalars';
+import { baselineKernelOf, type Kernel, readPrograms } from '../kernel/kernel';
+import type { OtherKernel } from '../oracles/other-kernel';
+import { isError, ProblemError, refuse, UnsupportedError } from '../problem';
+import { reflect } from '../wgsl/reflect';
+import type { CaseResult, Output } from '../record/record';
+
+/** By the position of the expectation: its buffer as the other kernel left it. */
+export type Baselines = Map<number, Scalars>;
+
+export async function runBaselines(
+  kernel: Kernel,
+  { buffers }: Output,
+  run: (kernel: Kernel) => Promise<CaseResult>,
+): Promise<Baselines> {
+  const baselines: Baselines = new Map();
+  for (const [index, wanted] of (kernel.setup.expect ?? []).entries()) {
+    if (wanted.oracle !== 'kernel') continue;
+    const setupPath = ['expect', index];
+    const { output, problems, verdict } = await run(withInputs(kernel, wanted, buffers));
+    if (!output) {
+      const causes = problems
+        .filter((problem) => isError(problem) || verdict === 'skip')
+        .map((problem) => ({
+          ...problem,
+          message: `In the kernel to compare with: ${problem.message}`,
+          setupPath: problem.place ? undefined : setupPath,
+        }));
+      throw verdict === 'skip' ? new UnsupportedError(causes) : new ProblemError(causes);
+    }
+    const { layout, after } = output.buffers.find(({ name }) => name === wanted.buffer) ?? {};
+    if (!layout || !after)
+      refuse(`The kernel to compare with does not write ${wanted.buffer}.`, { setupPath });
+    baselines.set(index, new Scalars(layout, after));
+  }
+  return baselines;
+}
+
+/** Buffers and overrides are handed over by name, as far as the other kernel has them. */
+function withInputs(kernel: Kernel, wanted: OtherKernel, buffers: Output['buffers']): Kernel {
+  const other = baselineKernelOf(kernel, wanted);
+  if (!Object.hasOwn(other.sources, other.file))
+    refuse(`${other.file}, the kernel to compare with, was not found.`);
+  const declared = [...readPrograms(other).values()].map(reflect);
+  const has = (kind: 'resources' | 'overrides', name: string): boolean =>
+    declared.some((reflection) => reflection[kind].some((each) => each.name === name));
+  const shared = buffers.filter(({ name }) => has('resources', name));
+  const overrides = Object.entries(kernel.setup.overrides ?? {}).filter(([name]) => has('overrides', name));
+  return {
+    ...other,
+    setup: {
+      ...other.setup,
+      overrides: { ...Object.fromEntries(overrides), ...wanted.overrides },
+      buffers: Object.fromEntries(shared.map(({ name }) => [name, { input: `@${name}.bin` }])),
+    },
+    data: Object.fromEntries(
+      shared.map(({ name, layout, before }) => [`${name}.bin`, before.slice(0, layout.size)]),
+    ),
+  };
+}

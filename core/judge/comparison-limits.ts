@@ -1,0 +1,45 @@
+// How large a run may be for the reference to follow the GPU unasked. Past that, a `too-large` is thrown.
+import type { Plan } from '../kernel/plan';
+import { refuse } from '../problem';
+import { volume } from '../schema';
+import { formatBytes, formatCount } from '../wording';
+import type { Watching } from './trial';
+
+const COMPARISON_LIMITS = { invocations: 2 ** 24, writableBytes: 2 ** 27, seconds: 20 } as const;
+
+/** Before this, the pace of a run says more about compiling it than about its length. */
+const SECONDS_TO_FIND_PACE = 1;
+
+function tooLarge(why: string): never {
+  return refuse(`The dispatch is too large: ${why}.`, { kind: 'too-large' });
+}
+
+export function requireModestSize({ passes, buffers, rounds }: Plan): void {
+  const invocations = passes.reduce(
+    (sum, { repeat, dispatch, workgroupSize }) =>
+      sum + rounds * repeat * volume(dispatch) * volume(workgroupSize),
+    0,
+  );
+  if (invocations > COMPARISON_LIMITS.invocations)
+    tooLarge(
+      `it has ${formatCount(invocations)} invocations, past the limit of ${formatCount(COMPARISON_LIMITS.invocations)}`,
+    );
+  const bytes = buffers.reduce((sum, { writable, layout }) => sum + (writable ? layout.size : 0), 0);
+  if (bytes > COMPARISON_LIMITS.writableBytes)
+    tooLarge(
+      `it can write ${formatBytes(bytes)}, past the limit of ${formatBytes(COMPARISON_LIMITS.writableBytes)}`,
+    );
+}
+
+/** Unless forced, gives up on each run as soon as its pace shows that it would take too long. */
+export function pacedWatching(isForced: boolean, { signal, onProgress }: Watching): Watching {
+  return {
+    signal,
+    onProgress(done, total, seconds): void {
+      onProgress?.(done, total, seconds);
+      const inAll = (seconds * total) / Math.min(done + 1, total);
+      if (isForced || seconds < SECONDS_TO_FIND_PACE || inAll <= COMPARISON_LIMITS.seconds) return;
+      tooLarge(`it would take the reference ${formatCount(Math.round(inAll))} s or more`);
+    },
+  };
+}

@@ -1,0 +1,170 @@
+import { formatValue } from '../data/format';
+import { sameBytes, Scalars, slotAt } from '../data/scalars';
+import type { Kernel } from '../kernel/kernel';
+import { Comparison, Mark } from '../oracles/comparison';
+import { consultOracle } from '../oracles/expectation';
+import type { Opinion } from '../oracles/oracle';
+import type { Timing } from '../oracles/timing/record';
+import { isError, type Problem, refuse, type SetupPath } from '../problem';
+import { isLinear } from '../trace/lane-map';
+import { formatCount, plural, unknownName } from '../wording';
+import type { Baselines } from './baselines';
+import { describeMismatch } from '../record/cells';
+import { describePackedFiles } from './packing';
+import type { BufferRecord, CaseResult, Output } from '../record/record';
+
+/** The rest are counted, and marked in the grid. */
+export const MOST_LISTED = 10;
+
+export type Judgement = Pick<CaseResult, 'verdict' | 'summary' | 'problems' | 'litmus'> & { output: Output };
+
+interface Consultation {
+  output: Output;
+  opinions: Opinion[];
+  comparisons: Map<string, Comparison>;
+}
+
+/** Holds a finished run against its setup's expectations. */
+export function judge(kernel: Kernel, unjudged: Output, timing?: Timing, baselines?: Baselines): Judgement {
+  const { output, opinions, comparisons } = consultOracles(kernel, unjudged, timing, baselines);
+  const remarks = opinions.flatMap((opinion) => opinion.remarks ?? []);
+  const tally = [0, 0, 0, 0];
+  const mismatches: Problem[] = [];
+  for (const buffer of output.buffers) {
+    const { marks = [], subject } = comparisons.get(buffer.name) ?? {};
+    for (let scalar = 0; scalar < marks.length; scalar++) {
+      if (++tally[marks[scalar]] > MOST_LISTED || marks[scalar] !== Mark.wrong) continue;
+      const message = describeMismatch(buffer, output.passes[buffer.pass], scalar);
+      mismatches.push({
+        severity: 'error',
+        kind: 'mismatch',
+        message: subject ? `${subject}: ${message}` : message,
+        cell: { buffer: buffer.name, scalar },
+      });
+    }
+  }
+
+  const [wrong, allowed] = [tally[Mark.wrong], tally[Mark.allowed]];
+  const checked = wrong + allowed + tally[Mark.match];
+  const mayBeIdle = kernel.setup.expect?.some((wanted) => wanted.oracle === 'unchanged' && !wanted.from);
+  const idle = mayBeIdle ? [] : describeIdleness(output);
+  const problems = [
+    ...mismatches,
+    ...remarks.slice(0, MOST_LISTED),
+    ...idle,
+    ...describePackedFiles(kernel, output),
+    ...describeUnusualLanes(output),
+  ];
+  const conclude = (verdict: Judgement['verdict'], summary: string): Judgement => ({
+    verdict,
+    summary,
+    problems,
+    output,
+    litmus: opinions.find(({ litmus }) => litmus)?.litmus,
+  });
+
+  const [failure, surprise] = [remarks.find(isError), remarks.find(({ severity }) => severity === 'warning')];
+  const ofChecked = `of ${plural(checked, 'value')}`;
+  if (wrong > 0)
+    return conclude('fail', `${formatCount(wrong)} ${ofChecked} ${wrong === 1 ? 'is' : 'are'} wrong.`);
+  if (failure) return conclude('fail', failure.message);
+  if (allowed > 0)
+    return conclude('allowed', `${formatCount(allowed)} ${ofChecked} differ in a way that WGSL allows.`);
+  if (surprise) return conclude('allowed', surprise.message);
+  const reason = opinions.find(({ summary }) => summary)?.summary;
+  if (reason) return conclude('pass', reason);
+  if (checked > 0) return conclude('pass', describeMatch(checked));
+  return conclude(
+    'unchecked',
+    idle.length > 0 ? 'The run wrote nothing.' : 'It ran, with nothing to compare against.',
+  );
+}
+
+export function describeMatch(checked: number): string {
+  return checked === 1 ? 'The value matches.' : `All ${formatCount(checked)} values match.`;
+}
+
+function consultOracles(
+  { setup, data }: Kernel,
+  unjudged: Output,
+  timing: Timing | undefined,
+  baselines: Baselines | undefined,
+): Consultation {
+  const passes = [...unjudged.passes];
+  const comparisons = new Map<string, Comparison>();
+
+  const opinions = (setup.stopAfter ? [] : (setup.expect ?? [])).map((expectation, index) => {
+    const setupPath: SetupPath = ['expect', index];
+    const recordOf = (name: string): BufferRecord =>
+      unjudged.buffers.find((buffer) => buffer.name === name) ??
+      refuse(
+        unknownName(
+          'buffer',
+          name,
+          unjudged.buffers.map((buffer) => buffer.name),
+        ),
+        { setupPath },
+      );
+    const after = (name: string): Scalars => {
+      const { layout, before, after = before } = recordOf(name);
+      return new Scalars(layout, after);
+    };
+    const opinion = consultOracle(expectation, {
+      before: (name) => new Scalars(recordOf(name).layout, recordOf(name).before),
+      after,
+      compare(name): Comparison {
+        const comparison = comparisons.get(name) ?? new Comparison(after(name));
+        comparisons.set(name, comparison);
+        return comparison;
+      },
+      shapeOf: (name) => passes[recordOf(name).pass],
+      timing,
+      baseline: baselines?.get(index),
+      files: data,
+      setupPath,
+    });
+    const { pass } = recordOf(expectation.buffer);
+    const recorded = passes[pass].lanes?.workgroups.length ?? 0;
+    if (opinion.lanes && opinion.lanes.workgroups.length >= recorded)
+      passes[pass] = { ...passes[pass], lanes: opinion.lanes };
+    return opinion;
+  });
+
+  const buffers = unjudged.buffers.map((buffer) => {
+    const comparison = comparisons.get(buffer.name);
+    return comparison ? { ...buffer, expected: comparison.expected.bytes, marks: comparison.marks } : buffer;
+  });
+  return { output: { ...unjudged, passes, buffers }, opinions, comparisons };
+}
+
+export function describeIdleness({ buffers }: Output): Problem[] {
+  if (buffers.some(({ before, after }) => after && !sameBytes(before, after))) return [];
+  const message = buffers.some(({ after }) => after)
+    ? `The run wrote nothing: every buffer holds what it started with. Check the inputs, and any count that the kernel tests first.${describeUniforms(buffers)}`
+    : 'The run wrote nothing: the kernel uses no read_write buffer or storage texture.';
+  return [{ severity: 'warning', kind: 'wrote-nothing', message }];
+}
+
+function describeUniforms(buffers: BufferRecord[]): string {
+  const settings = buffers
+    .filter(({ space }) => space === 'uniform')
+    .flatMap(({ name, layout, before }) => {
+      const values = new Scalars(layout, before);
+      return Array.from({ length: Math.min(layout.scalars, MOST_LISTED + 1) }, (_, scalar) => {
+        const { path, layout: slot } = slotAt(layout, scalar);
+        return `${name}${path} = ${formatValue(values.get(scalar), slot.scalar)}`;
+      });
+    });
+  if (settings.length === 0) return '';
+  return ` It ran with ${settings.slice(0, MOST_LISTED).join(', ')}${settings.length > MOST_LISTED ? ' and more' : ''}.`;
+}
+
+function describeUnusualLanes({ passes }: Output): Problem[] {
+  return passes
+    .filter(({ lanes }) => lanes && !isLinear(lanes))
+    .map(({ label }) => ({
+      severity: 'info',
+      kind: 'lane-mapping',
+      message: `In ${label}, subgroups are not runs of consecutive local_invocation_index values. WGSL allows this.`,
+    }));
+}

@@ -1,0 +1,43 @@
+// Turns what a run wrote into what its setup expects from now on.
+import { type DataFiles, encodeDataFile } from '../data/files';
+import { isFloat, kindsIn, Scalars } from '../data/scalars';
+import { readValue } from '../data/values';
+import type { Expectation } from '../oracles/expectation';
+import { refuse } from '../problem';
+import type { CaseResult } from '../record/record';
+
+export const EXPECTED_SUFFIX = '.expected.npy';
+
+const MOST_IN_PLACE = 16;
+/** Another GPU may round differently. */
+const FLOAT_TOLERANCE = { ulps: 4 };
+
+export interface Kept {
+  /** The setup's whole list. */
+  expect: Expectation[];
+  /** To be written beside the kernel. */
+  files: DataFiles;
+  buffers: string[];
+}
+
+/** Stated values give way to the new ones, and expectations of other kinds stay. */
+export function keepAsExpected({ kernel, output }: CaseResult): Kept {
+  const written = output?.buffers.filter(({ after }) => after) ?? [];
+  if (written.length === 0) refuse('This run has no output to keep.');
+  const [files, earlier] = [{} as DataFiles, kernel.setup.expect ?? []];
+  const isReplaced = (wanted: Expectation): boolean =>
+    (wanted.oracle ?? 'values') === 'values' && written.some(({ name }) => name === wanted.buffer);
+
+  const kept = written.map(({ name, layout, before, after = before }): Expectation => {
+    const scalars = new Scalars(layout, after);
+    const former = earlier.find((wanted) => isReplaced(wanted) && wanted.buffer === name);
+    const stated = former && 'tolerance' in former ? former.tolerance : undefined;
+    const tolerance = stated ?? (kindsIn(layout).every(isFloat) ? FLOAT_TOLERANCE : undefined);
+    if (scalars.length <= MOST_IN_PLACE) return { buffer: name, values: readValue(scalars), tolerance };
+    const file = `${kernel.file.replace(/\.\w+$/, '')}.${name.replace(/[\\/]/g, '_')}${EXPECTED_SUFFIX}`;
+    files[file] = encodeDataFile(file, scalars);
+    return { buffer: name, values: `@${file}`, tolerance };
+  });
+  const expect = [...earlier.filter((wanted) => !isReplaced(wanted)), ...kept];
+  return { expect, files, buffers: written.map(({ name }) => name) };
+}

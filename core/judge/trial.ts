@@ -1,0 +1,108 @@
+import type { Memory } from '../gpu/execute';
+import type { Kernel } from '../kernel/kernel';
+import type { Plan } from '../kernel/plan';
+import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
+import { ProblemError } from '../problem';
+import { allChecks } from '../reference/checks/checks';
+import { type Finding, Findings, isFinding } from '../reference/checks/findings';
+import { FloatError } from '../reference/checks/float-error';
+import { Leeway } from '../reference/checks/leeway';
+import { type Conditions, execute, type ExecuteOptions, type ReferenceRun } from '../reference/execute';
+import type { Observer } from '../reference/observer';
+import type { Output } from '../record/record';
+import { outputOf } from '../run/run-kernel';
+
+/** Past this many trips, a run without the checks finds out much sooner whether the loop ever ends. */
+const TRIPS_BEFORE_DOUBT = 20_000;
+
+type LoopLimit = ExecuteOptions['loopLimit'];
+
+/** A run that ended, or else the loop that did not. */
+interface Attempt {
+  run?: ReferenceRun;
+  runaway?: Finding;
+}
+
+export type Watching = Pick<ExecuteOptions, 'signal' | 'onProgress'>;
+
+export interface Checked {
+  /** Absent if a loop ran away. */
+  run: ReferenceRun | undefined;
+  findings: Finding[];
+  /** Where the order of atomics mattered. */
+  leeway: Leeway;
+}
+
+/** A plan, its inputs and one set of conditions. Every run of it does the same, whatever watches it. */
+export class Trial {
+  private floatError: Promise<{ bounds: FloatError; leeway: Leeway }> | undefined;
+
+  constructor(
+    readonly kernel: Kernel,
+    readonly plan: Plan,
+    private readonly initial: Memory,
+    readonly conditions: Conditions,
+    private readonly watching: Watching,
+  ) {}
+
+  under(changed: Partial<Conditions>): Trial {
+    return new Trial(this.kernel, this.plan, this.initial, { ...this.conditions, ...changed }, this.watching);
+  }
+
+  run(...observers: Observer[]): Promise<ReferenceRun> {
+    return this.runWithin(this.loopLimit, observers);
+  }
+
+  attempt(...observers: Observer[]): Promise<Attempt> {
+    return caught(this.run(...observers));
+  }
+
+  async check(...observers: Observer[]): Promise<Checked> {
+    const { loopLimit } = this;
+    if (loopLimit === 'off' || loopLimit <= TRIPS_BEFORE_DOUBT) return this.checkWithin(loopLimit, observers);
+    const brief = await this.checkWithin(TRIPS_BEFORE_DOUBT, observers);
+    if (brief.run) return brief;
+    const { runaway } = await this.attempt();
+    if (!runaway) return this.checkWithin(loopLimit, observers);
+    return { ...brief, findings: brief.findings.with(-1, runaway) };
+  }
+
+  /** `leeway` is where a value within its bound could have taken another branch or index. */
+  boundFloatError(): Promise<{ bounds: FloatError; leeway: Leeway }> {
+    const leeway = new Leeway(this.plan);
+    const bounds = new FloatError(leeway);
+    return (this.floatError ??= this.run(bounds).then(() => ({ bounds, leeway })));
+  }
+
+  outputOf({ memory, lanes, dispatches }: ReferenceRun): Output {
+    const passes = lanes.map((map, index) => ({ lanes: map, dispatch: dispatches[index] }));
+    return outputOf(this.plan, this.initial, { memory, passes, instrumented: false, problems: [] });
+  }
+
+  private get loopLimit(): LoopLimit {
+    return this.kernel.setup.loopLimit ?? DEFAULT_LOOP_LIMIT;
+  }
+
+  private runWithin(loopLimit: LoopLimit, observers: Observer[]): Promise<ReferenceRun> {
+    return execute(this.plan, this.initial, { ...this.conditions, ...this.watching, loopLimit, observers });
+  }
+
+  /** A runaway loop is the last of the findings. */
+  private async checkWithin(loopLimit: LoopLimit, observers: Observer[]): Promise<Checked> {
+    const [findings, leeway] = [new Findings(), new Leeway(this.plan)];
+    const { run, runaway = [] } = await caught(
+      this.runWithin(loopLimit, [...observers, ...allChecks(findings, leeway)]),
+    );
+    return { run, findings: findings.list().concat(runaway), leeway };
+  }
+}
+
+async function caught(running: Promise<ReferenceRun>): Promise<Attempt> {
+  try {
+    return { run: await running };
+  } catch (error) {
+    const runaway = error instanceof ProblemError && error.problems.find(isFinding);
+    if (runaway) return { runaway };
+    throw error;
+  }
+}

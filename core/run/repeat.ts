@@ -1,0 +1,109 @@
+// Runs a kernel again and again, to catch what goes wrong only now and then.
+import { sameBytes, Scalars } from '../data/scalars';
+import type { Gpu } from '../gpu/device';
+import { untouchedStage } from '../gpu/guarded-run';
+import { type Memory, withSession } from '../gpu/session';
+import type { Kernel } from '../kernel/kernel';
+import { Comparison, Mark } from '../oracles/comparison';
+import type { Problem } from '../problem';
+import { formatCount, plural } from '../wording';
+import { type Baselines, runBaselines } from '../judge/baselines';
+import { describeMismatch } from '../record/cells';
+import { judge } from '../judge/judge';
+import type { BufferRecord, CaseResult, Output } from '../record/record';
+import { prepareKernel, resultOfError, runKernel, type RunOptions } from './run-kernel';
+
+const PROGRESS_MILLISECONDS = 100;
+export const DEFAULT_ATTEMPTS = 10_000;
+
+/**
+ * Gives the first run that fails its expectation, or with none stated, the first whose output differs from
+ * that of the very first. If all `attempts` agree, it gives the first.
+ */
+export async function repeatUntilDifferent(
+  gpu: Gpu,
+  id: string,
+  given: Kernel,
+  attempts: number,
+  options: RunOptions = {},
+): Promise<CaseResult> {
+  const kernel = { ...given, setup: { ...given.setup, benchmark: undefined, iterations: undefined } };
+  const first = await runKernel(gpu, id, kernel, options);
+  const { output } = first;
+  if (!output || first.verdict === 'fail') return first;
+
+  try {
+    const plan = await prepareKernel(gpu, kernel, []);
+    const stages = await Promise.all(plan.passes.map((pass) => untouchedStage(gpu, pass)));
+    const baselines = await runBaselines(kernel, output, (other) => runKernel(gpu, id, other));
+    const initial = new Map(output.buffers.map(({ name, before }) => [name, before]));
+    return await withSession(gpu, { plan, stages, initial }, async (session) => {
+      let [baseline, due]: [Memory | undefined, number] = [undefined, 0];
+      for (let attempt = 1; attempt <= attempts; attempt++) {
+        options.signal?.throwIfAborted();
+        await session.send(
+          (encoder) => (session.encodeRestore(encoder), session.encodeRounds(encoder, plan.rounds)),
+        );
+        const memory = await session.read();
+        const isNew = [...memory].some(
+          ([name, bytes]) => !baseline || !sameBytes(bytes, baseline.get(name) ?? bytes),
+        );
+        const caught = isNew && judgeAttempt(kernel, baselines, output, memory, (baseline ??= memory));
+        if (caught) return { ...first, ...caught, summary: `Run ${formatCount(attempt)}: ${caught.summary}` };
+        if (performance.now() < due) continue;
+        options.onProgress?.({ id, done: attempt, total: attempts });
+        due = performance.now() + PROGRESS_MILLISECONDS;
+      }
+      const outcome = kernel.setup.expect?.length ? 'failed' : 'differed from the first';
+      return { ...first, summary: `None of ${plural(attempts, 'run')} ${outcome}. ${first.summary}` };
+    });
+  } catch (error) {
+    return resultOfError(id, kernel, error);
+  }
+}
+
+function judgeAttempt(
+  kernel: Kernel,
+  baselines: Baselines,
+  shape: Output,
+  memory: Memory,
+  baseline: Memory,
+): Pick<CaseResult, 'verdict' | 'summary' | 'problems' | 'output'> | undefined {
+  const buffers = shape.buffers.map((buffer) => ({
+    ...buffer,
+    after: memory.get(buffer.name),
+    expected: undefined,
+    marks: undefined,
+  }));
+  const output = { ...shape, buffers, instrumented: false };
+  if (kernel.setup.expect?.length) {
+    const judgement = judge(kernel, output, undefined, baselines);
+    return judgement.verdict === 'fail' ? judgement : undefined;
+  }
+  const marked = buffers.map((buffer) => againstBaseline(buffer, baseline));
+  const problems = marked.flatMap((buffer): Problem[] => {
+    const scalar = buffer.marks?.indexOf(Mark.wrong) ?? -1;
+    if (scalar < 0) return [];
+    const message = `${describeMismatch(buffer, shape.passes[buffer.pass], scalar)}, going by the first run. A race or the order of atomics can do that: Check looks for both.`;
+    return [{ severity: 'error', kind: 'mismatch', message, cell: { buffer: buffer.name, scalar } }];
+  });
+  return problems.length > 0
+    ? {
+        verdict: 'fail',
+        summary: 'The output differs from that of the first run.',
+        problems,
+        output: { ...output, buffers: marked },
+      }
+    : undefined;
+}
+
+function againstBaseline(buffer: BufferRecord, baseline: Memory): BufferRecord {
+  const [after, earlier] = [buffer.after, baseline.get(buffer.name)];
+  if (!after || !earlier) return buffer;
+  const [comparison, expected] = [
+    new Comparison(new Scalars(buffer.layout, after)),
+    new Scalars(buffer.layout, earlier),
+  ];
+  for (let scalar = 0; scalar < expected.length; scalar++) comparison.expect(scalar, expected.get(scalar));
+  return { ...buffer, expected: earlier, marks: comparison.marks };
+}
