@@ -2,6 +2,7 @@
 import type { Slot } from './format';
 import { MISSING_LANE } from './lane-map';
 import type { LoggedValue } from './log-reader';
+import { SOURCE_LANES, type SourceLane } from './source-lanes';
 import type { Timeline } from './timeline';
 
 export interface Participant {
@@ -22,17 +23,7 @@ export interface Operation {
   voters: number[];
 }
 
-const SOURCES: Record<string, ((lane: number, argument: number) => number) | undefined> = {
-  subgroupBroadcast: (_, id) => id,
-  subgroupShuffle: (_, id) => id,
-  subgroupShuffleUp: (lane, delta) => lane - delta,
-  subgroupShuffleDown: (lane, delta) => lane + delta,
-  subgroupShuffleXor: (lane, mask) => lane ^ mask,
-  quadBroadcast: (lane, id) => (lane & ~3) + id,
-  quadSwapX: (lane) => lane ^ 1,
-  quadSwapY: (lane) => lane ^ 2,
-  quadSwapDiagonal: (lane) => lane ^ 3,
-};
+const SOURCES: Partial<Record<string, SourceLane>> = SOURCE_LANES;
 
 function participantOf(
   timeline: Timeline,

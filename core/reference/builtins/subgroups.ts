@@ -1,4 +1,5 @@
 // Every subgroup and quad builtin is a fold over the active lanes, or a move between lanes.
+import { SOURCE_LANES, type SourceLane } from '../../trace/source-lanes';
 import type { Collective, Fold, Operand, Operation } from '../ir';
 import { scalarOf } from '../lower/arithmetic';
 import type { Builder } from '../lower/builder';
@@ -49,7 +50,7 @@ function product(form: Fold['form']): Meaning {
     );
 }
 
-function move(sourceOf: (lane: number, argument: number) => number): Meaning {
+function move(sourceOf: SourceLane): Meaning {
   return ({ code }, e, argument = scalarOf('u32', 0)) =>
     together(code, { form: 'move', sourceOf }, e, ...argument.parts);
 }
@@ -111,46 +112,46 @@ export const SUBGROUP_BUILTINS: Builtin[] = [
   builtin(
     'subgroupBroadcast(e: T, lane: I) -> T',
     'The value of one lane, which is a constant and must be active.',
-    move((_, lane) => lane),
+    move(SOURCE_LANES.subgroupBroadcast),
   ),
   builtin(
     'subgroupShuffle(e: T, lane: I) -> T',
     'The value of any lane. Indeterminate if that lane is not active.',
-    move((_, lane) => lane),
+    move(SOURCE_LANES.subgroupShuffle),
   ),
   builtin(
     'subgroupShuffleUp(e: T, delta: u32) -> T',
     'The value of the lane delta below. Indeterminate if there is none.',
-    move((lane, delta) => lane - delta),
+    move(SOURCE_LANES.subgroupShuffleUp),
   ),
   builtin(
     'subgroupShuffleDown(e: T, delta: u32) -> T',
     'The value of the lane delta above. Indeterminate if there is none.',
-    move((lane, delta) => lane + delta),
+    move(SOURCE_LANES.subgroupShuffleDown),
   ),
   builtin(
     'subgroupShuffleXor(e: T, mask: u32) -> T',
     'The value of the lane whose id is this one xor mask.',
-    move((lane, mask) => lane ^ mask),
+    move(SOURCE_LANES.subgroupShuffleXor),
   ),
   builtin(
     'quadBroadcast(e: T, member: I) -> T',
     'The value of one of the four lanes of this quad.',
-    move((lane, member) => (lane & ~3) + member),
+    move(SOURCE_LANES.quadBroadcast),
   ),
   builtin(
     'quadSwapX(e: T) -> T',
     'The value of the lane beside this one in its quad.',
-    move((lane) => lane ^ 1),
+    move(SOURCE_LANES.quadSwapX),
   ),
   builtin(
     'quadSwapY(e: T) -> T',
     'The value of the lane above or below this one in its quad.',
-    move((lane) => lane ^ 2),
+    move(SOURCE_LANES.quadSwapY),
   ),
   builtin(
     'quadSwapDiagonal(e: T) -> T',
     'The value of the opposite lane of this quad.',
-    move((lane) => lane ^ 3),
+    move(SOURCE_LANES.quadSwapDiagonal),
   ),
 ];
