@@ -11,8 +11,5 @@ import {
 test.each(SEMANTICS_KERNELS)('%s writes the words that real adapters wrote', async (name) => {
   const result = await run(fixtureKernel(`semantics/${name}.wgsl`, RECORDED_SETUP));
   expect(result.problems).toEqual([]);
-
-  // A buffer of a fixed size is shorter than the 1024 words that were recorded.
-  const words = [...wordsAfter(result), ...new Array(1024).fill(0)].slice(0, 1024);
-  expect(words).toEqual(recordedWords(name, result.output!.passes[0].lanes!.subgroupSize));
+  expect(wordsAfter(result)).toEqual(recordedWords(name, result.output!.passes[0].lanes!.subgroupSize));
 });

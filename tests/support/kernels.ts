@@ -47,7 +47,11 @@ export const range = <Item>(length: number, itemAt: (index: number) => Item) =>
 
 export const SEMANTICS_KERNELS = ['branches', 'integers', 'layout', 'loops', 'workgroup-scan'];
 
+/** 1024 words were recorded of each, but that kernel's buffer holds only eight items of 112 bytes. */
+const LAYOUT_WORDS = 224;
+
 export function recordedWords(name: string, subgroupSize: number): number[] {
   const recorded = JSON.parse(fixtureText(`semantics/${name}.recorded.json`));
-  return recorded.any ?? recorded[subgroupSize];
+  const words = recorded.any ?? recorded[subgroupSize];
+  return name === 'layout' ? words.slice(0, LAYOUT_WORDS) : words;
 }

@@ -18,8 +18,7 @@ describe.each([4, 8, 16, 32] as const)('at subgroup size %i', (subgroupSize) => 
       name,
       fixtureKernel(`semantics/${name}.wgsl`, { ...RECORDED_SETUP, subgroupSize }),
     );
-    const words = wordsAfter(result);
-    expect(words).toEqual(recordedWords(name, subgroupSize).slice(0, words.length));
+    expect(wordsAfter(result)).toEqual(recordedWords(name, subgroupSize));
   });
 });
 
@@ -42,6 +41,14 @@ test('a var with no initializer starts each trip at zero', async () => {
 
 test('round takes a tie to the even side', async () => {
   expect((await wordsOf('out[i] = u32(round(f32(i) + 0.5));')).slice(0, 4)).toEqual([0, 2, 2, 4]);
+});
+
+test('frexp finds the exponent on either side of a power of two', async () => {
+  const numbers = ['1125899906842623.0', '1125899906842624.0', '1.7e308', '-0.75'];
+  const body = numbers.map(
+    (e, at) => `out[${at}] = frexp(${e}).exp; out[${at + 4}] = u32(abs(frexp(${e}).fract) * 8);`,
+  );
+  expect(await wordsOf(body.join(''))).toEqual([50, 51, 1024, 0, 7, 4, 7, 6]);
 });
 
 test('all lanes finish a statement before any starts the next', async () => {

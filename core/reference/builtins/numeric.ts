@@ -37,11 +37,15 @@ function roundToEven(e: number): number {
 
 /** That of `frexp`: the power of two just above the magnitude. */
 function exponentOf(e: number): number {
-  return e === 0 || !Number.isFinite(e) ? 0 : Math.floor(Math.log2(Math.abs(e))) + 1;
+  if (e === 0 || !Number.isFinite(e)) return 0;
+  // The logarithm is rounded, so it is trusted only to name the nearest power of two.
+  const nearest = Math.round(Math.log2(Math.abs(e)));
+  return Math.abs(e) < 2 ** nearest ? nearest : nearest + 1;
 }
 
 const FRACTION: Operation = {
-  meaning: (e) => e / 2 ** exponentOf(e),
+  // In two steps, as the power above the greatest abstract floats is infinite.
+  meaning: (e) => e / 2 ** (exponentOf(e) - 1) / 2,
   carries: (e, error) =>
     error < Math.abs(e) && exponentOf(e - error) === exponentOf(e + error)
       ? error / 2 ** exponentOf(e)
