@@ -1,13 +1,13 @@
-// The browser and the software adapters that the tests run on.
+// The browser, the display and the software adapters that the tests run on.
 import { execFileSync, execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import which from 'which';
 import { findBrowsers, findSwiftShader } from '../main/machine/browsers.ts';
+import { hasDisplay } from '../main/machine/display.ts';
 
 const LAVAPIPE_PREFIX = resolve('.cache/lavapipe');
 const LAVAPIPE_MANIFEST = `${LAVAPIPE_PREFIX}/share/vulkan/icd.d/lvp_icd.x86_64.json`;
-const DEBIAN_INSTALL = 'apt-get update && apt-get install -y chromium libvulkan1';
 
 export interface TestAdapter {
   name: string;
@@ -34,6 +34,10 @@ export function testAdapters(): TestAdapter[] {
   ];
 }
 
+function isInstalled(command: string): boolean {
+  return which.sync(command, { nothrow: true }) !== null;
+}
+
 function hasVulkanLoader(): boolean {
   return execSync('/sbin/ldconfig -p', { encoding: 'utf8' }).includes('libvulkan.so.1');
 }
@@ -41,17 +45,24 @@ function hasVulkanLoader(): boolean {
 /** Installs what is missing. Returns what the user must do instead, where that takes rights or tools. */
 export function equipMachine(): string | undefined {
   const isLinux = process.platform === 'linux';
-  if (findBrowsers().length === 0 || (isLinux && !hasVulkanLoader())) {
-    if (!which.sync('apt-get', { nothrow: true })) {
-      return `Install Chromium or Google Chrome${isLinux ? ', and the Vulkan loader' : ''}.`;
-    }
-    if (process.getuid?.() !== 0) return `Run this once: sudo sh -c '${DEBIAN_INSTALL}'`;
-    console.log('Installing Chromium and the Vulkan loader…');
-    execSync(DEBIAN_INSTALL, { stdio: ['ignore', 'ignore', 'inherit'] });
+  const needed = [
+    ...(findBrowsers().length === 0 ? ['chromium'] : []),
+    ...(isLinux && !hasVulkanLoader() ? ['libvulkan1'] : []),
+  ];
+  // Without it the end-to-end tests still run, in the browser host.
+  const wanted = hasDisplay() || isInstalled('Xvfb') ? needed : [...needed, 'xvfb'];
+  const install = `apt-get update && apt-get install -y ${wanted.join(' ')}`;
+  if (wanted.length > 0 && isInstalled('apt-get') && process.getuid?.() === 0) {
+    console.log(`Installing ${wanted.join(', ')}…`);
+    execSync(install, { stdio: ['ignore', 'ignore', 'inherit'] });
+  } else if (needed.length > 0) {
+    return isInstalled('apt-get')
+      ? `Run this once: sudo sh -c '${install}'`
+      : `Install Chromium or Google Chrome${isLinux ? ', and the Vulkan loader' : ''}.`;
   }
 
   if (!isLinux || process.arch !== 'x64' || existsSync(LAVAPIPE_MANIFEST)) return undefined;
-  if (which.sync('micromamba', { nothrow: true })) {
+  if (isInstalled('micromamba')) {
     console.log('Installing Lavapipe…');
     execFileSync('micromamba', [
       'create',

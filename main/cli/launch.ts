@@ -10,6 +10,7 @@ import { unknownName } from '@core/wording';
 import { Backend } from '../api/backend';
 import { findBrowsers } from '../machine/browsers';
 import { builtFile } from '../machine/build';
+import { hasDisplay } from '../machine/display';
 import { fetchElectron, findElectron } from '../machine/electron-binary';
 import { dataFolder } from '../machine/home';
 import { asArguments, hasGpuDevice, webGpuSwitches, x11Arguments } from '../machine/switches';
@@ -37,18 +38,16 @@ export async function openApp(file: string | undefined, commands: Command[]): Pr
     const names = commands.map((command) => command.name());
     refuse(extname(file) ? `${file} was not found.` : unknownName('file or command', file, names));
   }
-  const hasDisplay =
-    process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
   const electron = findElectron() ?? (await fetchElectron(() => console.log('Downloading Electron…')));
   if (!electron) console.log("Electron's binary could not be fetched, so Lanescope opens through a browser.");
-  if (electron && hasDisplay) {
+  if (electron && hasDisplay()) {
     const app = builtFile('..');
     if (await runsToEnd(electron, [...x11Arguments(), app, ...(file ? [resolve(file)] : [])])) return;
     console.log(
       'Electron stopped with an error (see docs/install.md), so Lanescope opens through a browser.',
     );
   }
-  await openInBrowser(file, hasDisplay ? findBrowsers().at(0) : undefined);
+  await openInBrowser(file, hasDisplay() ? findBrowsers().at(0) : undefined);
 }
 
 async function openInBrowser(file: string | undefined, browser: string | undefined): Promise<void> {

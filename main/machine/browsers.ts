@@ -32,7 +32,7 @@ export function findBrowsers(): string[] {
 export function findSwiftShader(programs: string[]): string | undefined {
   // Distributions put a wrapper script on the PATH, and the browser itself in a library folder.
   const folders = [
-    ...programs.map((program) => dirname(realpathSync(program))),
+    ...programs.filter(existsSync).map((program) => dirname(realpathSync(program))),
     '/usr/lib/chromium',
     '/usr/lib64/chromium-browser',
     '/snap/chromium/current/usr/lib/chromium-browser',

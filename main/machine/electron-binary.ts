@@ -5,8 +5,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
+const PROGRAMS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'Electron.app/Contents/MacOS/Electron',
+  win32: 'electron.exe',
+};
 const FIRST_BYTES_MILLISECONDS = 6000;
 
 function packageFolder(): string | undefined {
@@ -18,6 +22,9 @@ function packageFolder(): string | undefined {
 }
 
 export function findElectron(): string | undefined {
+  // Electron's own variable. As there, the path is not checked, so that a wrong one fails aloud.
+  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+  if (override) return resolve(override, PROGRAMS[process.platform] ?? 'electron');
   const folder = packageFolder();
   if (!folder || !existsSync(join(folder, 'path.txt'))) return undefined;
   const binary = join(folder, 'dist', readFileSync(join(folder, 'path.txt'), 'utf8'));

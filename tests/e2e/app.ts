@@ -3,28 +3,42 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { _electron, type Browser, chromium, expect, type Page, test as base } from '@playwright/test';
+import {
+  _electron,
+  type Browser,
+  chromium,
+  type ElectronApplication,
+  expect,
+  type Page,
+  test as base,
+} from '@playwright/test';
 import { findBrowsers } from '../../main/machine/browsers';
 import { findElectron } from '../../main/machine/electron-binary';
 import { asArguments, webGpuSwitches } from '../../main/machine/switches';
+import { canShowWindows, ensureDisplay } from './display';
 
 const CLI = resolve('out/main/cli.js');
 const VIEWPORT = { width: 1500, height: 900 };
 
+export type Host = 'electron' | 'browser';
+export const BEST_HOST: Host = findElectron() && canShowWindows() ? 'electron' : 'browser';
+
+/** Chromium then has no adapter, not even its software one. */
+export const WITHOUT_WEBGPU = ['--disable-gpu', '--disable-software-rasterizer'];
+
 export class App {
   page!: Page;
   readonly errors: string[] = [];
-  private electron?: Awaited<ReturnType<typeof _electron.launch>>;
+  /** For Electron's next start. */
+  switches: string[] = [];
+  electron?: ElectronApplication;
   private stopHost?: () => Promise<unknown>;
 
   constructor(
     private readonly browser: Browser,
     readonly folder: string,
+    readonly host = BEST_HOST,
   ) {}
-
-  get isElectron() {
-    return findElectron() !== undefined;
-  }
 
   get env() {
     return { ...process.env, LANESCOPE_HOME: join(this.folder, 'home') };
@@ -47,12 +61,13 @@ export class App {
   }
 
   async start(...files: string[]) {
-    const executablePath = findElectron();
-    if (executablePath) {
+    if (this.host === 'electron') {
+      await ensureDisplay();
       const electron = await _electron.launch({
-        executablePath,
-        args: [resolve('.'), ...files],
+        executablePath: findElectron(),
+        args: [...this.switches, resolve('.'), ...files],
         env: this.env,
+        cwd: this.folder,
       });
       this.electron = electron;
       this.stopHost = () => electron.close();
@@ -83,6 +98,18 @@ export class App {
   async restart() {
     await this.stop();
     return this.start();
+  }
+
+  async killGpuProcess() {
+    if (this.electron) {
+      const processes = await this.electron.evaluate(({ app }) => app.getAppMetrics());
+      process.kill(processes.find(({ type }) => type === 'GPU')!.pid, 'SIGKILL');
+    } else await (await this.browser.newBrowserCDPSession()).send('Browser.crashGpuProcess');
+  }
+
+  /** Monaco has alerts of its own, so one is found by its text. */
+  alert(text: string | RegExp) {
+    return this.page.getByRole('alert').filter({ hasText: text });
   }
 
   get verdict() {
@@ -166,7 +193,7 @@ export class App {
     const path = join(this.folder, name);
     if (this.electron) {
       await this.choosing(path, action);
-      await expect(this.page.getByRole('alert')).toContainText(`Wrote ${path}`);
+      await expect(this.alert(`Wrote ${path}`)).toBeVisible();
     } else {
       const [download] = await Promise.all([this.page.waitForEvent('download'), action()]);
       await download.saveAs(path);
@@ -192,24 +219,25 @@ export class App {
   }
 }
 
-export function launchChromium({ hasWebGpu = true } = {}) {
+export function launchChromium(...more: string[]) {
   const switches = webGpuSwitches({ platform: process.platform, hasGpuDevice: false, usesX11: false });
   return chromium.launch({
     executablePath: findBrowsers()[0],
-    args: hasWebGpu ? asArguments(switches) : ['--disable-gpu'],
+    args: [...asArguments(switches), ...more],
   });
 }
 
-export const test = base.extend<{ app: App }>({
+export const test = base.extend<{ app: App; host: Host }>({
+  host: [BEST_HOST, { option: true }],
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   browser: async ({}, use) => {
     const browser = await launchChromium();
     await use(browser);
     await browser.close();
   },
-  app: async ({ browser }, use, info) => {
+  app: async ({ browser, host }, use, info) => {
     mkdirSync(info.outputDir, { recursive: true });
-    const app = new App(browser, info.outputDir);
+    const app = new App(browser, info.outputDir, host);
     await use(app);
     if (info.status !== info.expectedStatus)
       await app.page?.screenshot({ path: info.outputPath('failure.png') });

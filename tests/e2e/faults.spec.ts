@@ -1,15 +1,14 @@
 import { expect } from '@playwright/test';
 import { test } from './app';
 
-test('after the GPU process has died, the next run gets a new device', async ({ app, browser }) => {
-  test.skip(app.isElectron, "Playwright reaches only a browser's GPU process");
+test('after the GPU process has died, the next run gets a new device', async ({ app }) => {
   const page = await app.start();
   await expect(app.verdict).toContainText('pass');
   await page.getByLabel('Search the catalog').fill('arithmetic');
   await app.button('All').click();
   await expect(page.getByRole('contentinfo')).toContainText(/[1-9]\d* of /);
-  await (await browser.newBrowserCDPSession()).send('Browser.crashGpuProcess');
-  await expect(page.getByRole('alert').filter({ hasText: 'lost' })).toContainText('Relaunch');
+  await app.killGpuProcess();
+  await expect(app.alert('lost')).toContainText('Relaunch');
   await app
     .button('Cancel')
     .click({ timeout: 1000 })

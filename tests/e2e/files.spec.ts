@@ -6,28 +6,32 @@ import { type App, test } from './app';
 const triple = (app: App, factor = 'FACTOR') =>
   app.fixture('examples/triple.wgsl').replace('* FACTOR', `* ${factor}`);
 
-test('a file is opened, edited and saved with its own line ends, and is then a recent file', async ({
-  app,
-}) => {
-  const path = app.write('my kernels/triple.wgsl', triple(app).replaceAll('\n', '\r\n'));
-  const page = await app.start();
-  await app.choosing(path, () => page.keyboard.press('ControlOrMeta+o'));
-  await expect(app.code).toContainText('* FACTOR');
-  await app.replace('* FACTOR', '* 4');
-  await page.keyboard.press('ControlOrMeta+s');
-  await expect.poll(() => app.read('my kernels/triple.wgsl')).toBe(triple(app, '4').replaceAll('\n', '\r\n'));
-  expect(existsSync(join(app.folder, 'my kernels/triple.lanescope.json'))).toBe(false);
+test(
+  'a file is opened, edited and saved with its own line ends, and is then a recent file',
+  { tag: '@browser' },
+  async ({ app }) => {
+    const path = app.write('my kernels/triple.wgsl', triple(app).replaceAll('\n', '\r\n'));
+    const page = await app.start();
+    await app.choosing(path, () => page.keyboard.press('ControlOrMeta+o'));
+    await expect(app.code).toContainText('* FACTOR');
+    await app.replace('* FACTOR', '* 4');
+    await page.keyboard.press('ControlOrMeta+s');
+    await expect
+      .poll(() => app.read('my kernels/triple.wgsl'))
+      .toBe(triple(app, '4').replaceAll('\n', '\r\n'));
+    expect(existsSync(join(app.folder, 'my kernels/triple.lanescope.json'))).toBe(false);
 
-  await app.button('Close triple.wgsl').click();
-  await app.tab('Files').click();
-  await app.row(/triple\.wgsl/).click();
-  await expect(app.code).toContainText('* 4');
+    await app.button('Close triple.wgsl').click();
+    await app.tab('Files').click();
+    await app.row(/triple\.wgsl/).click();
+    await expect(app.code).toContainText('* 4');
 
-  await app.button('Close triple.wgsl').click();
-  rmSync(path);
-  await app.row(/triple\.wgsl/).click();
-  await expect(page.getByRole('alert').filter({ hasText: 'triple.wgsl was not found' })).toBeVisible();
-});
+    await app.button('Close triple.wgsl').click();
+    rmSync(path);
+    await app.row(/triple\.wgsl/).click();
+    await expect(page.getByRole('alert').filter({ hasText: 'triple.wgsl was not found' })).toBeVisible();
+  },
+);
 
 test('a change by another editor reloads, and never costs either side its text unasked', async ({ app }) => {
   const page = await app.start(app.write('triple.wgsl', triple(app)));
@@ -71,7 +75,7 @@ test('a catalog case saved as files is still judged by its oracle', async ({ app
   expect((await app.cli('run', 'copy/mine.wgsl')).verdict).toBe('fail');
 });
 
-test('a dropped file opens', async ({ app }) => {
+test('a dropped file opens', { tag: '@browser' }, async ({ app }) => {
   const page = await app.start();
   await expect(app.verdict).toBeVisible();
   const devTools = await page.context().newCDPSession(page);

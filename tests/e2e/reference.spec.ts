@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { App, launchChromium, test } from './app';
+import { App, launchChromium, test, WITHOUT_WEBGPU } from './app';
 
 test('Check names a race by both its lines, and is content once it is repaired', async ({ app }) => {
   await app.start(app.write('table.wgsl', app.fixture('faults/missing-barrier.bug.wgsl')));
@@ -34,9 +34,9 @@ test('a kernel with no setup gets its expected values from the reference, and ru
 });
 
 test('with no adapter, kernels run on the reference, and the window says so', async ({ app }) => {
-  const browser = await launchChromium({ hasWebGpu: false });
-  const bare = new App(browser, app.folder);
-  test.skip(bare.isElectron, 'Electron always has its own software adapter');
+  const browser = await launchChromium(...WITHOUT_WEBGPU);
+  const bare = new App(browser, app.folder, app.host);
+  bare.switches = WITHOUT_WEBGPU;
   try {
     const page = await bare.start();
     await expect(page.getByRole('contentinfo')).toContainText(
