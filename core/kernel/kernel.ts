@@ -3,6 +3,7 @@ import { type DataFiles, fileNamedBy } from '../data/files';
 import { LIMITS } from '../limits';
 import type { OtherKernel } from '../oracles/other-kernel';
 import { ProblemError, refuse } from '../problem';
+import { constantEvaluator } from '../reference/lower/constants';
 import { type Bytes, bytesSchema, z } from '../schema';
 import { compose, readModules } from '../wgsl/compose';
 import type { Reading } from '../wgsl/preprocessor/preprocess';
@@ -96,7 +97,7 @@ const programs = new LRUCache<string, Program>({
 function programOf(sources: Sources, file: string, { defines, includeFolders, prepend }: Setup): Program {
   const composition = { defines, includeFolders, prepend };
   const key = JSON.stringify([file, sources, composition]);
-  const program = programs.get(key) ?? Program.read(compose(sources, file, composition));
+  const program = programs.get(key) ?? Program.read(compose(sources, file, composition), constantEvaluator);
   programs.set(key, program);
   return program;
 }

@@ -47,11 +47,7 @@ export function draftPasses(
     const entry = chooseEntry(file, reflection, pass.entry ?? setup.entry, pathTo('entry'));
     requireValues(program, entry, overrides);
 
-    const workgroupSize =
-      workgroupSizeOf(program, entry) ??
-      refuse(`Lanescope cannot work out the workgroup size of ${entry.name}.`, {
-        place: program.placeOf(entry.declaration.name),
-      });
+    const workgroupSize = workgroupSizeOf(program, entry);
     const covering = pass.invocations && Math.ceil(pass.invocations / volume(workgroupSize));
     const given = pass.dispatch ?? covering ?? setup.dispatch;
     const isCovering = pass.dispatch === undefined && covering !== undefined;

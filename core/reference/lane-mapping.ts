@@ -31,7 +31,7 @@ export function requiredSubgroupSize({ program, entry }: PlannedPass): number | 
   const [argument] = attributeArguments(entry.declaration, 'subgroup_size') ?? [];
   if (!argument) return undefined;
   return (
-    SUBGROUP_SIZES.find((size) => size === program.numberOf(argument)) ??
+    SUBGROUP_SIZES.find((size) => size === program.evaluate(argument)) ??
     refuse('A subgroup size is a power of two from 4 to 128.', {
       kind: 'invalid',
       place: program.placeOf(argument),

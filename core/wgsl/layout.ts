@@ -4,7 +4,8 @@ import { refuse } from '../problem';
 import { z } from '../schema';
 import { formatCount } from '../wording';
 import type { Program } from './program';
-import { attributeArguments, type Type, typeToString } from './syntax';
+import { type Type, typeToString } from './syntax';
+import type { CountedType } from './type-table';
 
 export const SCALAR_KINDS = ['u32', 'i32', 'f32', 'f16', 'bool'] as const;
 export type ScalarKind = (typeof SCALAR_KINDS)[number];
@@ -100,7 +101,7 @@ export function sequenceLayout(
 export function layoutOf(program: Program, type: Type): Layout | undefined {
   let membersLeft: number = LIMITS.typeMembers;
 
-  function layOut(type: Type): Layout | undefined {
+  function layOut(type: CountedType): Layout | undefined {
     const name = typeToString(type);
     switch (type.kind) {
       case 'scalar': {
@@ -114,12 +115,11 @@ export function layoutOf(program: Program, type: Type): Layout | undefined {
       case 'matrix':
         return sequenceOf('matrix', name, { kind: 'vector', size: type.rows, elem: type.elem }, type.cols);
       case 'array':
-        return sequenceOf(
-          type.count === undefined ? 'runtime-array' : 'array',
-          name,
-          type.elem,
-          type.count ?? 1,
-        );
+        if (type.count === undefined && type.countedBy) {
+          const message = `An array cannot have ${program.evaluate(type.countedBy)} elements.`;
+          refuse(message, { kind: 'invalid', place: program.placeOf(type.countedBy) });
+        }
+        return sequenceOf(type.count ? 'array' : 'runtime-array', name, type.elem, type.count ?? 1);
       case 'struct':
         return structOf(type);
       default:
@@ -146,10 +146,11 @@ export function layoutOf(program: Program, type: Type): Layout | undefined {
       const layout = layOut(member.type);
       if (!layout) return undefined;
       const declared = type.structElem?.members[index] ?? {};
-      const memberAlign = program.numberOf(attributeArguments(declared, 'align')?.[0]) ?? layout.align;
+      const [memberAlign = layout.align] = program.attributeValues(declared, 'align');
+      const [size = layout.size] = program.attributeValues(declared, 'size');
       const offset = roundUp(end, memberAlign);
       members.push({ name: member.name, offset, layout });
-      end = offset + (program.numberOf(attributeArguments(declared, 'size')?.[0]) ?? layout.size);
+      end = offset + size;
       align = Math.max(align, memberAlign);
       scalars += layout.scalars;
     }

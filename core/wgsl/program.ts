@@ -1,62 +1,85 @@
-import {
-  type DeclIdent,
-  evalConstExpr,
-  type LinkBindings,
-  refDecl,
-  scalarToNumber,
-  typeOfDecl,
-  typeOfExpr,
-  type WeslAST,
-  WeslStream,
-} from 'wesl/core';
-import { type Place, refuse } from '../problem';
+import { type LinkBindings, refDecl, typeOfDecl, typeOfExpr, type WeslAST, WeslStream } from 'wesl/core';
+import { type Place, ProblemError, refuse } from '../problem';
 import { Modules } from './modules';
 import { requireShallow } from './nesting';
 import { withAllInSight } from './preprocessor/survey';
 import { sourceFile, type Sources, type SourceText } from './source';
 import {
+  attributeArguments,
+  type Attributed,
   childrenOf,
-  type ConstValue,
   type Declaration,
   type Expression,
   nameNodeOf,
-  nameOf,
   type NodeOf,
   ofKind,
   type Reference,
   type SyntaxNode,
   type Type,
-  typeToString,
 } from './syntax';
+import { TypeTable } from './type-table';
+
+/** Undefined where `work` refuses. */
+export function unlessRefused<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ProblemError) return undefined;
+    throw error;
+  }
+}
 
 export type OverrideValues = Record<string, number | boolean>;
 
-/** A parsed module with its names resolved. The tree never changes; types are worked out on demand. */
+/**
+ * Works out the scalar constant and override expressions of a program, and refuses any other. There is one, and it
+ * is the reference's compiler. It is handed in, as it is built on this folder.
+ */
+export type Evaluator = (program: Program) => (expression: Expression) => number;
+
+/** A parsed module with its names resolved. The tree never changes; types and values are worked out on demand. */
 export class Program {
+  /** Refuses an expression that is not constant. An override has its given value, or else its default. */
+  readonly evaluate: (expression: Expression) => number;
+  private readonly bindings: LinkBindings;
+
   private constructor(
     readonly source: SourceText,
     private readonly tree: WeslAST,
-    private readonly names: LinkBindings,
-    /** `names`, or a copy of it in which overrides read as constants. */
-    private readonly values: LinkBindings = names,
-  ) {}
+    names: LinkBindings,
+    private readonly evaluator: Evaluator,
+    readonly overrides: OverrideValues = {},
+  ) {
+    this.evaluate = evaluator(this);
+    this.bindings = { ...names, expressionTypes: new TypeTable(this), declTypes: new Map() };
+  }
 
   /** Reads composed WGSL. It may be invalid: judging that is the compiler's job. */
-  static read(source: SourceText): Program {
+  static read(source: SourceText, evaluator: Evaluator): Program {
     // Here the refusal gets its place in the user's files.
     requireShallow(source);
-    return Program.bind(source, { 'main.wgsl': source.text }, 'main.wgsl');
+    return Program.bind(source, { 'main.wgsl': source.text }, 'main.wgsl', evaluator);
   }
 
   /** Reads as much as it can of a file that is being edited, with its imports left in their own files. */
-  static sketch(sources: Sources, file: string): Program {
+  static sketch(sources: Sources, file: string, evaluator: Evaluator): Program {
     const source = withAllInSight(sources, file) ?? sourceFile(file, sources[file]);
-    return Program.bind(source, { ...sources, [file]: source.text }, file);
+    return Program.bind(source, { ...sources, [file]: source.text }, file, evaluator);
   }
 
-  private static bind(source: SourceText, sources: Sources, file: string): Program {
+  private static bind(source: SourceText, sources: Sources, file: string, evaluator: Evaluator): Program {
     const modules = new Modules(sources);
-    return new Program(source, modules.parse(file), modules.bind(file).bindings);
+    return new Program(source, modules.parse(file), modules.bind(file).bindings, evaluator);
+  }
+
+  /** The same program as a pipeline sees it. */
+  withOverrides(overrides: OverrideValues): Program {
+    return new Program(this.source, this.tree, this.bindings, this.evaluator, overrides);
+  }
+
+  /** Reads a rewritten text of this program, under the same overrides. */
+  reread(source: SourceText): Program {
+    return Program.read(source, this.evaluator).withOverrides(this.overrides);
   }
 
   /** Refuses a program of which the parser had to skip a part. */
@@ -80,26 +103,26 @@ export class Program {
 
   /** Undefined for a builtin. */
   declarationOf(reference: Reference): Declaration | undefined {
-    const declaration = refDecl(reference, this.names)?.declElem;
+    const declaration = refDecl(reference, this.bindings)?.declElem;
     return declaration?.kind === 'do' ? undefined : declaration;
   }
 
   typeOf(expression: Expression): Type {
-    return typeOfExpr(expression, { bindings: this.values });
+    return typeOfExpr(expression, { bindings: this.bindings });
   }
 
   declaredType(declaration: Declaration): Type {
-    return typeOfDecl(nameNodeOf(declaration).ident, { bindings: this.values });
+    return typeOfDecl(nameNodeOf(declaration).ident, { bindings: this.bindings });
   }
 
-  /** The value of a constant expression, and after `withOverrides`, of an override expression. */
-  evaluate(expression: Expression): ConstValue | undefined {
-    return evalConstExpr(expression, { bindings: this.values }) ?? undefined;
-  }
-
+  /** Like `evaluate`, for an expression that need not be constant. */
   numberOf(expression: Expression | undefined): number | undefined {
-    const value = expression && this.evaluate(expression);
-    return value && scalarToNumber(value);
+    return expression && unlessRefused(() => this.evaluate(expression));
+  }
+
+  /** The values in `@name(...)`: none where the attribute is absent. */
+  attributeValues(node: Attributed, name: string): (number | undefined)[] {
+    return (attributeArguments(node, name) ?? []).map(this.evaluate);
   }
 
   placeOf({ start, end }: { start: number; end: number }): Place | undefined {
@@ -119,36 +142,4 @@ export class Program {
     }
     throw new Error(`No ${symbol} follows offset ${start}`);
   }
-
-  /** The same program as a pipeline sees it: each override has the given value, or else its default. */
-  withOverrides(overrides: OverrideValues): Program {
-    const constants = new Map<DeclIdent | 'std', DeclIdent>();
-    for (const override of this.globals('override')) {
-      const { ident } = nameNodeOf(override);
-      const name = nameOf(override);
-      const type = typeToString(this.declaredType(override));
-      const init = Object.hasOwn(overrides, name) ? parseValue(type, overrides[name]) : override.init;
-      if (!init) continue;
-      const typeRef = override.name.typeRef ?? parseConstant(`: ${type} = 0`).name.typeRef;
-      const declElem = { ...override, kind: 'const', name: { ...override.name, typeRef }, init } as const;
-      constants.set(ident, { ...ident, declElem });
-    }
-    return new Program(this.source, this.tree, this.names, {
-      ...this.names,
-      refersTo: new Map(Array.from(this.names.refersTo, ([from, to]) => [from, constants.get(to) ?? to])),
-      expressionTypes: new Map(),
-      declTypes: new Map(),
-      checkedTypes: new Map(),
-    });
-  }
-}
-
-function parseValue(type: string, value: number | boolean): Expression | undefined {
-  const literal = typeof value === 'number' && type.startsWith('f') ? value.toExponential() : String(value);
-  return parseConstant(`= ${type}(${literal})`).init;
-}
-
-function parseConstant(rest: string): NodeOf<'const'> {
-  const { moduleElem } = new Modules({ 'value.wgsl': `const value ${rest};` }).parse('value.wgsl');
-  return ofKind(childrenOf(moduleElem), 'const')[0];
 }

@@ -70,8 +70,9 @@ function reflectResource(program: Program, declaration: NodeOf<'gvar'>): Resourc
   const [written, access] = (declaration.template ?? []).map(({ name }) => name);
   const space = declaration.template?.length ? BUFFER_SPACES.find((known) => known === written) : 'handle';
   if (!space) return undefined;
-  const slot = (attribute: string): number =>
-    program.numberOf(attributeArguments(declaration, attribute)?.[0]) ?? 0;
+  const [[group = 0], [binding = 0]] = ['group', 'binding'].map((name) =>
+    program.attributeValues(declaration, name),
+  );
   const type = program.declaredType(declaration);
   const handle = handleOf(type);
   return {
@@ -79,8 +80,8 @@ function reflectResource(program: Program, declaration: NodeOf<'gvar'>): Resourc
     declaration,
     space,
     writable: handle?.kind === 'storage' ? handle.access !== 'read' : access === 'read_write',
-    group: slot('group'),
-    binding: slot('binding'),
+    group,
+    binding,
     layout: layoutOf(program, type),
     handle,
   };
@@ -91,19 +92,15 @@ function reflectOverride(program: Program, declaration: NodeOf<'override'>): Ove
   return {
     name,
     declaration,
-    key: String(program.numberOf(attributeArguments(declaration, 'id')?.[0]) ?? name),
+    key: String(program.attributeValues(declaration, 'id')[0] ?? name),
     type: typeToString(program.declaredType(declaration)),
     defaultText: declaration.init && program.textOf(declaration.init),
   };
 }
 
-/** Undefined while it depends on an override that has no value. */
-export function workgroupSizeOf(program: Program, entry: EntryPoint): Triple | undefined {
-  const extents = (attributeArguments(entry.declaration, 'workgroup_size') ?? []).map((extent) =>
-    program.numberOf(extent),
-  );
-  const [x = 1, y = 1, z = 1] = extents;
-  return extents.includes(undefined) ? undefined : [x, y, z];
+export function workgroupSizeOf(program: Program, entry: EntryPoint): Triple {
+  const [x = 1, y = 1, z = 1] = program.attributeValues(entry.declaration, 'workgroup_size');
+  return [x, y, z];
 }
 
 /** As WebGPU counts it against `maxComputeWorkgroupStorageSize`. */

@@ -11,13 +11,14 @@ import {
   type RefIdent,
 } from 'wesl/core';
 
-export type { ConstValue, RefIdent as Reference, Statement, Type } from 'wesl/core';
+export type { RefIdent as Reference, Statement, Type } from 'wesl/core';
 export { typeToString } from 'wesl/core';
 
 export type SyntaxNode = Exclude<AbstractElem, { kind: 'synthetic' }>;
 export type NodeOf<Kind extends SyntaxNode['kind']> = Extract<SyntaxNode, { kind: Kind }>;
 export type Expression = ExpressionElem;
 export type Declaration = Exclude<DeclarationElem, DoBlockElem>;
+export type Attributed = { attributes?: AttributeElem[] };
 export type Loop = NodeOf<'for' | 'while' | 'loop'>;
 
 export function childrenOf(node: SyntaxNode): SyntaxNode[] {
@@ -57,10 +58,7 @@ export function calleeOf({ function: callee }: FunctionCallExpression): RefIdent
 }
 
 /** The arguments of `@name(...)`, or undefined where the attribute is absent. */
-export function attributeArguments(
-  node: { attributes?: AttributeElem[] },
-  name: string,
-): Expression[] | undefined {
+export function attributeArguments(node: Attributed, name: string): Expression[] | undefined {
   for (const { attribute } of node.attributes ?? []) {
     if (attribute.kind === '@attribute' && attribute.name === name) {
       return (attribute.params ?? []).map((parameter) => parameter.expression);
@@ -70,7 +68,7 @@ export function attributeArguments(
 }
 
 /** The `name` in `@builtin(name)`. */
-export function builtinValueOf(node: { attributes?: AttributeElem[] }): string | undefined {
+export function builtinValueOf(node: Attributed): string | undefined {
   for (const { attribute } of node.attributes ?? []) {
     if (attribute.kind === '@builtin') return attribute.param.name;
   }

@@ -19,7 +19,7 @@ const PAGE_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-/** A worker obeys the policy on its own script. The engine's compiles kernels to JavaScript, and can reach nothing. */
+/** A worker obeys the policy on its own script. Ours compile WGSL to JavaScript, and can reach nothing. */
 const ENGINE_POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'";
 
 export async function assetResponse(urlPath: string): Promise<Response> {
@@ -30,7 +30,9 @@ export async function assetResponse(urlPath: string): Promise<Response> {
   return new Response(body, {
     headers: {
       'Content-Type': mime.getType(path) ?? 'application/octet-stream',
-      'Content-Security-Policy': /\bengine\.worker-[\w-]+\.js$/.test(urlPath) ? ENGINE_POLICY : PAGE_POLICY,
+      'Content-Security-Policy': /\b(engine|help)\.worker-[\w-]+\.js$/.test(urlPath)
+        ? ENGINE_POLICY
+        : PAGE_POLICY,
       'X-Content-Type-Options': 'nosniff',
       'Referrer-Policy': 'no-referrer',
     },

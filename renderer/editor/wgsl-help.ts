@@ -1,12 +1,13 @@
 // Hover, completion and go to definition.
+import { type Remote, wrap } from 'comlink';
 import { type editor, type IMarkdownString, languages, type Position, Range } from 'monaco-editor/editor';
-import { ProblemError } from '@core/problem';
 import { BUILTIN_DOCS } from '@core/reference/builtins/docs';
-import { type Completion, completionsAt } from '@core/wgsl/editor/completions';
+import type { Completion } from '@core/wgsl/editor/completions';
 import { describeLayout } from '@core/wgsl/editor/layout-table';
-import { symbolAt, type SymbolInfo } from '@core/wgsl/editor/symbols';
-import { Program } from '@core/wgsl/program';
+import type { SymbolInfo } from '@core/wgsl/editor/symbols';
 import type { Sources } from '@core/wgsl/source';
+import type { Help } from './help.worker';
+import HelpWorker from './help.worker?worker';
 import { documentOf, modelOf, rangeOf } from './models';
 import { ENUMERANTS, KEYWORDS, TYPES, WGSL } from './wgsl-language';
 
@@ -25,12 +26,13 @@ const KERNEL_SOURCES = { language: WGSL, scheme: 'kernel' };
 
 export function registerWgslHelp(): void {
   languages.registerHoverProvider(KERNEL_SOURCES, {
-    provideHover: (model, position) => ({ contents: describe(symbolUnder(model, position)) }),
+    provideHover: async (model, position) => ({ contents: describe(await symbolUnder(model, position)) }),
   });
   languages.registerDefinitionProvider(KERNEL_SOURCES, {
-    provideDefinition(model, position) {
-      const place = symbolUnder(model, position)?.declaration?.place;
-      const target = place && modelOf(documentOf(model).tab, place.file);
+    async provideDefinition(model, position) {
+      const { tab } = documentOf(model);
+      const place = (await symbolUnder(model, position))?.declaration?.place;
+      const target = place && modelOf(tab, place.file);
       return target && { uri: target.uri, range: rangeOf(target, place) };
     },
   });
@@ -40,24 +42,20 @@ export function registerWgslHelp(): void {
   });
 }
 
-/** Half-written code that the parser gives up on just gets no help. */
-function consult<Answer>(
+let started: Remote<Help> | undefined;
+const help = (): Remote<Help> => (started ??= wrap<Help>(new HelpWorker()));
+
+function cursorAt(
   model: editor.ITextModel,
   position: Position,
-  ask: (sources: Sources, file: string, offset: number) => Answer,
-): Answer | undefined {
+): [sources: Sources, file: string, offset: number] {
   const { tab, name } = documentOf(model);
   const sources = Object.fromEntries(tab.sourceFiles.map((file) => [file, tab.documents[file].text]));
-  try {
-    return ask({ ...sources, [name]: model.getValue() }, name, model.getOffsetAt(position));
-  } catch (error) {
-    if (error instanceof ProblemError) return undefined;
-    throw error;
-  }
+  return [{ ...sources, [name]: model.getValue() }, name, model.getOffsetAt(position)];
 }
 
-function symbolUnder(model: editor.ITextModel, position: Position): SymbolInfo | undefined {
-  return consult(model, position, (sources, file, offset) => symbolAt(Program.sketch(sources, file), offset));
+function symbolUnder(model: editor.ITextModel, position: Position): Promise<SymbolInfo | undefined> {
+  return help().symbolAt(...cursorAt(model, position));
 }
 
 function describe(symbol: SymbolInfo | undefined): IMarkdownString[] {
@@ -72,7 +70,10 @@ function describe(symbol: SymbolInfo | undefined): IMarkdownString[] {
   ].flatMap((value) => (value ? [{ value }] : []));
 }
 
-function provideCompletionItems(model: editor.ITextModel, position: Position): languages.CompletionList {
+async function provideCompletionItems(
+  model: editor.ITextModel,
+  position: Position,
+): Promise<languages.CompletionList> {
   const { startColumn, endColumn } = model.getWordUntilPosition(position);
   const range = new Range(position.lineNumber, startColumn, position.lineNumber, endColumn);
   const item = (label: string, kind: languages.CompletionItemKind, rest = {}): languages.CompletionItem => ({
@@ -82,7 +83,8 @@ function provideCompletionItems(model: editor.ITextModel, position: Position): l
     insertText: label,
     ...rest,
   });
-  const { isMember = false, completions = [] } = consult(model, position, completionsAt) ?? {};
+  const { isMember = false, completions = [] } =
+    (await help().completionsAt(...cursorAt(model, position))) ?? {};
   const own = completions.map(({ name, kind, detail }) =>
     item(name, KINDS[kind] ?? Kind.Variable, { detail, sortText: ` ${name}` }),
   );

@@ -8,6 +8,7 @@ import { withPrints } from '@core/debug/prints';
 import { checkKernel } from '@core/judge/check-kernel';
 import { runOnReference } from '@core/run/reference/run-on-reference';
 import { shareable } from '@core/record/shareable';
+import { constantEvaluator } from '@core/reference/lower/constants';
 import { compose } from '@core/wgsl/compose';
 import { symbolAt } from '@core/wgsl/editor/symbols';
 import { Program } from '@core/wgsl/program';
@@ -142,7 +143,10 @@ describe('a composed kernel', () => {
 
   it('shows the editor what an included file declares', async () => {
     const { sources } = await gathered(text, {}, files);
-    const symbol = symbolAt(Program.sketch(sources, 'main.wgsl'), text.lastIndexOf('größe') + 1);
+    const symbol = symbolAt(
+      Program.sketch(sources, 'main.wgsl', constantEvaluator),
+      text.lastIndexOf('größe') + 1,
+    );
     expect(symbol?.declaration?.place).toMatchObject({ file: '../lib/größe.wgsl', line: 2, column: 4 });
   });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { constantEvaluator } from '@core/reference/lower/constants';
 import { completionsAt } from '@core/wgsl/editor/completions';
 import { describeLayout } from '@core/wgsl/editor/layout-table';
 import { symbolAt } from '@core/wgsl/editor/symbols';
@@ -23,7 +24,10 @@ const filesOf = (text: string) => ({ 'main.wgsl': text, 'library.wgsl': library 
 
 describe('the symbol under the cursor', () => {
   const at = (context: string) =>
-    symbolAt(Program.sketch(filesOf(source()), 'main.wgsl'), source().indexOf(context) + 1);
+    symbolAt(
+      Program.sketch(filesOf(source()), 'main.wgsl', constantEvaluator),
+      source().indexOf(context) + 1,
+    );
 
   test.each([
     ['index];', 'let index: u32', 'main.wgsl', 9],
@@ -63,7 +67,9 @@ describe('completion in a half-typed statement', () => {
   function namesAfter(typed: string, rest = '') {
     const text = source(typed + rest);
     const offset = text.indexOf(`${rest}\n  let later`);
-    return completionsAt(filesOf(text), 'main.wgsl', offset).completions.map(({ name }) => name);
+    return completionsAt(filesOf(text), 'main.wgsl', offset, constantEvaluator).completions.map(
+      ({ name }) => name,
+    );
   }
 
   test('offers what is in scope, and nothing else', () => {

@@ -1,12 +1,13 @@
 // What wesl gets wrong by itself, and core/wgsl puts right.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { constantEvaluator } from '@core/reference/lower/constants';
 import { compose } from '@core/wgsl/compose';
 import { Program } from '@core/wgsl/program';
 import { sourceFile } from '@core/wgsl/source';
 
 const lastConstantOf = (text: string) => {
-  const program = Program.read(sourceFile('test.wgsl', text));
+  const program = Program.read(sourceFile('test.wgsl', text), constantEvaluator);
   return program.evaluate(program.globals('const').at(-1)!.init!);
 };
 
@@ -22,7 +23,7 @@ test('operators bind as they do in JavaScript, wherever WGSL lets them mix', () 
     .map((parts) => parts.join(' '));
   fc.assert(
     fc.property(fc.oneof(joined(comparison, '&&'), joined(comparison, '||')), (text) => {
-      expect(lastConstantOf(`const c = ${text};`)).toMatchObject({ value: new Function(`return ${text}`)() });
+      expect(lastConstantOf(`const c = ${text};`)).toBe(Number(new Function(`return ${text}`)()));
     }),
   );
 });

@@ -146,7 +146,7 @@ export class ExpressionTracer {
         node.arguments.forEach((argument, index) => {
           // The lane of a broadcast has to stay a constant.
           if (index > 0 && !this.isRuntime(argument))
-            return void operands.push({ constant: recorder.program.numberOf(argument) });
+            return void operands.push({ constant: recorder.program.evaluate(argument) });
           const own =
             index > 0
               ? recorder.program.typeOf(argument)

@@ -5,7 +5,6 @@ import { wordsOf } from '../../data/scalars';
 import { type Plan, type PlannedBuffer, type PlannedPass, rebind } from '../../kernel/plan';
 import { type Bytes, volume } from '../../schema';
 import { withLength } from '../../wgsl/layout';
-import { Program } from '../../wgsl/program';
 import { reflect } from '../../wgsl/reflect';
 import {
   type BuiltinInput,
@@ -75,7 +74,7 @@ export class LoggedPass {
     for (const text of [logHelpers, ...helpers]) rewriter.append(text);
     silenceSubgroupUniformity(rewriter, pass.program);
 
-    const program = Program.read(rewriter.result()).withOverrides(pass.overrides);
+    const program = pass.program.reread(rewriter.result());
     program.requireWhole();
     const [entry] = reflect(program).entryPoints;
     const bindings = rebind(pass, entry, () => this.bufferName);

@@ -26,7 +26,11 @@ export class Builder {
   private instructions = 0;
   private depth = 0;
 
-  constructor(readonly program: Program) {}
+  /** `refusal` opens the message for code that is valid, but beyond this compiler. */
+  constructor(
+    readonly program: Program,
+    private readonly refusal: string,
+  ) {}
 
   get site(): Site {
     let site = this.sites.get(this.span);
@@ -44,12 +48,14 @@ export class Builder {
   at<Result>(span: Span, build: () => Result): Result {
     const outer = this.span;
     this.span = span;
-    if (++this.depth > REFERENCE_LIMITS.nesting)
-      this.cannotRun(`code that is nested more than ${REFERENCE_LIMITS.nesting} deep`);
-    const result = build();
-    this.depth--;
-    this.span = outer;
-    return result;
+    try {
+      if (++this.depth > REFERENCE_LIMITS.nesting)
+        this.cannotRun(`code that is nested more than ${REFERENCE_LIMITS.nesting} deep`);
+      return build();
+    } finally {
+      this.depth--;
+      this.span = outer;
+    }
   }
 
   /** The source is not valid WGSL. */
@@ -59,7 +65,7 @@ export class Builder {
 
   /** The source may be valid, but is beyond the reference. */
   cannotRun(what: string): never {
-    return refuse(`The reference cannot run ${what}.`, { kind: 'unrunnable', place: this.site.place });
+    return refuse(`${this.refusal} ${what}.`, { kind: 'unrunnable', place: this.site.place });
   }
 
   newId(): number {

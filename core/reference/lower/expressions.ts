@@ -19,7 +19,7 @@ export interface Module {
   code: Builder;
   math: Arithmetic;
   memory: Memory;
-  termOf(global: Declaration): Term;
+  termOf(declaration: Declaration): Term;
   call(callee: NodeOf<'fn'>, given: Loaded[]): Loaded;
   /** Room for a `var`, with its first value. */
   declare(variable: NodeOf<'var' | 'gvar'>, first: Loaded | undefined): Reference;
@@ -30,7 +30,7 @@ export class Expressions {
   private readonly code: Builder;
   private readonly memory: Memory;
 
-  constructor(private readonly module: Module) {
+  constructor(private readonly module: Omit<Module, 'declare'>) {
     this.code = module.code;
     this.memory = module.memory;
   }

@@ -42,10 +42,10 @@ export class Memory {
   constructor(private readonly code: Builder) {}
 
   layoutOf(type: Type): Layout {
-    const layout = Number.isFinite(scalarCountOf(type)) ? layoutOf(this.code.program, type) : undefined;
-    return (
-      layout ??
-      this.code.cannotRun(`\`${this.code.site.text}\`, as it cannot lay out its type (${typeToString(type)})`)
+    const layout = layoutOf(this.code.program, type);
+    if (layout && Number.isFinite(scalarCountOf(type))) return layout;
+    return this.code.cannotRun(
+      `\`${this.code.site.text}\`, as it cannot lay out its type (${typeToString(type)})`,
     );
   }
 

@@ -1,4 +1,4 @@
-// Module-scope declarations, each lowered when it is first used.
+// The variables and functions of a pass, on top of its constants.
 import { texelLayoutOf } from '../../data/texture';
 import type { PlannedPass } from '../../kernel/plan';
 import type { Bytes } from '../../schema';
@@ -7,16 +7,13 @@ import { type Declaration, nameNodeOf, nameOf, type NodeOf, type Type } from '..
 import { concretize, elementKindOf } from '../../wgsl/types';
 import { formatCount } from '../../wording';
 import type { Instruction, Unit } from '../ir';
-import { WRAP } from '../runtime/numbers';
 import { addressedVariables } from './addressed';
-import { Arithmetic, scalarOf } from './arithmetic';
-import { Builder } from './builder';
-import { concrete } from './conversions';
-import { Expressions, type Module } from './expressions';
-import { type Loaded, Memory, wholeOf } from './memory';
+import { Constants } from './constants';
+import type { Module } from './expressions';
+import { type Loaded, wholeOf } from './memory';
 import { Routines } from './routines';
-import { constantOf, requireAssertion } from './statements';
-import { concreteKind, type Reference, type Term, type Value } from './terms';
+import { requireAssertion } from './statements';
+import type { Reference, Term } from './terms';
 import { samplerTerm, textureTerm } from './texels';
 
 /** The instructions of a pass, bound to the given contents of its buffers. */
@@ -24,15 +21,9 @@ export function lowerPass(pass: PlannedPass, buffers: Map<string, Bytes>): Unit 
   return new PassModule(pass, buffers).lower();
 }
 
-class PassModule implements Module {
-  readonly code: Builder;
-  readonly math: Arithmetic;
-  readonly memory: Memory;
-  private readonly routines: Routines;
-  private readonly expressions: Expressions;
+class PassModule extends Constants implements Module {
+  private readonly routines = new Routines(this);
   private readonly addressed: Set<Declaration>;
-  /** Undefined while it is being lowered. */
-  private readonly globals = new Map<Declaration, Term | undefined>();
   /** Gives private variables their first values. */
   private readonly prologue: Instruction[][] = [];
 
@@ -40,11 +31,7 @@ class PassModule implements Module {
     private readonly pass: PlannedPass,
     private readonly buffers: Map<string, Bytes>,
   ) {
-    this.code = new Builder(pass.program);
-    this.math = new Arithmetic(this.code);
-    this.memory = new Memory(this.code);
-    this.routines = new Routines(this);
-    this.expressions = new Expressions(this);
+    super(pass.program, 'The reference cannot run');
     this.addressed = addressedVariables(pass.program, pass.entry);
   }
 
@@ -58,17 +45,8 @@ class PassModule implements Module {
     return code.unit;
   }
 
-  call(callee: NodeOf<'fn'>, given: Loaded[]): Loaded {
+  override call(callee: NodeOf<'fn'>, given: Loaded[]): Loaded {
     return this.routines.call(callee, given);
-  }
-
-  termOf(global: Declaration): Term {
-    const { code, globals } = this;
-    if (!globals.has(global)) {
-      globals.set(global, undefined);
-      globals.set(global, this.lowerGlobal(global));
-    }
-    return globals.get(global) ?? code.invalid(`${nameOf(global)} is defined in terms of itself.`);
   }
 
   declare(variable: NodeOf<'var' | 'gvar'>, first: Loaded | undefined): Reference {
@@ -88,28 +66,8 @@ class PassModule implements Module {
     return this.code.program.declaredType(declaration);
   }
 
-  private lowerGlobal(global: Declaration): Term {
-    const { code } = this;
-    if (global.kind !== 'const' && global.kind !== 'override' && global.kind !== 'gvar')
-      return code.invalid(`${nameOf(global)} is not a value.`);
-    return code.at(nameNodeOf(global), () => {
-      if (global.kind === 'const') return constantOf(code, this.expressions.initializer(global));
-      return global.kind === 'override' ? this.override(global) : this.variable(global);
-    });
-  }
-
-  private override(declaration: NodeOf<'override'>): Value {
-    const { code, pass } = this;
-    const name = nameOf(declaration);
-    if (!Object.hasOwn(pass.overrides, name))
-      return concrete(code, constantOf(code, this.expressions.initializer(declaration)));
-    const kind = concreteKind(
-      elementKindOf(this.typeOf(declaration)) ?? code.invalid('An override is a scalar.'),
-    );
-    return scalarOf(kind, WRAP[kind](Number(pass.overrides[name])));
-  }
-
-  private variable(declaration: NodeOf<'gvar'>): Term {
+  protected override variable(declaration: Declaration): Term {
+    if (declaration.kind !== 'gvar') return super.variable(declaration);
     const { code, memory } = this;
     const [name, space] = [nameOf(declaration), declaration.template?.[0]?.name];
     if (space === 'workgroup') return memory.allocate(this.typeOf(declaration), name, space);

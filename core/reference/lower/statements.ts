@@ -6,7 +6,7 @@ import type { Builder } from './builder';
 import { coerceElements, commonKindOf } from './conversions';
 import type { Expressions, Module } from './expressions';
 import { isSmall, type Loaded } from './memory';
-import { concreteKind, isConstantValue, type Reference, type Value, vectorOf } from './terms';
+import { concreteKind, type Reference, vectorOf } from './terms';
 
 /** Where `break`, `continue` and `return` lead. */
 export interface Exits {
@@ -40,7 +40,7 @@ export class Statements {
       case 'continuing':
         return this.lower(node.body, exits);
       case 'const':
-        return void expressions.locals.set(node, constantOf(code, expressions.initializer(node)));
+        return void module.termOf(node);
       case 'let': {
         const value = expressions.initializer(node) ?? code.invalid('A let needs a value.');
         return void expressions.locals.set(node, module.memory.keep(value));
@@ -172,10 +172,6 @@ export class Statements {
       code.emit({ op: 'loop', body, site });
     });
   }
-}
-
-export function constantOf(code: Builder, value: Loaded | undefined): Value {
-  return value && isConstantValue(value) ? value : code.invalid('This has no constant, finite value.');
 }
 
 export function requireAssertion(code: Builder, expressions: Expressions, node: NodeOf<'assert'>): void {

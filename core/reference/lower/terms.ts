@@ -11,6 +11,8 @@ export interface Value {
   parts: Operand[];
 }
 
+export type ConstantValue = Omit<Value, 'parts'> & { parts: Constant[] };
+
 /** A variable that needs no address, or a part of one. */
 export interface InRegisters {
   form: 'registers';
@@ -64,7 +66,7 @@ export function vectorOf(...parts: Operand[]): Value {
   return valueOf(vectorType(parts.length, parts[0].kind), parts);
 }
 
-export function isConstantValue(term: Term): term is Value & { parts: Constant[] } {
+export function isConstantValue(term: Term): term is ConstantValue {
   return term.form === 'value' && term.parts.every(isConstant);
 }
 

@@ -1,5 +1,5 @@
 // The file's own names that fit at the cursor.
-import { Program } from '../program';
+import { type Evaluator, Program } from '../program';
 import type { Sources } from '../source';
 import {
   childrenOf,
@@ -11,12 +11,18 @@ import {
   type Type,
   typeToString,
 } from '../syntax';
-import { describeDeclaration, pointeeOf } from './symbols';
+import { pointeeOf, signatureOf } from './symbols';
 
 export interface Completion {
   name: string;
   kind: Declaration['kind'] | 'member';
   detail: string;
+}
+
+export interface Completions {
+  /** After a dot only members fit. */
+  isMember: boolean;
+  completions: Completion[];
 }
 
 /** The `a.b[i]` of `a.b[i].c` or of `(*a).b[i].c`, at the end of a line. */
@@ -25,23 +31,27 @@ const MEMBER_ACCESS =
 const ACCESS_STEP = /\.(\p{XID_Continue}+)|\[(?:[^[\]]|\[[^[\]]*\])*\]/gu;
 const LONGEST_ACCESS = 200;
 
-/** After a dot only members fit, and `isMember` says so. */
 export function completionsAt(
   sources: Sources,
   file: string,
   offset: number,
-): { isMember: boolean; completions: Completion[] } {
+  evaluator: Evaluator,
+): Completions {
   const text = sources[file];
   const lineStart = text.lastIndexOf('\n', offset - 1) + 1;
   const typed = text.slice(Math.max(lineStart, offset - LONGEST_ACCESS), offset);
-  const program = Program.sketch({ ...sources, [file]: withoutStatementAt(text, lineStart, offset) }, file);
+  const program = Program.sketch(
+    { ...sources, [file]: withoutStatementAt(text, lineStart, offset) },
+    file,
+    evaluator,
+  );
   const visible = declarationsAt(program, offset);
 
   if (!/\.\p{XID_Continue}*$/u.test(typed)) {
     const completions = [...visible.values()].map((declaration) => ({
       name: nameOf(declaration),
       kind: declaration.kind,
-      detail: describeDeclaration(program, declaration).declaration?.signature ?? '',
+      detail: signatureOf(program, declaration),
     }));
     return { isMember: false, completions };
   }

@@ -1,7 +1,7 @@
 // What the name under the cursor is, and where it was declared.
 import type { Place } from '../../problem';
 import { type Layout, layoutOf } from '../layout';
-import type { Program } from '../program';
+import { type Program, unlessRefused } from '../program';
 import { sourceFile } from '../source';
 import {
   type Declaration,
@@ -70,7 +70,7 @@ function symbolNamedBy(
   }
 }
 
-export function describeDeclaration(program: Program, declaration: Declaration): SymbolInfo {
+function describeDeclaration(program: Program, declaration: Declaration): SymbolInfo {
   const name = nameNodeOf(declaration);
   const hasLayout = ['struct', 'alias', 'gvar'].includes(declaration.kind);
   return {
@@ -78,9 +78,13 @@ export function describeDeclaration(program: Program, declaration: Declaration):
     declaration: {
       signature: signatureOf(program, declaration),
       ...surroundingsOf(program, name.srcModule, declaration, name),
-      layout: hasLayout ? layoutOf(program, program.declaredType(declaration)) : undefined,
+      layout: hasLayout ? layoutIfKnown(program, program.declaredType(declaration)) : undefined,
     },
   };
+}
+
+function layoutIfKnown(program: Program, type: Type): Layout | undefined {
+  return unlessRefused(() => layoutOf(program, type));
 }
 
 /** What a pointer points to, or else the type itself. */
@@ -94,7 +98,7 @@ function describeMember(program: Program, holder: Type, name: string): SymbolInf
   const index = struct.members.findIndex((member) => member.name === name);
   if (index < 0) return undefined;
   const [{ type }, written] = [struct.members[index], struct.structElem.members[index]];
-  const layout = layoutOf(program, struct);
+  const layout = layoutIfKnown(program, struct);
   const offset =
     layout?.kind === 'struct' ? ` // at byte ${layout.members[index].offset} of ${struct.name}` : '';
   return {
@@ -102,12 +106,12 @@ function describeMember(program: Program, holder: Type, name: string): SymbolInf
     declaration: {
       signature: `${name}: ${typeToString(type)}${offset}`,
       ...surroundingsOf(program, struct.structElem.name.srcModule, written, written.name),
-      layout: layoutOf(program, type),
+      layout: layoutIfKnown(program, type),
     },
   };
 }
 
-function signatureOf(program: Program, declaration: Declaration): string {
+export function signatureOf(program: Program, declaration: Declaration): string {
   const name = nameNodeOf(declaration);
   const written = (start: number, end: number): string =>
     name.srcModule.src.slice(start, end).replace(/\s+/g, ' ').trim();
