@@ -9,6 +9,9 @@ export const COMMANDS = {
   importRuns: { label: 'Import Runs…' },
   showTrend: { label: 'This Case across Runs' },
   closeTab: { label: 'Close Tab', keys: 'CmdOrCtrl+W' },
+  undo: { label: 'Undo', keys: 'CmdOrCtrl+Z', editsText: true },
+  redo: { label: 'Redo', keys: 'CmdOrCtrl+Shift+Z', editsText: true },
+  selectAll: { label: 'Select All', keys: 'CmdOrCtrl+A', editsText: true },
   run: { label: 'Run', keys: 'CmdOrCtrl+Enter' },
   check: { label: 'Check on the Reference', keys: 'CmdOrCtrl+Shift+Enter' },
   benchmark: { label: 'Benchmark', keys: 'CmdOrCtrl+B' },
@@ -44,6 +47,8 @@ export const COMMANDS = {
 export interface CommandDescription {
   label: string;
   keys?: string;
+  /** It acts on the field with the focus, even in a dialog, and that field handles its keys. */
+  editsText?: boolean;
 }
 
 export type CommandId = keyof typeof COMMANDS;

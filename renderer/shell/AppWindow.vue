@@ -2,7 +2,7 @@
 import { useEventListener, useTitle } from '@vueuse/core';
 import DebugBar from '../debugger/DebugBar.vue';
 import SideBar from '../sidebar/SideBar.vue';
-import { commandFor, perform } from '../state/commands';
+import { commandFor, request } from '../state/commands';
 import { openDropped } from '../state/open-files';
 import { usePrompts } from '../state/prompts';
 import { useTabs } from '../state/tabs';
@@ -28,7 +28,7 @@ useEventListener(
     if (!command) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!prompts.prompt) void perform(command);
+    void request(command);
   },
   { capture: true },
 );

@@ -13,12 +13,14 @@ import {
   trace,
   traceWriter,
 } from '../debugger/debugging';
+import { editFocused } from '../editor/edit-focused';
 import { isDark } from '../styles/theme';
 import { useCatalog } from './catalog';
 import { useFolders } from './folders';
 import { keepExpected } from './keep-expected';
 import { chooseAndOpen, openScratch } from './open-files';
 import { useOverview } from './overview';
+import { pressedKey } from './pressed-key';
 import { usePrompts } from './prompts';
 import { chooseAndImport, saveShownReport } from './run-files';
 import { useRunner } from './runner';
@@ -51,6 +53,9 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   importRuns: chooseAndImport,
   showTrend: onTab((tab) => useOverview().showTrend(tab.caseId)),
   closeTab: onTab(close),
+  undo: () => editFocused('undo'),
+  redo: () => editFocused('redo'),
+  selectAll: () => editFocused('selectAll'),
   run() {
     const [{ active }, catalog, { subject }] = [useTabs(), useCatalog(), useOverview()];
     const part = subject?.kind === 'part' && subject.part;
@@ -96,6 +101,13 @@ export async function perform(command: CommandId): Promise<void> {
   await ACTIONS[command]();
 }
 
+const editsText = (command: CommandId): boolean => 'editsText' in COMMANDS[command];
+
+/** For a key or the menu. An open dialog must be answered first. */
+export async function request(command: CommandId): Promise<void> {
+  if (!usePrompts().prompt || editsText(command)) await perform(command);
+}
+
 const isMac = navigator.userAgent.includes('Mac');
 
 export function keysOf(command: CommandId): string | undefined {
@@ -111,6 +123,8 @@ export function labelOf(command: CommandId): string {
 export function commandFor(event: KeyboardEvent): CommandId | undefined {
   const modifiers = { Cmd: event.metaKey, Ctrl: event.ctrlKey, Alt: event.altKey, Shift: event.shiftKey };
   const held = Object.entries(modifiers).flatMap(([name, isHeld]) => (isHeld ? [name] : []));
-  const pressed = [...held, event.key].join('+').toLowerCase();
-  return (Object.keys(COMMANDS) as CommandId[]).find((command) => keysOf(command)?.toLowerCase() === pressed);
+  const pressed = [...held, pressedKey(event)].join('+').toLowerCase();
+  return (Object.keys(COMMANDS) as CommandId[]).find(
+    (command) => !editsText(command) && keysOf(command)?.toLowerCase() === pressed,
+  );
 }
