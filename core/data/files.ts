@@ -3,7 +3,7 @@ import type { Bytes } from '../schema';
 import type { Layout } from '../wgsl/layout';
 import { decodeText } from '../wgsl/source';
 import { csv } from './formats/csv';
-import type { Contents, DataFormat } from './formats/data-format';
+import type { Contents, DataFormat, Destination } from './formats/data-format';
 import { npy } from './formats/npy';
 import { png } from './formats/png';
 import { raw } from './formats/raw';
@@ -44,7 +44,13 @@ export function fileNamedBy(value: Value | undefined): string | undefined {
   return typeof value === 'string' && value.startsWith('@') ? value.slice(1) : undefined;
 }
 
-export function contentsOf(value: Value, layout: Layout, files: DataFiles, origin: Origin): Contents {
+export function contentsOf(
+  value: Value,
+  layout: Layout,
+  files: DataFiles,
+  origin: Origin,
+  destination: Destination = {},
+): Contents {
   const name = fileNamedBy(value);
   if (name === undefined) return literalContents(value, layout, origin);
   const { label, setupPath, expectedOf } = origin;
@@ -52,7 +58,10 @@ export function contentsOf(value: Value, layout: Layout, files: DataFiles, origi
   if (!Object.hasOwn(files, name)) fail(`${name} was not found.`);
   const format = formatOf(name) ?? fail(`${name} is none of ${DATA_EXTENSIONS.join(', ')}.`);
   const isExpected = expectedOf !== undefined;
-  return format.read({ name, bytes: files[name], buffer: expectedOf ?? label, isExpected, fail }, layout);
+  return format.read(
+    { ...destination, name, bytes: files[name], buffer: expectedOf ?? label, isExpected, fail },
+    layout,
+  );
 }
 
 function literalContents(value: Value, layout: Layout, origin: Origin): Contents {

@@ -73,18 +73,35 @@ export function packTexels(texture: Texture, contents: Bytes): Bytes {
   return packed;
 }
 
-export function unpackTexels(texture: Texture, packed: Bytes): Bytes {
+export function unpackTexels(texture: Texture, packed: Bytes, bytesPerRow?: number): Bytes {
   const [texels, view] = [Scalars.zeroed(texelLayoutOf(texture)), viewOf(packed)];
-  forEachChannel(texture, (codec, offset, scalar) => texels.set(scalar, codec.read(view, offset)));
+  forEachChannel(
+    texture,
+    (codec, offset, scalar) => texels.set(scalar, codec.read(view, offset)),
+    bytesPerRow,
+  );
   return texels.bytes;
+}
+
+/** In its own format, in rows without padding. */
+export function tightSizeOf({ format, size }: Texture): number {
+  return volume(size) * TEXEL_FORMATS[format].bytes;
+}
+
+/** From its own format, in rows without padding. */
+export function decodeTexels(texture: Texture, tight: Bytes): Bytes {
+  const spared = new Uint8Array(tight.length + SPARE_BYTES);
+  spared.set(tight);
+  return unpackTexels(texture, spared, texture.size[0] * TEXEL_FORMATS[texture.format].bytes);
 }
 
 function forEachChannel(
   texture: Texture,
   visit: (codec: ChannelCodec, packedOffset: number, scalar: number) => void,
+  bytesPerRow: number = packingOf(texture).bytesPerRow,
 ): void {
   const { channels, bytes } = TEXEL_FORMATS[texture.format];
-  const [codecs, { bytesPerRow }, [width]] = [channels.map(codecOf), packingOf(texture), texture.size];
+  const [codecs, [width]] = [channels.map(codecOf), texture.size];
   let scalar = 0;
   for (let row = 0; row < volume(texture.size) / width; row++)
     for (let x = 0; x < width; x++)

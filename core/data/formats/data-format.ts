@@ -1,6 +1,7 @@
 import type { Bytes } from '../../schema';
 import type { Layout } from '../../wgsl/layout';
 import type { Scalars } from '../scalars';
+import type { Texture } from '../texture';
 
 /** What a setup says that a buffer holds: a value written in place, or a file's. */
 export interface Contents {
@@ -8,11 +9,20 @@ export interface Contents {
   length: number | undefined;
   /** Whether it may leave out members of a struct, which then keep their defaults. */
   isPartial?: boolean;
+  /** Where they are a buffer's own bytes already. */
+  bytes?: Bytes;
   writeTo(scalars: Scalars, onWrite?: (first: number, count: number) => void): void;
 }
 
+/** What a setup says of a buffer, beside its input. */
+export interface Destination {
+  texture?: Texture;
+  /** Whether it states the length of the runtime-sized array. */
+  isSized?: boolean;
+}
+
 /** A file on its way into a buffer. */
-export interface DataFile {
+export interface DataFile extends Destination {
   name: string;
   bytes: Bytes;
   /** The name of the buffer, which a column may bear too. */

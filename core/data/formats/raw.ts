@@ -3,36 +3,54 @@ import type { Bytes } from '../../schema';
 import { isArray, type Layout, runtimeArrayOf, withLength } from '../../wgsl/layout';
 import { formatCount, plural } from '../../wording';
 import { columnsOf, mainSeriesOf } from '../series';
-import type { DataFormat } from './data-format';
+import { decodeTexels, type Texture, tightSizeOf } from '../texture';
+import type { Contents, DataFile, DataFormat } from './data-format';
 
 const MOST_DESCRIBED_MEMBERS = 12;
 const MOST_INSPECTED_SCALARS = 4096;
 const WAY_OUT = 'Pad the file, or give it as .npy, .csv or .json, which Lanescope lays out itself.';
 
 export const raw: DataFormat = {
-  read({ name, bytes, fail }, layout) {
-    const tail = runtimeArrayOf(layout);
-    const length = tail && (bytes.length - tail.offset) / tail.array.stride;
-    const misfit = (cause: string): never =>
-      fail(`${name} has ${plural(bytes.length, 'byte')}, ${cause}.${explainPacking(bytes, layout)}`);
-    if (!tail && bytes.length !== layout.size) misfit(`and ${layout.name} takes ${layout.size}`);
-    if (tail && !(Number.isInteger(length) && bytes.length >= tail.offset)) {
-      const start = tail.offset > 0 ? `starts at byte ${tail.offset} and ` : '';
-      misfit(
-        `which is no whole number of elements: ${tail.array.name} ${start}has a stride of ${tail.array.stride}`,
-      );
-    }
-    return {
-      length,
-      writeTo(scalars, onWrite): void {
-        if (bytes.length > scalars.bytes.length) misfit(`and the buffer has ${scalars.bytes.length}`);
-        scalars.bytes.set(bytes);
-        onWrite?.(0, withLength(layout, length ?? 0).scalars);
-      },
-    };
-  },
+  read: (file, layout) => (file.texture ? readTexels(file, file.texture, layout) : readBuffer(file, layout)),
   write: (scalars) => scalars.bytes,
 };
+
+/** As in WebGPU, an input may be longer than its type, and may end within an element. The rest is out of reach. */
+function readBuffer({ name, bytes, isExpected, isSized, fail }: DataFile, layout: Layout): Contents {
+  const tail = runtimeArrayOf(layout);
+  const length = tail && Math.floor((bytes.length - tail.offset) / tail.array.stride);
+  const fitted = withLength(layout, Math.max(length ?? 0, 0));
+  const misfit = (cause: string): never =>
+    fail(`${name} has ${plural(bytes.length, 'byte')}, ${cause}.${explainPacking(bytes, layout)}`);
+  const isDoubtful = isExpected || length === 0 || (!isSized && packedCount(bytes, layout) !== undefined);
+  if (bytes.length < fitted.size || (bytes.length > fitted.size && isDoubtful)) {
+    if (!tail) return misfit(`and ${layout.name} takes ${layout.size}`);
+    const start = tail.offset > 0 ? `starts at byte ${tail.offset} and ` : '';
+    misfit(
+      `which is no whole number of elements: ${tail.array.name} ${start}has a stride of ${tail.array.stride}`,
+    );
+  }
+  return {
+    length,
+    bytes,
+    writeTo(scalars, onWrite): void {
+      if (fitted.size > scalars.bytes.length) misfit(`and the buffer has ${scalars.bytes.length}`);
+      scalars.bytes.set(bytes.subarray(0, fitted.size));
+      onWrite?.(0, fitted.scalars);
+    },
+  };
+}
+
+/** In the texture's own format, or with four bytes for each channel as Lanescope saves them. */
+function readTexels(file: DataFile, texture: Texture, layout: Layout): Contents {
+  const [{ name, bytes, fail }, own] = [file, tightSizeOf(texture)];
+  if (bytes.length === layout.size) return readBuffer(file, layout);
+  if (bytes.length !== own)
+    fail(
+      `${name} has ${plural(bytes.length, 'byte')}, and ${layout.name} takes ${formatCount(own)}, in rows without padding.`,
+    );
+  return { length: undefined, writeTo: (scalars) => scalars.bytes.set(decodeTexels(texture, bytes)) };
+}
 
 /** A packed file can fit the stride by chance. It gives itself away by what lands in the padding. */
 export function doubtPacking(name: string, bytes: Bytes, layout: Layout): string | undefined {
