@@ -1,0 +1,99 @@
+// What goes to the host, in order, and each thing once.
+import { LIMITS } from '../../limits';
+import type { Message } from '../messages';
+import type { Link } from './link';
+import type { AdapterFacts, Objects } from './objects';
+import { scanShader, type ShaderScan } from './shader-scan';
+
+/** A multiple of three, so that each piece is whole base64. */
+const PIECE_BYTES = 3 * 2 ** 18;
+
+export interface KnownPipeline {
+  id: number;
+  /** Equal for one source and entry point. */
+  kernel: string;
+  entry: string;
+  labels: string[];
+  scan: ShaderScan;
+}
+
+export class Outbox {
+  private readonly adapters = new Map<AdapterFacts, number>();
+  private readonly modules = new Map<string, { id: number; scan: ShaderScan }>();
+  private readonly pipelines = new WeakMap<GPUComputePipeline, KnownPipeline>();
+  private readonly contents = new Map<string, number>();
+  private pipelineCount = 0;
+  private latest: Promise<void> | undefined;
+
+  constructor(
+    private readonly link: Link,
+    private readonly objects: Objects,
+  ) {}
+
+  /** Settles once all that has been queued so far has left. Absent if nothing waits. */
+  get drained(): Promise<void> | undefined {
+    return this.latest;
+  }
+
+  send(message: Message): void {
+    this.link.send(JSON.stringify(message));
+  }
+
+  /** `work` must not throw. */
+  queue(work: () => Promise<void>): void {
+    const own = (this.latest ?? Promise.resolve()).then(work).then(() => {
+      if (this.latest === own) this.latest = undefined;
+    });
+    this.latest = own;
+  }
+
+  async sendContents(bytes: Uint8Array<ArrayBuffer>): Promise<{ id: number; isNew: boolean }> {
+    const hash = await this.link.hash(bytes);
+    const known = this.contents.get(hash);
+    if (known !== undefined) return { id: known, isNew: false };
+    const id = this.contents.size;
+    this.contents.set(hash, id);
+    for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
+      const base64 = this.link.toBase64(bytes.subarray(start, start + PIECE_BYTES));
+      this.send({ kind: 'bytes', id, size: bytes.length, base64 });
+    }
+    return { id, isNew: true };
+  }
+
+  /** Undefined for one that the recorder did not see being made. */
+  introduce(pipeline: GPUComputePipeline, device: GPUDevice): KnownPipeline | undefined {
+    if (this.pipelines.has(pipeline)) return this.pipelines.get(pipeline);
+    const [facts, adapterFacts] = [this.objects.pipelines.get(pipeline), this.objects.adapters.get(device)];
+    const code = facts && this.objects.sources.get(facts.module);
+    if (!facts || !adapterFacts || code === undefined) return undefined;
+
+    const [adapter, { id: module, scan }] = [this.introduceAdapter(adapterFacts), this.introduceModule(code)];
+    const [id, entry] = [this.pipelineCount++, facts.entry ?? scan.firstEntry ?? ''];
+    this.send({ kind: 'pipeline', id, adapter, module, entry, constants: facts.constants });
+    const known = {
+      id,
+      kernel: `${module} ${entry}`,
+      entry,
+      labels: [pipeline.label, facts.module.label],
+      scan,
+    };
+    this.pipelines.set(pipeline, known);
+    return known;
+  }
+
+  private introduceAdapter(facts: AdapterFacts): number {
+    const id = this.adapters.get(facts) ?? this.adapters.size;
+    if (!this.adapters.has(facts)) this.send({ kind: 'adapter', id, ...facts });
+    this.adapters.set(facts, id);
+    return id;
+  }
+
+  private introduceModule(code: string): { id: number; scan: ShaderScan } {
+    const module = this.modules.get(code) ?? { id: this.modules.size, scan: scanShader(code) };
+    // The host needs only enough of a source past the limit to refuse it.
+    if (!this.modules.has(code))
+      this.send({ kind: 'module', id: module.id, code: code.slice(0, LIMITS.sourceBytes + 1) });
+    this.modules.set(code, module);
+    return module;
+  }
+}

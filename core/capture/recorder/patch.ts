@@ -1,0 +1,68 @@
+// Standing between a program and the methods of WebGPU's classes.
+
+type Method = (...args: unknown[]) => unknown;
+type MethodOf<Self, Name extends keyof Self> = Extract<Self[Name], (...args: never[]) => unknown>;
+
+export interface Class<Self> {
+  prototype: Self;
+}
+
+const originals = new Map<object, Record<string, Method>>();
+
+export function methodsOf({ prototype }: Class<object>): string[] {
+  return Object.entries(Object.getOwnPropertyDescriptors(prototype))
+    .filter(([name, { value }]) => typeof value === 'function' && name !== 'constructor')
+    .map(([name]) => name);
+}
+
+export function replace<Self extends object, Name extends keyof Self & string>(
+  { prototype }: Class<Self>,
+  name: Name,
+  replacement: (
+    self: Self,
+    args: Parameters<MethodOf<Self, Name>>,
+    proceed: (...args: Parameters<MethodOf<Self, Name>>) => ReturnType<MethodOf<Self, Name>>,
+  ) => ReturnType<MethodOf<Self, Name>>,
+): void {
+  const method = prototype[name] as Method | undefined;
+  if (!method) return;
+  originals.set(prototype, { [name]: method, ...originals.get(prototype) });
+  Object.defineProperty(prototype, name, {
+    value(this: Self, ...args: unknown[]): unknown {
+      return (replacement as Method)(this, args, method.bind(this));
+    },
+  });
+}
+
+/** Hears of each call that did not throw. */
+export function observe<Self extends object, Name extends keyof Self & string>(
+  target: Class<Self>,
+  name: Name,
+  listener: (
+    result: ReturnType<MethodOf<Self, Name>>,
+    args: Parameters<MethodOf<Self, Name>>,
+    self: Self,
+  ) => void,
+): void {
+  replace(target, name, (self, args, proceed) => {
+    const result = proceed(...args);
+    listener(result, args, self);
+    return result;
+  });
+}
+
+/** Calls a method as WebGPU made it, unseen by the recorder and by whatever the program has put around it. */
+export function callNative(target: object, name: string, args: unknown[]): unknown {
+  const method = originals.get(Object.getPrototypeOf(target) as object)?.[name];
+  return (method ?? (target as Record<string, Method>)[name]).apply(target, args);
+}
+
+/** An object's methods, each called through `callNative`. */
+export function native<Target extends object>(target: Target): Target {
+  return new Proxy(target, {
+    get:
+      (_, name: string) =>
+      (...args: unknown[]) =>
+        callNative(target, name, args),
+  });
+}
