@@ -48,7 +48,13 @@ export const STRAY = 1;
 /** How far from the exact `result` WGSL lets a GPU be, before rounding. */
 export type Accuracy = (result: number, kind: ScalarKind, ...operands: number[]) => number;
 
-export type HazardKind = 'out-of-bounds' | 'signed-overflow' | 'divide-by-zero' | 'non-finite';
+export type HazardKind =
+  | 'out-of-bounds'
+  | 'signed-overflow'
+  | 'divide-by-zero'
+  | 'non-finite'
+  | 'oversized-shift'
+  | 'conversion-out-of-range';
 
 export type Template = (...operands: string[]) => string;
 
@@ -56,6 +62,8 @@ export interface Hazard {
   kind: HazardKind;
   /** Takes the result and then the operands. */
   when: Template;
+  /** For a builtin whose result is finite: the formula that defines it, which is not, and the way around that. */
+  definition?: { formula: string; repair: string };
 }
 
 /** A function of scalars, as JavaScript text or as a function to call. Its result wraps to its register's kind. */

@@ -1,47 +1,102 @@
 // The float error that the WGSL specification allows the numeric builtins.
 import type { Accuracy, Operation } from '../ir';
-import { ulps } from '../lower/operations';
+import { OF_DIVISION, ulps } from '../lower/operations';
+import { floatFormatOf } from '../runtime/numbers';
+import { inheritedFrom, type Interval, type Intervals } from './intervals';
 
-export function absolute(ofF32: number, ofF16: number): Accuracy {
+function absolute(ofF32: number, ofF16: number): Accuracy {
   return (_, kind) => (kind === 'f16' ? ofF16 : ofF32);
 }
 
-export function either(...bounds: Accuracy[]): Accuracy {
-  return (...given) => Math.max(...bounds.map((bound) => bound(...given)));
+function worseOf(one: Accuracy, other: Accuracy): Accuracy {
+  return (...given) => Math.max(one(...given), other(...given));
 }
 
-/** For a function whose formula overflows on the way, once its operand is past a limit. */
-export function upTo(limitOfF32: number, limitOfF16: number, bound: Accuracy): Accuracy {
-  return (result, kind, x) =>
-    Math.abs(x) > (kind === 'f16' ? limitOfF16 : limitOfF32) ? Infinity : bound(result, kind, x);
-}
-
-/** Past π WGSL promises nothing. Here the error grows with the angle, as that of reducing it does. */
+export const UNBOUNDED: Accuracy = () => Infinity;
+export const OF_INVERSE_ROOT = ulps(2);
+/** It is `1 / inverseSqrt(x)`, and 2 ULP of a number can be 4 of its inverse. */
+export const OF_ROOT: Accuracy = (result, kind) => result && ulps(4 + 2.5)(result, kind);
+/** The factor is rounded, and then the product. */
+export const OF_SCALING = ulps(2);
+export const OF_EXPONENTIAL: Accuracy = (result, kind, x) =>
+  ulps((kind === 'f16' ? 1 : 3) + 2 * Math.abs(x))(result, kind);
+export const OF_LOGARITHM: Accuracy = (result, kind, x) =>
+  (x >= 0.5 && x <= 2 ? absolute(2 ** -21, 2 ** -7) : ulps(3))(result, kind);
+/** Past π WGSL promises nothing, so any value from -1 to 1 will do. */
 export const OF_SINE: Accuracy = (result, kind, angle) =>
-  absolute(2 ** -11, 2 ** -7)(result, kind) * Math.max(1, Math.abs(angle) / Math.PI);
-export const OF_TANGENT: Accuracy = (result, kind, angle) =>
-  2 * OF_SINE(result, kind, angle) * (1 + result ** 2);
+  absolute(2 ** -11, 2 ** -7)(result, kind) + (Math.abs(angle) > Math.PI ? 1 + Math.abs(result) : 0);
 export const OF_ARC: Accuracy = (result, kind) => ulps(kind === 'f16' ? 5 : 4096)(result, kind);
-export const OF_EXPONENTIAL: Accuracy = (result, kind, x) => ulps(3 + 2 * Math.abs(x))(result, kind);
-export const OF_LOGARITHM = either(absolute(2 ** -21, 2 ** -7), ulps(3));
-export const OF_HYPERBOLIC: Accuracy = (result, kind, x) =>
-  2 * OF_EXPONENTIAL(Math.max(Math.abs(result), 1), kind, x);
-export const OF_POWER: Accuracy = (result, kind, base, exponent) =>
-  base === 0
-    ? Infinity
-    : OF_EXPONENTIAL(result, kind, Math.log2(result || 1)) +
-      Math.abs(result * exponent) * OF_LOGARITHM(Math.log2(base), kind);
-
-export const OF_ANGLE: Accuracy = (result, kind, y, x) =>
-  x === 0 || y === 0 ? Infinity : OF_ARC(result, kind);
-/** Below zero, `log(x + sqrt(x * x + 1))` cancels, and in the end takes the logarithm of nothing. */
-export const OF_INVERSE_SINH: Accuracy = (_, kind, x) => {
-  const error = ulps(8)(1 + Math.min(x, 0) ** 2, kind);
-  return error < 0.5 ? error : Infinity;
+export const OF_ANGLE: Accuracy = (result, kind, y, x) => {
+  const { leastNormal } = floatFormatOf(kind);
+  const isBounded = Math.min(Math.abs(x), Math.abs(y), 1 / Math.abs(x)) >= leastNormal;
+  return isBounded ? OF_ARC(result, kind) : Infinity;
 };
+/** With low above high, it may be the median of the three. */
+export const OF_CLAMP: Accuracy = (result, _, e, low, high) =>
+  low > high ? Math.min(Math.max(e, high), low) - result : 0;
 /** It may also be taken as `a + t * (b - a)`. */
 export const OF_BLEND: Accuracy = (_, kind, a, b, t) =>
   ulps(3)(Math.abs(a) + Math.abs(b), kind) * (1 + Math.abs(t));
+/** The power of two may be made first, and then may be flushed to zero or overflow. */
+export const OF_LOADED_EXPONENT: Accuracy = (result, kind, _, exponent) => {
+  const { leastNormal, greatest } = floatFormatOf(kind);
+  return 2 ** exponent > 2 * greatest ? Infinity : 2 ** exponent < leastNormal ? Math.abs(result) : 0;
+};
+
+const [HALF, ONE]: Interval[] = [
+  [0.5, 0.5],
+  [1, 1],
+];
+
+type Formula = (math: Intervals, x: Interval) => Interval;
+
+const root: Formula = (math, x) => math.apply(Math.sqrt, OF_ROOT, x);
+const log: Formula = (math, x) => math.apply(Math.log, OF_LOGARITHM, x);
+const rising: Formula = (math, x) => math.apply(Math.exp, OF_EXPONENTIAL, x);
+const falling: Formula = (math, [least, most]) => rising(math, [-most, -least]);
+const sinh: Formula = (math, x) => math.multiply(math.subtract(rising(math, x), falling(math, x)), HALF);
+const cosh: Formula = (math, x) => math.multiply(math.add(rising(math, x), falling(math, x)), HALF);
+const otherLeg: Formula = (math, x) => root(math, math.subtract(ONE, math.multiply(x, x)));
+
+function quotient(math: Intervals, a: Interval, b: Interval): Interval {
+  const hasPole = b[0] <= 0 && b[1] >= 0;
+  return math.combine((x, y) => x / y, hasPole ? UNBOUNDED : OF_DIVISION, a, b);
+}
+
+export const OF_TANGENT = inheritedFrom((math, x) =>
+  quotient(math, math.apply(Math.sin, OF_SINE, x), math.apply(Math.cos, OF_SINE, x)),
+);
+export const OF_ARCSINE = worseOf(
+  absolute(6.81e-5, 3.91e-3),
+  inheritedFrom((math, x) => math.combine(Math.atan2, OF_ARC, x, otherLeg(math, x))),
+);
+export const OF_ARCCOSINE = worseOf(
+  absolute(6.77e-5, 3.91e-3),
+  inheritedFrom((math, x) => math.combine(Math.atan2, OF_ARC, otherLeg(math, x), x)),
+);
+export const OF_SINH = inheritedFrom(sinh);
+export const OF_COSH = inheritedFrom(cosh);
+export const OF_TANH = worseOf(
+  absolute(1e-5, 1e-5),
+  inheritedFrom((math, x) => quotient(math, sinh(math, x), cosh(math, x))),
+);
+export const OF_INVERSE_SINH = inheritedFrom((math, x) =>
+  log(math, math.add(x, root(math, math.add(math.multiply(x, x), ONE)))),
+);
+export const OF_INVERSE_COSH = inheritedFrom((math, x) =>
+  log(math, math.add(x, root(math, math.subtract(math.multiply(x, x), ONE)))),
+);
+export const OF_INVERSE_TANH = inheritedFrom((math, x) =>
+  math.multiply(log(math, quotient(math, math.add(ONE, x), math.subtract(ONE, x))), HALF),
+);
+export const OF_POWER = inheritedFrom((math, base, exponent) =>
+  math.apply(
+    (x) => 2 ** x,
+    OF_EXPONENTIAL,
+    math.multiply(exponent, math.apply(Math.log2, OF_LOGARITHM, base)),
+  ),
+);
+export const OF_SCALAR_LENGTH = inheritedFrom((math, x) => root(math, math.multiply(x, x)));
 
 // These functions turn or jump, so the ends of a range say nothing of what lies between.
 export const THROUGH_WAVE: Operation['carries'] = (_, error) => Math.min(error, 2);

@@ -5,6 +5,7 @@ import type { Arithmetic } from '../lower/arithmetic';
 import type { Builder } from '../lower/builder';
 import type { Loaded, Memory } from '../lower/memory';
 import type { InMemory, Value } from '../lower/terms';
+import type { Pitfall } from './definitions';
 
 /** One call of a builtin, with its arguments checked and converted. They are abstract only if all are constant. */
 export interface Call {
@@ -42,6 +43,15 @@ export function onComponents(operation: Operation | ((kind: NumberKind) => Opera
 
 export function exactly(meaning: (...operands: number[]) => number): Meaning {
   return onComponents({ meaning });
+}
+
+/** A builtin that WGSL defines by a formula, which has a pitfall of its own. */
+export function byFormula(
+  accuracy: Accuracy,
+  meaning: (...operands: number[]) => number,
+  pitfall: Pitfall,
+): Meaning {
+  return onComponents((kind) => ({ meaning, accuracy, hazards: [pitfall(kind)] }));
 }
 
 export function within(

@@ -1,13 +1,16 @@
 // Builtins on whole vectors and matrices. Each is its defining formula, so it inherits that formula's error.
 import { type Arithmetic, childrenOf, scalarOf } from '../lower/arithmetic';
+import { SAME_BITS } from '../lower/operations';
 import { childOf, type Value, valueOf, vectorOf } from '../lower/terms';
+import { OF_SCALAR_LENGTH, UNBOUNDED } from './accuracy';
 import { type Builtin, builtin } from './builtin';
+import { LENGTH_OVERFLOW } from './definitions';
 import { greatest, SQUARE_ROOT } from './numeric';
 
 function lengthOf(math: Arithmetic, e: Value): Value {
-  return e.parts.length === 1
-    ? math.map({ meaning: Math.abs }, [e])
-    : math.map(SQUARE_ROOT, [math.dot(e, e)]);
+  if (e.parts.length > 1) return math.map(SQUARE_ROOT, [math.dot(e, e)]);
+  const hazards = [LENGTH_OVERFLOW(e.parts[0].kind)];
+  return math.map({ meaning: Math.abs, accuracy: OF_SCALAR_LENGTH, hazards }, [e]);
 }
 
 function rotated({ parts }: Value, by: number): Value {
@@ -66,7 +69,8 @@ export const GEOMETRY_BUILTINS: Builtin[] = [
   builtin(
     'determinant(m: matNxN<T>) -> T',
     'The determinant. WGSL does not bound its error.',
-    ({ math }, m) => determinantOf(math, childrenOf(m).map(childrenOf)),
+    ({ math }, m) =>
+      math.map({ ...SAME_BITS, accuracy: UNBOUNDED }, [determinantOf(math, childrenOf(m).map(childrenOf))]),
   ),
   builtin('transpose(m: matCxR<T>) -> matRxC<T>', 'The matrix with its rows as columns.', ({ result }, m) =>
     valueOf(

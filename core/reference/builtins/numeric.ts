@@ -1,33 +1,50 @@
 // Builtins that work on each component of a number.
 import type { Operation } from '../ir';
-import { conversion, NO_OPPOSITE, ROUNDED, TRUNCATE, ulps } from '../lower/operations';
+import { conversion, NO_OPPOSITE, ROUNDED, TRUNCATE } from '../lower/operations';
 import { valueOf } from '../lower/terms';
 import {
-  absolute,
-  either,
   OF_ANGLE,
   OF_ARC,
+  OF_ARCCOSINE,
+  OF_ARCSINE,
   OF_BLEND,
+  OF_CLAMP,
+  OF_COSH,
   OF_EXPONENTIAL,
-  OF_HYPERBOLIC,
+  OF_INVERSE_COSH,
+  OF_INVERSE_ROOT,
   OF_INVERSE_SINH,
+  OF_INVERSE_TANH,
+  OF_LOADED_EXPONENT,
   OF_LOGARITHM,
   OF_POWER,
+  OF_ROOT,
+  OF_SCALING,
   OF_SINE,
+  OF_SINH,
   OF_TANGENT,
+  OF_TANH,
   THROUGH_SAWTOOTH,
   THROUGH_TANGENT,
   THROUGH_WAVE,
-  upTo,
 } from './accuracy';
-import { type Builtin, builtin, exactly, onComponents, within } from './builtin';
+import { type Builtin, builtin, byFormula, exactly, onComponents, within } from './builtin';
+import {
+  ACOSH_OVERFLOW,
+  ASINH_OVERFLOW,
+  COSH_OVERFLOW,
+  POWER_OF_TWO_OVERFLOW,
+  SINH_OVERFLOW,
+  TANH_OVERFLOW,
+  ZERO_TO_ZERO,
+} from './definitions';
 
 // Beside a NaN, these give the other operand.
 export const least = (a: number, b: number): number => (b < a || a !== a ? b : a);
 export const greatest = (a: number, b: number): number => (b > a || a !== a ? b : a);
 export const clamp = (e: number, low: number, high: number): number => least(greatest(e, low), high);
 
-export const SQUARE_ROOT: Operation = { meaning: Math.sqrt, accuracy: ulps(4.5) };
+export const SQUARE_ROOT: Operation = { meaning: Math.sqrt, accuracy: OF_ROOT };
 export const SATURATE: Operation = { meaning: (e) => clamp(e, 0, 1) };
 
 function roundToEven(e: number): number {
@@ -69,7 +86,14 @@ export const NUMERIC_BUILTINS: Builtin[] = [
   ),
   builtin('min(a: T, b: T) -> T', 'The lesser of the two.', exactly(least)),
   builtin('max(a: T, b: T) -> T', 'The greater of the two.', exactly(greatest)),
-  builtin('clamp(e: T, low: T, high: T) -> T', 'e, held between low and high.', exactly(clamp)),
+  builtin(
+    'clamp(e: T, low: T, high: T) -> T',
+    'e, held between low and high.',
+    onComponents((kind) => ({
+      meaning: clamp,
+      accuracy: kind === 'f32' || kind === 'f16' ? OF_CLAMP : undefined,
+    })),
+  ),
   builtin('saturate(e: T) -> T', 'e, held between 0 and 1.', onComponents(SATURATE)),
   builtin('ceil(e: T) -> T', 'Rounds up to a whole number.', exactly(Math.ceil)),
   builtin('floor(e: T) -> T', 'Rounds down to a whole number.', exactly(Math.floor)),
@@ -89,7 +113,7 @@ export const NUMERIC_BUILTINS: Builtin[] = [
   builtin(
     'inverseSqrt(e: T) -> T',
     '1 / sqrt(e).',
-    within(ulps(2), (e) => 1 / Math.sqrt(e)),
+    within(OF_INVERSE_ROOT, (e) => 1 / Math.sqrt(e)),
   ),
   builtin('exp(e: T) -> T', 'The natural exponential.', within(OF_EXPONENTIAL, Math.exp)),
   builtin(
@@ -102,7 +126,7 @@ export const NUMERIC_BUILTINS: Builtin[] = [
   builtin(
     'pow(base: T, exponent: T) -> T',
     'base to the power exponent. A negative base has no defined result.',
-    within(OF_POWER, (base, exponent) => (base < 0 ? NaN : base ** exponent)),
+    byFormula(OF_POWER, (base, exponent) => (base < 0 ? NaN : base ** exponent), ZERO_TO_ZERO),
   ),
   builtin(
     'sin(angle: T) -> T',
@@ -115,50 +139,34 @@ export const NUMERIC_BUILTINS: Builtin[] = [
     within(OF_SINE, Math.cos, THROUGH_WAVE),
   ),
   builtin('tan(angle: T) -> T', 'The tangent.', within(OF_TANGENT, Math.tan, THROUGH_TANGENT)),
-  builtin(
-    'asin(e: T) -> T',
-    'The angle whose sine is e.',
-    within(either(absolute(6.81e-5, 3.91e-3), OF_ARC), Math.asin),
-  ),
-  builtin(
-    'acos(e: T) -> T',
-    'The angle whose cosine is e.',
-    within(either(absolute(6.77e-5, 3.91e-3), OF_ARC), Math.acos),
-  ),
+  builtin('asin(e: T) -> T', 'The angle whose sine is e.', within(OF_ARCSINE, Math.asin)),
+  builtin('acos(e: T) -> T', 'The angle whose cosine is e.', within(OF_ARCCOSINE, Math.acos)),
   builtin('atan(e: T) -> T', 'The angle whose tangent is e.', within(OF_ARC, Math.atan)),
   builtin(
     'atan2(y: T, x: T) -> T',
     'The angle of the point (x, y), from -π to π.',
     within(OF_ANGLE, Math.atan2),
   ),
-  builtin('sinh(e: T) -> T', 'The hyperbolic sine.', within(upTo(88, 11, OF_HYPERBOLIC), Math.sinh)),
-  builtin('cosh(e: T) -> T', 'The hyperbolic cosine.', within(upTo(88, 11, OF_HYPERBOLIC), Math.cosh)),
-  builtin(
-    'tanh(e: T) -> T',
-    'The hyperbolic tangent.',
-    within(upTo(44, 5, either(absolute(1e-5, 1e-5), OF_HYPERBOLIC)), Math.tanh),
-  ),
-  builtin(
-    'asinh(e: T) -> T',
-    'The inverse of sinh.',
-    within(upTo(2 ** 63, 255, either(OF_LOGARITHM, OF_INVERSE_SINH)), Math.asinh),
-  ),
-  builtin('acosh(e: T) -> T', 'The inverse of cosh.', within(upTo(2 ** 63, 255, OF_LOGARITHM), Math.acosh)),
-  builtin('atanh(e: T) -> T', 'The inverse of tanh.', within(OF_LOGARITHM, Math.atanh)),
+  builtin('sinh(e: T) -> T', 'The hyperbolic sine.', byFormula(OF_SINH, Math.sinh, SINH_OVERFLOW)),
+  builtin('cosh(e: T) -> T', 'The hyperbolic cosine.', byFormula(OF_COSH, Math.cosh, COSH_OVERFLOW)),
+  builtin('tanh(e: T) -> T', 'The hyperbolic tangent.', byFormula(OF_TANH, Math.tanh, TANH_OVERFLOW)),
+  builtin('asinh(e: T) -> T', 'The inverse of sinh.', byFormula(OF_INVERSE_SINH, Math.asinh, ASINH_OVERFLOW)),
+  builtin('acosh(e: T) -> T', 'The inverse of cosh.', byFormula(OF_INVERSE_COSH, Math.acosh, ACOSH_OVERFLOW)),
+  builtin('atanh(e: T) -> T', 'The inverse of tanh.', within(OF_INVERSE_TANH, Math.atanh)),
   builtin(
     'degrees(angle: T) -> T',
     'Radians as degrees.',
-    within(ulps(1), (angle) => (angle * 180) / Math.PI),
+    within(OF_SCALING, (angle) => (angle * 180) / Math.PI),
   ),
   builtin(
     'radians(angle: T) -> T',
     'Degrees as radians.',
-    within(ulps(1), (angle) => (angle * Math.PI) / 180),
+    within(OF_SCALING, (angle) => (angle * Math.PI) / 180),
   ),
   builtin(
     'ldexp(e: T, exponent: i32) -> T',
     'e times 2 to the power exponent.',
-    within(ROUNDED, (e, exponent) => e && e * 2 ** exponent),
+    byFormula(OF_LOADED_EXPONENT, (e, exponent) => e && e * 2 ** exponent, POWER_OF_TWO_OVERFLOW),
   ),
   builtin('fma(a: T, b: T, c: T) -> T', 'a * b + c, with one rounding or two.', ({ math }, a, b, c) =>
     math.add(math.multiply(a, b), c),

@@ -1,24 +1,19 @@
 // How far from the reference's value WGSL lets a GPU be: a running bound on the error of every scalar.
 //
-// Each operation adds the error that WGSL allows it to what its operands' errors do to it. The bound follows
-// the order of operations as written.
+// Each operation adds the error that WGSL allows it to what its operands' errors do to it. What a compiler can
+// add by regrouping comes on top.
 import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
 import { greatest } from '../builtins/numeric';
 import { holderOf } from '../influence';
 import type { Observer } from '../observer';
 import type { Fold, Hook, Instruction, InstructionOf, Operand, Register, Unit, Variable } from '../ir';
-import { meaningOf, WRAP } from '../runtime/numbers';
+import { floatFormatOf, meaningOf, WRAP } from '../runtime/numbers';
 import type { Listener, Workgroup } from '../runtime/workgroup';
 import { LazyMap } from './lazy-map';
 import type { Leeway } from './leeway';
+import { addRegrouping } from './regrouping';
 import { addShadows, inRegister, NO_SHADOW, passMarkOn, shadowMemory, type Shadows } from './shadows';
-
-/** The relative gap between neighbours, and the least number that may not be flushed to zero. */
-function formatOf(kind: Operand['kind']): { epsilon: number; leastNormal: number } {
-  if (kind === 'f16') return { epsilon: 2 ** -10, leastNormal: 2 ** -14 };
-  return kind === 'f32' ? { epsilon: 2 ** -23, leastNormal: 2 ** -126 } : { epsilon: 0, leastNormal: 0 };
-}
 
 /** A bound is kept as an f32, and must not shrink by that. */
 const ROUND_UP = 1 + 2 ** -22;
@@ -53,10 +48,12 @@ export class FloatError implements Observer {
       if (buffer) this.buffers.set(buffer, memory);
       return memory;
     });
+    const { lastId } = unit;
+    const regroup = addRegrouping(unit, workgroup.invocations);
     addShadows(unit, {
-      tracks: () => true,
+      tracks: ({ id }) => id <= lastId,
       memoryOf: (variable) => memories.get(variable),
-      compute: shadowCompute,
+      compute: (it, shadow, shadows) => [...shadowCompute(it, shadow, shadows), ...regroup(it, shadow)],
       collective: (it, shadow, shadows) =>
         shadowCollective(it, shadow, shadows, workgroup.seating.subgroupSize),
       onEscape: (it) =>
@@ -101,7 +98,7 @@ function widen(value: number, error: number, leastNormal: number): number {
 }
 
 function comparisonError({ operands }: InstructionOf<'compute'>): Hook {
-  const { leastNormal } = formatOf(operands[0].kind);
+  const { leastNormal } = floatFormatOf(operands[0].kind);
   return (_, a, ofA, b, ofB) => {
     const reach = widen(a, ofA, leastNormal) + widen(b, ofB, leastNormal);
     return reach === 0 || Math.abs(a - b) > reach ? 0 : 1;
@@ -112,11 +109,15 @@ function errorOf({ operation, operands, target: { kind } }: InstructionOf<'compu
   const [meaning, wrap, { accuracy }] = [meaningOf(operation), WRAP[kind], operation];
   const resultOf = isFloat(kind) ? meaning : (a: number, b: number, c: number) => wrap(meaning(a, b, c));
   const carries: Carries = operation.carries ?? tryingEnds(resultOf);
-  const [leastOperand, { epsilon, leastNormal }] = [formatOf(operands[0].kind).leastNormal, formatOf(kind)];
+  const [leastOperand, { epsilon, leastNormal }] = [
+    floatFormatOf(operands[0].kind).leastNormal,
+    floatFormatOf(kind),
+  ];
 
   return (_, a, ofA, b, ofB, c, ofC) => {
     ofA = widen(a, ofA, leastOperand);
     ofB = widen(b, ofB, leastOperand);
+    ofC = widen(c, ofC, leastOperand);
     // An operand that could be anything could be a NaN.
     if (ofA + ofB + ofC === Infinity) return Infinity;
     const exact = resultOf(a, b, c);
@@ -183,7 +184,7 @@ function shadowCollective(
   if (!collective.family) return [copy, foldBy(greatest)];
 
   // A sum or a product may be taken in any order, so each lane is charged a rounding at every step.
-  const { epsilon } = formatOf(value.kind);
+  const { epsilon } = floatFormatOf(value.kind);
   const sum = foldBy((a, b) => a + b);
   if (collective.family === 'sum')
     return [

@@ -1,4 +1,4 @@
-// Faults of a single operation: an index out of bounds, an overflow, a zero divisor, a NaN or an infinity.
+// Faults of a single operation: an index out of bounds, an overflow, a zero divisor, a NaN and the like.
 import { formatValue } from '../../data/format';
 import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
@@ -15,6 +15,7 @@ interface Occurrence {
   who: string;
   /** The result and then the operands. */
   values: string[];
+  kinds: Operand['kind'][];
 }
 
 const DESCRIPTIONS: Record<HazardKind, (occurrence: Occurrence) => Details> = {
@@ -35,7 +36,29 @@ const DESCRIPTIONS: Record<HazardKind, (occurrence: Occurrence) => Details> = {
     message: `${text} makes ${result} from ${operands.join(' and ')} in ${who}. A GPU may give any value instead.`,
     repair: 'Keep the operands inside the range of the operation, with a test, max or clamp.',
   }),
+  'oversized-shift': ({ text, who, values: [result, value, count] }) => ({
+    message: `${text} shifts ${value} by ${count} in ${who}. WGSL takes the count modulo 32, so it shifts by ${Number(count) % 32} and gives ${result}.`,
+    repair:
+      'Test for a count of 32 or more first: a mask of more than 32 bits takes several words. If the count is meant to wrap, write % 32u.',
+  }),
+  'conversion-out-of-range': ({ text, who, values: [result, value], kinds: [kind] }) => ({
+    message: `${text} converts ${value} in ${who}, which does not fit in ${kind}. ${value === 'NaN' ? 'A GPU may give any value' : `WGSL gives the nearest value that does, ${result}`}.`,
+    repair:
+      kind === 'u32' && value.startsWith('-')
+        ? 'Convert to i32 to keep the sign. If 0 is meant, take max with 0 first.'
+        : 'Test or clamp the float before converting it.',
+  }),
 };
+
+function describeDefinition(
+  { text, who, values: [result, ...operands] }: Occurrence,
+  { formula, repair }: NonNullable<Hazard['definition']>,
+): Details {
+  return {
+    message: `${text} is given ${operands.join(' and ')} in ${who}. WGSL defines it as ${formula}, which is not finite there, so a GPU may give NaN or any other value instead of ${result}.`,
+    repair,
+  };
+}
 
 /** Only a finite number gives zero when taken from itself. */
 const NON_FINITE: Hazard = {
@@ -46,8 +69,16 @@ const NON_FINITE: Hazard = {
     ),
 };
 
+/** Any float operation that rounds can also overflow. */
+export function hazardsOf({
+  operation: { hazards = [], accuracy },
+  target,
+}: InstructionOf<'compute'>): Hazard[] {
+  return accuracy && isFloat(target.kind) ? [NON_FINITE, ...hazards] : hazards;
+}
+
 type Report = (localIndex: number, result: number, ...operands: number[]) => void;
-type ReporterOf = (kind: HazardKind, site: Site, resultAndOperands: Operand[]) => Report;
+type ReporterOf = (hazard: Omit<Hazard, 'when'>, site: Site, resultAndOperands: Operand[]) => Report;
 
 export function hazardCheck(findings: Findings): Observer {
   return {
@@ -64,23 +95,25 @@ export function hazardCheck(findings: Findings): Observer {
 }
 
 function reportersFor(findings: Findings, workgroup: Workgroup): ReporterOf {
-  return (kind, site, operands) =>
+  return ({ kind, definition }, site, operands) =>
     findings.reporter((lane: number, ...numbers: number[]) => {
       const values = numbers.map((value, index) => formatValue(value, operands[index].kind as ScalarKind));
-      const details = DESCRIPTIONS[kind]({ text: `\`${site.text}\``, who: workgroup.describe(lane), values });
+      const kinds = operands.map((operand) => operand.kind);
+      const occurrence = { text: `\`${site.text}\``, who: workgroup.describe(lane), values, kinds };
+      const details = definition
+        ? describeDefinition(occurrence, definition)
+        : DESCRIPTIONS[kind](occurrence);
       return { ...findingOf(kind, site, details), invocation: linkTo(workgroup, lane) };
     });
 }
 
 function watchOperation(it: InstructionOf<'compute'>, reporterOf: ReporterOf): Instruction[] {
-  const { operation, target, site } = it;
-  const operands = [target, ...it.operands];
-  const hazards = operation.hazards ?? (operation.accuracy && isFloat(target.kind) ? [NON_FINITE] : []);
-  return hazards.map(({ kind, when }) => ({
+  const operands = [it.target, ...it.operands];
+  return hazardsOf(it).map((hazard) => ({
     op: 'hook',
-    call: reporterOf(kind, site, operands),
+    call: reporterOf(hazard, it.site, operands),
     operands,
-    when,
+    when: hazard.when,
   }));
 }
 
@@ -92,7 +125,7 @@ function watchAtomic(it: InstructionOf<'atomic'>, reporterOf: ReporterOf): Instr
   } = it;
   if (!update || family !== 'sum' || target.kind !== 'i32') return [];
   const operands = [target, ...it.operands];
-  const report = reporterOf('signed-overflow', site, [target, ...operands]);
+  const report = reporterOf({ kind: 'signed-overflow' }, site, [target, ...operands]);
   const exact = meaningOf({ code: update });
   const when = (old: string, value: string): string =>
     `${update(old, value)} !== ((${update(old, value)}) | 0)`;
@@ -112,7 +145,11 @@ function watchFold(it: InstructionOf<'collective'>, reporterOf: ReporterOf): voi
   if (collective.form === 'move' || target.kind === 'u32') return;
   if (collective.family !== 'sum' && collective.family !== 'product') return;
   const isSigned = target.kind === 'i32';
-  const report = reporterOf(isSigned ? 'signed-overflow' : 'non-finite', site, [target, target, target]);
+  const report = reporterOf({ kind: isSigned ? 'signed-overflow' : 'non-finite' }, site, [
+    target,
+    target,
+    target,
+  ]);
   const combine = (a: number, b: number, lane: number): number => {
     const result = WRAP[target.kind](collective.combine(a, b, lane));
     const exact = collective.family === 'sum' ? a + b : a * b;

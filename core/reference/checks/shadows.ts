@@ -38,7 +38,7 @@ export function shadowMemory(variable: Variable, invocations: number): Float32Ar
   return new Float32Array((bytes / 2) * (isPerInvocation(variable) ? invocations : 1));
 }
 
-export function addShadows(unit: Unit, rules: ShadowRules): void {
+export function addShadows(unit: Unit, rules: ShadowRules): Shadows {
   const spare = (): Register => ({ id: ++unit.lastId, kind: 'f32' });
   const registers = new LazyMap<Register, Register>(spare);
   const shadows: Shadows = {
@@ -89,6 +89,7 @@ export function addShadows(unit: Unit, rules: ShadowRules): void {
     if (it.op === 'compute') return rules.compute(it, registers.get(it.target), shadows);
     return it.op === 'collective' ? rules.collective(it, registers.get(it.target), shadows) : [];
   });
+  return shadows;
 }
 
 /** A copy of a shadow in a register, as a collective wants its operands. */

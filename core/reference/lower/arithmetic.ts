@@ -3,7 +3,14 @@ import { childCountOf, matType, type NumberKind, scalarType, withElementKind } f
 import { hasHazard, isConstant, type Operation } from '../ir';
 import type { Builder } from './builder';
 import { coerceElements, commonKindOf } from './conversions';
-import { BINARY_OPERATIONS, COMPARISONS, SELECT, TRUNCATE, UNARY_OPERATIONS } from './operations';
+import {
+  BINARY_OPERATIONS,
+  COMPARISONS,
+  OVERSIZED_SHIFT,
+  SELECT,
+  TRUNCATE,
+  UNARY_OPERATIONS,
+} from './operations';
 import {
   childOf,
   concreteKind,
@@ -61,6 +68,8 @@ export class Arithmetic {
       this.code.invalid('This divides by a constant zero.');
     if (isShift && kind !== 'abstract-int' && known.some((count) => count >= 32))
       this.code.invalid('This shifts by a constant of 32 or more.');
+    if (isShift && known.length < y.parts.length)
+      return this.map({ ...operation, hazards: [OVERSIZED_SHIFT] }, [x, y], kind);
     return this.map(operation, [x, y], COMPARISONS.has(symbol) ? 'bool' : kind);
   }
 

@@ -4,12 +4,17 @@ import { ulpAt } from '../../oracles/comparison';
 import type { ScalarKind } from '../../wgsl/layout';
 import type { NumberKind } from '../../wgsl/types';
 import { type Accuracy, type Hazard, type Operation, STRAY } from '../ir';
+import { floatFormatOf } from '../runtime/numbers';
 
 export const ROUNDED: Accuracy = () => 0;
 
 export function ulps(count: number): Accuracy {
   return (result, kind) => count * ulpAt(result, kind);
 }
+
+/** The inverse of a larger divisor is subnormal, and WGSL then promises nothing. */
+export const OF_DIVISION: Accuracy = (result, kind, _, divisor) =>
+  Math.abs(divisor) * floatFormatOf(kind).leastNormal > 1 ? Infinity : 2.5 * ulpAt(result, kind);
 
 const LEAST_I32 = '-2147483648';
 
@@ -25,6 +30,7 @@ function overflowing(symbol: string, code = infix(symbol)): Operation {
 }
 
 const BY_ZERO: Hazard = { kind: 'divide-by-zero', when: (_, __, b) => `${b} === 0` };
+export const OVERSIZED_SHIFT: Hazard = { kind: 'oversized-shift', when: (_, __, count) => `${count} >= 32` };
 const WRAPPING_PRODUCT = {
   code: (a: string, b: string) => `Math.imul(${a}, ${b})`,
   discards: 'beside-zero',
@@ -59,7 +65,7 @@ const FLOAT: Record<string, Operation> = {
   },
   '/': {
     ...infix('/'),
-    accuracy: ulps(2.5),
+    accuracy: OF_DIVISION,
     carries: (a, ofA, b, ofB) => (ofA + Math.abs(a / b) * ofB) / Math.max(Math.abs(b) - ofB, 0),
   },
 };
@@ -114,6 +120,12 @@ export const UNARY_OPERATIONS: Record<NumberKind, Partial<Record<string, Operati
   bool: { '!': { code: (a) => `${a} === 0` } },
 };
 
+/** Which of the operations that a compiler may regroup this is, if any. */
+export function floatSymbolOf(operation: Operation): '+' | '-' | '*' | '/' | 'negate' | undefined {
+  if (operation === NEGATE) return 'negate';
+  return (['+', '-', '*', '/'] as const).find((symbol) => FLOAT[symbol] === operation);
+}
+
 export const SAME_BITS: Operation = { code: (a) => a };
 export const TRUNCATE: Operation = { meaning: Math.trunc };
 export const SELECT: Operation = {
@@ -129,7 +141,11 @@ export function conversion(from: ScalarKind, to: ScalarKind): Operation {
   if (isFloat(to)) return { ...SAME_BITS, accuracy: ROUNDED };
   if (!isFloat(from)) return SAME_BITS;
   const [least, most] = INTEGER_RANGES_OF_F32[to as 'i32' | 'u32'];
-  return { code: (a) => `${a} < ${least} ? ${least} : ${a} > ${most} ? ${most} : ${a}` };
+  const [below, above] = [least - 1, to === 'i32' ? 2 ** 31 : 2 ** 32];
+  return {
+    code: (a) => `${a} < ${least} ? ${least} : ${a} > ${most} ? ${most} : ${a}`,
+    hazards: [{ kind: 'conversion-out-of-range', when: (_, a) => `!(${a} > ${below} && ${a} < ${above})` }],
+  };
 }
 
 /** The address of an element. An index out of bounds goes to the last one, as it does in Dawn. */

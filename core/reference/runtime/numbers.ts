@@ -1,6 +1,7 @@
 // How JavaScript's numbers stand for WGSL's scalars.
 import { f16round } from '@petamoriken/float16';
 import type { ScalarKind } from '../../wgsl/layout';
+import type { NumberKind } from '../../wgsl/types';
 import type { Operation } from '../ir';
 import { bitsOfF16, f16OfBits } from './bits';
 
@@ -15,7 +16,27 @@ export const WRAP: Record<ScalarKind, (value: number) => number> = {
   bool: (value) => (value ? 1 : 0),
 };
 
-/** The same, as code. */
+export interface FloatFormat {
+  /** The relative gap between neighbours. */
+  epsilon: number;
+  /** The least number that may not be flushed to zero. */
+  leastNormal: number;
+  greatest: number;
+}
+
+const FLOAT_FORMATS: Partial<Record<NumberKind, FloatFormat>> = {
+  f32: { epsilon: 2 ** -23, leastNormal: 2 ** -126, greatest: (2 - 2 ** -23) * 2 ** 127 },
+  f16: { epsilon: 2 ** -10, leastNormal: 2 ** -14, greatest: 65504 },
+};
+
+/** Any other kind is exact. */
+export function floatFormatOf(kind: NumberKind): FloatFormat {
+  return FLOAT_FORMATS[kind] ?? EXACT;
+}
+
+const EXACT: FloatFormat = { epsilon: 0, leastNormal: 0, greatest: Infinity };
+
+/** The same as `WRAP`, as code. */
 export const WRAP_CODE: Record<ScalarKind, (value: string) => string> = {
   u32: (value) => `(${value}) >>> 0`,
   i32: (value) => `(${value}) | 0`,

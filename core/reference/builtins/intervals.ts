@@ -1,0 +1,60 @@
+// Every result that WGSL allows a formula, for the builtins whose accuracy is that of their definition.
+import { ulpAt } from '../../oracles/comparison';
+import type { Accuracy } from '../ir';
+import { floatFormatOf, WRAP } from '../runtime/numbers';
+import type { ScalarKind } from '../../wgsl/layout';
+
+export type Interval = readonly [least: number, most: number];
+
+const ANYTHING: Interval = [-Infinity, Infinity];
+
+export class Intervals {
+  constructor(private readonly kind: ScalarKind) {}
+
+  add([a, b]: Interval, [c, d]: Interval): Interval {
+    return this.rounded(a + c, b + d);
+  }
+
+  subtract([a, b]: Interval, [c, d]: Interval): Interval {
+    return this.rounded(a - d, b - c);
+  }
+
+  multiply([a, b]: Interval, [c, d]: Interval): Interval {
+    return this.rounded(a * c, a * d, b * c, b * d);
+  }
+
+  /** A function that only rises or only falls over the interval. */
+  apply(meaning: (x: number) => number, accuracy: Accuracy, ends: Interval): Interval {
+    return this.rounded(...ends.flatMap((x) => this.around(meaning(x), accuracy, x)));
+  }
+
+  /** The same of two operands. */
+  combine(meaning: (x: number, y: number) => number, accuracy: Accuracy, a: Interval, b: Interval): Interval {
+    return this.rounded(...a.flatMap((x) => b.flatMap((y) => this.around(meaning(x, y), accuracy, x, y))));
+  }
+
+  private around(exact: number, accuracy: Accuracy, ...operands: number[]): Interval {
+    const error = accuracy(exact, this.kind, ...operands);
+    return [exact - error, exact + error];
+  }
+
+  /** A result may be rounded either way, a subnormal one may become zero, and one that overflows anything. */
+  private rounded(...results: number[]): Interval {
+    const { leastNormal, greatest } = floatFormatOf(this.kind);
+    const [least, most] = [Math.min(...results), Math.max(...results)];
+    if (!(least >= -greatest && most <= greatest)) return ANYTHING;
+    const down = (value: number): number => {
+      if (value > 0 && value < leastNormal) return 0;
+      const nearest = WRAP[this.kind](value);
+      return nearest > value ? nearest - ulpAt(value, this.kind) : nearest;
+    };
+    return [down(least), -down(-most)];
+  }
+}
+
+export function inheritedFrom(formula: (math: Intervals, x: Interval, y: Interval) => Interval): Accuracy {
+  return (result, kind, x, y) => {
+    const [least, most] = formula(new Intervals(kind), [x, x], [y, y]);
+    return Math.max(result - least, most - result);
+  };
+}
