@@ -1,13 +1,13 @@
 // Reductions and scans as subgroups and workgroups do them: every invocation gets a result of its own.
-import { type Scalars, wordsOf } from '../data/scalars';
+import { isFloat, type Scalars, wordsOf } from '../data/scalars';
 import { refuse } from '../problem';
 import { volume, z } from '../schema';
 import { arrangementOf, decodeLaneMap, type LaneMap, MISSING_LANE } from '../trace/lane-map';
+import type { ScalarKind } from '../wgsl/layout';
 import { plural } from '../wording';
-import type { Comparison } from './comparison';
-import { RoundingBound } from './fold';
+import { type Comparison, ulpAt } from './comparison';
 import { describeLaneFault, isLegalSubgroupSize } from './lanes';
-import { type Monoid, monoidOf, OPERATORS } from './operators';
+import { type Monoid, monoidOf, type Operator, OPERATORS } from './operators';
 import { type Evidence, judgedBufferSchema, type Opinion } from './oracle';
 
 export const SCOPES = ['subgroup', 'workgroup'] as const;
@@ -97,4 +97,33 @@ function expectFold(
     if (operation === 'inclusive-scan') expectAt(index);
   }
   if (operation === 'reduce') indices.forEach(expectAt);
+}
+
+/** The worst case, as WGSL fixes neither order nor rounding. These folds are short, and it is the GPU on trial. */
+class RoundingBound {
+  private terms = 0;
+  private magnitudes = 0;
+  private allWhole = true;
+  private readonly epsilon: number;
+
+  constructor(
+    private readonly operator: Operator,
+    kind: ScalarKind,
+  ) {
+    this.epsilon = isFloat(kind) && (operator === 'add' || operator === 'mul') ? ulpAt(1, kind) : 0;
+  }
+
+  include(value: number): void {
+    if (this.epsilon === 0) return;
+    this.terms++;
+    this.magnitudes += Math.abs(value);
+    this.allWhole &&= Number.isInteger(value);
+  }
+
+  at(total: number): number {
+    if (this.epsilon === 0) return 0;
+    const scale = this.operator === 'add' ? this.magnitudes : Math.abs(total);
+    const isExact = this.allWhole && scale * this.epsilon <= 2;
+    return isExact ? 0 : Math.max(this.terms - 1, 0) * this.epsilon * scale;
+  }
 }

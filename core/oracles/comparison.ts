@@ -41,6 +41,8 @@ export class Comparison {
   readonly marks: Bytes;
   /** What was computed, for the messages about wrong values. */
   subject: string | undefined;
+  /** How often an oracle has said what a scalar should be. */
+  statements = 0;
 
   constructor(readonly actual: Scalars) {
     this.expected = Scalars.zeroed(actual.layout);
@@ -49,6 +51,7 @@ export class Comparison {
 
   /** Zeros of either sign are equal, as WGSL may ignore the sign, and so are any two NaNs. */
   expect(index: number, value: number, slack = 0): void {
+    this.statements++;
     if (this.marks[index] === Mark.wrong) return;
     this.expected.set(index, value);
     const expected = this.expected.get(index);

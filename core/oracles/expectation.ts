@@ -1,3 +1,5 @@
+import { fileNamedBy } from '../data/files';
+import { refuse } from '../problem';
 import { z } from '../schema';
 import { arithmeticSchema, judgeArithmetic } from './arithmetic';
 import { convergenceSchema, judgeConvergence } from './convergence/judge';
@@ -25,7 +27,24 @@ export const expectationSchema = z.discriminatedUnion('oracle', [
 ]);
 export type Expectation = z.infer<typeof expectationSchema>;
 
+/** These judge what the kernel recorded or how long it took, and need not name a value. */
+const BEYOND_VALUES: Expectation['oracle'][] = ['convergence', 'litmus', 'busy-pass'];
+
+/** An expectation that covers no value could never fail, so it is refused. */
 export function consultOracle(expectation: Expectation, evidence: Evidence): Opinion {
+  if (BEYOND_VALUES.includes(expectation.oracle)) return opinionOf(expectation, evidence);
+  const comparison = evidence.compare(expectation.buffer);
+  const earlier = comparison.statements;
+  const opinion = opinionOf(expectation, evidence);
+  if (comparison.statements > earlier) return opinion;
+  const file = 'values' in expectation ? fileNamedBy(expectation.values) : undefined;
+  const cause = file === undefined ? 'it covers no value' : `${file} is empty`;
+  return refuse(`The expectation of ${expectation.buffer} can check nothing: ${cause}.`, {
+    setupPath: evidence.setupPath,
+  });
+}
+
+function opinionOf(expectation: Expectation, evidence: Evidence): Opinion {
   switch (expectation.oracle) {
     case undefined:
     case 'values':

@@ -1,12 +1,14 @@
-import { isFloat, kindsIn, type Scalars } from '../data/scalars';
+import { formatValue } from '../data/format';
+import { kindsIn, type Scalars } from '../data/scalars';
 import { mainSeriesOf } from '../data/series';
 import { refuse } from '../problem';
 import { z } from '../schema';
 import type { ScalarKind } from '../wgsl/layout';
 import { plural } from '../wording';
-import { slackOf, toleranceSchema, ulpAt } from './comparison';
-import { monoidOf, type Operator, OPERATORS } from './operators';
+import { slackOf, toleranceSchema } from './comparison';
+import { monoidOf, OPERATORS } from './operators';
 import { type Evidence, judgedBufferSchema, type Opinion } from './oracle';
+import { RoundingSlack } from './rounding';
 
 export const foldSchema = z.strictObject({
   buffer: judgedBufferSchema,
@@ -40,57 +42,31 @@ export function judgeFold(expectation: z.infer<typeof foldSchema>, evidence: Evi
   if (results > output.count)
     fail(`that is ${plural(results, 'result')}, and ${buffer} holds ${output.count}.`);
 
+  let widest = 0;
   for (let start = 0; start < count; start += segment) {
-    const rounding = new RoundingBound(operator, kind);
+    const rounding = tolerance ? undefined : new RoundingSlack(operator, kind);
     let total = identity;
-    const expectAt = (index: number): void =>
-      comparison.expect(
-        output.first + index,
-        total,
-        tolerance ? slackOf(tolerance, total, kind) : rounding.at(total),
-      );
+    const expectAt = (index: number): void => {
+      const slack = rounding?.at(total) ?? 0;
+      if (slack > widest && Number.isFinite(total)) widest = slack;
+      comparison.expect(output.first + index, total, tolerance ? slackOf(tolerance, total, kind) : slack);
+    };
     for (let index = start; index < Math.min(start + segment, count); index++) {
       if (oracle === 'exclusive-scan') expectAt(index);
       const value = source.get(input.first + index);
       total = combine(total, value);
-      rounding.include(value);
+      rounding?.include(value, total);
       if (oracle === 'inclusive-scan') expectAt(index);
     }
     if (oracle === 'reduce') expectAt(start / segment);
   }
-  return {};
+  if (widest === 0) return {};
+  const slack = `a slack of ${results > 1 ? 'up to ' : ''}${formatValue(Math.fround(Number(widest.toPrecision(3))), 'f32')} for rounding`;
+  comparison.subject = `${oracle} of ${of}, with ${slack}`;
+  return { summary: `${buffer} holds the ${oracle} of ${of}, within ${slack}.` };
 }
 
 function valuesIn({ layout }: Scalars): { first: number; count: number; kinds: ScalarKind[] } {
   const { firstScalar, count, element } = mainSeriesOf(layout);
   return { first: firstScalar, count: count * element.scalars, kinds: kindsIn(element) };
-}
-
-/** How far a float sum or product may stray, given that WGSL fixes neither its order nor its rounding. */
-export class RoundingBound {
-  private terms = 0;
-  private magnitudes = 0;
-  private allWhole = true;
-  private readonly epsilon: number;
-
-  constructor(
-    private readonly operator: Operator,
-    kind: ScalarKind,
-  ) {
-    this.epsilon = isFloat(kind) && (operator === 'add' || operator === 'mul') ? ulpAt(1, kind) : 0;
-  }
-
-  include(value: number): void {
-    if (this.epsilon === 0) return;
-    this.terms++;
-    this.magnitudes += Math.abs(value);
-    this.allWhole &&= Number.isInteger(value);
-  }
-
-  at(total: number): number {
-    if (this.epsilon === 0) return 0;
-    const scale = this.operator === 'add' ? this.magnitudes : Math.abs(total);
-    const isExact = this.allWhole && scale * this.epsilon <= 2;
-    return isExact ? 0 : Math.max(this.terms - 1, 0) * this.epsilon * scale;
-  }
 }

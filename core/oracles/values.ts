@@ -1,7 +1,8 @@
-import { contentsOf } from '../data/files';
+import { contentsOf, fileNamedBy } from '../data/files';
 import { Scalars } from '../data/scalars';
 import { valueSchema } from '../data/values';
 import { z } from '../schema';
+import { formatCount, plural } from '../wording';
 import { slackOf, toleranceSchema } from './comparison';
 import { type Evidence, judgedBufferSchema, type Opinion } from './oracle';
 
@@ -23,11 +24,17 @@ export function judgeValues(
     setupPath: [...evidence.setupPath, 'values'],
     expectedOf: buffer,
   };
+  let covered = 0;
   contentsOf(values, stated.layout, evidence.files, origin).writeTo(stated, (first, count) => {
+    covered += count;
     for (let index = first; index < first + count; index++) {
       const value = stated.get(index);
       comparison.expect(index, value, tolerance && slackOf(tolerance, value, stated.kindAt(index)));
     }
   });
-  return {};
+  const file = fileNamedBy(values);
+  if (file === undefined || covered >= stated.length) return {};
+  // A file that was cut short must not pass for the whole.
+  const share = `${file} gives only ${formatCount(covered)} of the ${plural(stated.length, 'value')} of ${buffer}`;
+  return { summary: `${share}. Those match.` };
 }

@@ -7,7 +7,7 @@ import type { Hazard, HazardKind, Instruction, InstructionOf, Operand, Site } fr
 import { meaningOf, WRAP } from '../runtime/numbers';
 import type { Workgroup } from '../runtime/workgroup';
 import { insertAfterEach } from '../walk';
-import { type Details, findingOf, type Findings, linkTo } from './findings';
+import { type Details, type Finding, findingOf, type Findings, linkTo } from './findings';
 
 interface Occurrence {
   /** The expression, quoted. */
@@ -103,7 +103,13 @@ function reportersFor(findings: Findings, workgroup: Workgroup): ReporterOf {
       const details = definition
         ? describeDefinition(occurrence, definition)
         : DESCRIPTIONS[kind](occurrence);
-      return { ...findingOf(kind, site, details), invocation: linkTo(workgroup, lane) };
+      return {
+        ...findingOf(kind as Finding['kind'], site, {
+          severity: kind === 'out-of-bounds' ? 'error' : 'warning',
+          ...details,
+        }),
+        invocation: linkTo(workgroup, lane),
+      };
     });
 }
 
