@@ -52,6 +52,7 @@ export function judge(kernel: Kernel, unjudged: Output, timing?: Timing, baselin
     ...mismatches,
     ...remarks.slice(0, MOST_LISTED),
     ...idle,
+    ...describeSetAside(kernel.setup),
     ...describePackedFiles(kernel, output),
     ...describeUnusualLanes(output),
   ];
@@ -93,7 +94,7 @@ function consultOracles(
   const passes = [...unjudged.passes];
   const comparisons = new Map<string, Comparison>();
 
-  const opinions = (setup.stopAfter ? [] : (setup.expect ?? [])).map((expectation, index) => {
+  const opinions = (setup.stopAfter ? [] : (setup.expect ?? [])).map((expectation, index, all) => {
     const setupPath: SetupPath = ['expect', index];
     const recordOf = (name: string): BufferRecord =>
       unjudged.buffers.find((buffer) => buffer.name === name) ??
@@ -120,6 +121,8 @@ function consultOracles(
       shapeOf: (name) => passes[recordOf(name).pass],
       timing,
       baseline: baselines?.get(index),
+      mayOthersCheck: () =>
+        index < all.length - 1 || [...comparisons.values()].some(({ statements }) => statements > 0),
       files: data,
       setupPath,
     });
@@ -143,6 +146,12 @@ export function describeIdleness({ buffers }: Output): Problem[] {
     ? `The run wrote nothing: every buffer holds what it started with. Check the inputs, and any count that the kernel tests first.${describeUniforms(buffers)}`
     : 'The run wrote nothing: the kernel uses no read_write buffer or storage texture.';
   return [{ severity: 'warning', kind: 'wrote-nothing', message }];
+}
+
+function describeSetAside({ stopAfter, expect = [] }: Kernel['setup']): Problem[] {
+  if (!stopAfter || expect.length === 0) return [];
+  const message = `The run stops after pass ${stopAfter}, so the setup's ${expect.length === 1 ? 'expectation was' : `${expect.length} expectations were`} not checked.`;
+  return [{ severity: 'warning', kind: 'expectations-set-aside', message, setupPath: ['stopAfter'] }];
 }
 
 function describeUniforms(buffers: BufferRecord[]): string {

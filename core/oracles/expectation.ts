@@ -36,7 +36,11 @@ export function consultOracle(expectation: Expectation, evidence: Evidence): Opi
   const comparison = evidence.compare(expectation.buffer);
   const earlier = comparison.statements;
   const opinion = opinionOf(expectation, evidence);
-  if (comparison.statements > earlier) return opinion;
+  // A generated setup may split a buffer in two ranges, of which one is empty.
+  const isEmptyRange =
+    ('count' in expectation && expectation.count === 0) ||
+    ('from' in expectation && expectation.from === comparison.actual.length);
+  if (comparison.statements > earlier || (isEmptyRange && evidence.mayOthersCheck())) return opinion;
   const file = 'values' in expectation ? fileNamedBy(expectation.values) : undefined;
   const cause = file === undefined ? 'it covers no value' : `${file} is empty`;
   return refuse(`The expectation of ${expectation.buffer} can check nothing: ${cause}.`, {

@@ -22,6 +22,8 @@ export interface Evidence {
   timing?: Timing;
   /** The buffer as another kernel left it, for an expectation that names one. */
   baseline?: Scalars;
+  /** Whether an earlier expectation has covered a value, or a later one still can. */
+  mayOthersCheck(): boolean;
   files: DataFiles;
   /** Where the expectation stands in the setup. */
   setupPath: SetupPath;
