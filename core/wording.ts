@@ -1,5 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
 
+/** A count as `formatCount` writes it, past 999. */
+export const GROUPED_THOUSANDS = /^[1-9]\d{0,2}(,\d{3})+$/;
+
 export function formatCount(count: number): string {
   return count.toLocaleString('en-US');
 }

@@ -38,6 +38,12 @@ export class JsonDocument {
     return node && getNodeValue(node);
   }
 
+  /** The value as it was written. */
+  textAt(path: SetupPath): string {
+    const { offset, length } = this.placeOf(path);
+    return this.source.text.slice(offset, offset + length);
+  }
+
   /** The value at `path` or its key; failing that, the nearest value around it. */
   placeOf(path: SetupPath, part: 'key' | 'value' = 'value'): Place {
     const node = findNodeAtLocation(this.root, path);

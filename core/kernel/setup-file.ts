@@ -1,5 +1,5 @@
-import { applyEdits, modify } from 'jsonc-parser';
 import { JsonDocument } from '../data/json';
+import { withJsonValue } from '../data/json-edit';
 import { LIMITS } from '../limits';
 import { type Problem, ProblemError, refuse, type SetupPath } from '../problem';
 import { z } from '../schema';
@@ -31,7 +31,7 @@ export function parseSetup(file: string, text: string): Setup {
       },
     );
   }
-  const parsed = setupSchema.safeParse(document.value, { error: describeIssue });
+  const parsed = setupSchema.safeParse(settingsIn(document), { error: describeIssue });
   if (parsed.success) return parsed.data;
   throw new ProblemError(
     parsed.error.issues.slice(0, 20).map((issue): Problem => {
@@ -52,15 +52,44 @@ export function parseSetup(file: string, text: string): Setup {
   );
 }
 
+/** Unchecked. A define goes into the source as it was written, so one such as `2.0` is text here. */
+export function settingsIn(document: JsonDocument): unknown {
+  const pathsIn = (path: SetupPath): SetupPath[] => {
+    const value = settingAt(document.value, path);
+    const keys = typeof value === 'object' ? Object.keys(value ?? {}) : [];
+    return keys.map((key) => [...path, Array.isArray(value) ? Number(key) : key]);
+  };
+  const owners = [[], ...pathsIn(['expect'])];
+  const defines = owners.flatMap((owner) => pathsIn([...owner, 'defines']));
+  const settings = document.valueAt([]);
+  for (const path of [...defines, ...pathsIn(['sweep', 'defines']).flatMap(pathsIn)]) {
+    const [value, text] = [settingAt(settings, path), document.textAt(path)];
+    if (typeof value === 'number' && text !== String(value))
+      (settingAt(settings, path.slice(0, -1)) as Record<string, unknown>)[path[path.length - 1]] = text;
+  }
+  return settings;
+}
+
+export function settingAt(settings: unknown, path: SetupPath): unknown {
+  const within = (value: unknown, step: string | number): unknown =>
+    typeof value === 'object' && value && Object.hasOwn(value, step) ? Reflect.get(value, step) : undefined;
+  return path.reduce(within, settings);
+}
+
+/** The settings of a faulty setup that are sound by themselves. */
+export function soundPartOf(file: string, text: string): Setup {
+  const settings = Object.entries(settingsIn(new JsonDocument(file, text)) ?? {});
+  return settings.reduce<Setup>(
+    (setup, [key, value]) => ({ ...setup, ...setupSchema.safeParse({ [key]: value as unknown }).data }),
+    {},
+  );
+}
+
 export const BLANK_SETUP = `{\n  "version": ${SETUP_VERSION}\n}\n`;
 
 /** Changes one setting, and keeps the rest of the text as the user wrote it. */
 export function withSetting(written: string, path: SetupPath, value: unknown): string {
-  const text = written.trim() === '' ? BLANK_SETUP : written;
-  return applyEdits(
-    text,
-    modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-  );
+  return withJsonValue(written.trim() === '' ? BLANK_SETUP : written, path, value);
 }
 
 function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
@@ -78,11 +107,9 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
 export function locateInSetup(problems: Problem[], inForce: Setup, file: string, text: string): Problem[] {
   if (text.trim() === '' || !problems.some((problem) => problem.setupPath)) return problems;
   const document = new JsonDocument(file, text);
-  const valueInForce = (path: SetupPath): unknown =>
-    path.reduce<unknown>((value, step) => (value as Record<string, unknown> | undefined)?.[step], inForce);
   return problems.map((problem) => {
     if (!problem.setupPath) return problem;
-    const [written, used] = [document.valueAt(problem.setupPath), valueInForce(problem.setupPath)];
+    const [written, used] = [document.valueAt(problem.setupPath), settingAt(inForce, problem.setupPath)];
     const isFromFile =
       written !== undefined && (typeof used === 'object' ? typeof written === 'object' : used === written);
     return isFromFile ? { ...problem, place: document.placeOf(problem.setupPath) } : problem;

@@ -25,6 +25,11 @@ export const mappingSchema = z.strictObject({
   grid: tripleSchema
     .optional()
     .describe('The elements are a grid of this size, in which a global id names one.'),
+  width: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('In place of a grid: the elements lie in rows of this length, as for `y * width + x`.'),
 });
 export type ElementMapping = z.infer<typeof mappingSchema>;
 
@@ -67,16 +72,29 @@ export function elementsPerInvocation(shape: DispatchShape, { order, count }: El
   return order === 'per-workgroup' ? Math.ceil(count / volume(shape.workgroupSize)) : count;
 }
 
+/** In a grid, an invocation's elements lie side by side in the row that its global id names. */
+function gridOf(shape: DispatchShape, { grid, width }: ElementMapping): Triple | undefined {
+  const [, height, depth] = globalSizeOf(shape);
+  return width === undefined ? grid : [width, height, depth];
+}
+
+/** A texture's elements lie in its own grid, so its mapping need not state one. */
+export function mappingOver(size: Triple | undefined, mapping: ElementMapping): ElementMapping {
+  return size && mapping.order === 'global' ? { grid: size, ...mapping } : mapping;
+}
+
 /** The invocation's `nth` element, which may lie past the buffer's end. */
 export function elementOf(
   shape: DispatchShape,
-  { order, count, grid }: ElementMapping,
+  mapping: ElementMapping,
   invocation: Invocation,
   nth: number,
 ): number | undefined {
+  const [{ order, count }, grid] = [mapping, gridOf(shape, mapping)];
   if (grid) {
-    const id = globalIdOf(shape, invocation);
-    return nth === 0 && liesIn(grid, id) ? flatIndexOf(id, grid) : undefined;
+    const [x, y, z] = globalIdOf(shape, invocation);
+    const place: Triple = [x * count + nth, y, z];
+    return nth < count && liesIn(grid, place) ? flatIndexOf(place, grid) : undefined;
   }
   const { workgroup, localIndex } = invocation;
   const size = volume(shape.workgroupSize);
@@ -93,15 +111,17 @@ export function elementOf(
 /** The inverse of `elementOf`. Undefined for an element that no invocation owns. */
 export function ownerOf(
   shape: DispatchShape,
-  { order, count, grid }: ElementMapping,
+  mapping: ElementMapping,
   element: number,
 ): (Invocation & { nth: number }) | undefined {
+  const [{ order, count }, grid] = [mapping, gridOf(shape, mapping)];
   const size = volume(shape.workgroupSize);
   const globalSize = globalSizeOf(shape);
   if (grid) {
-    const id = coordinatesOf(element, grid);
-    return liesIn(grid, id) && liesIn(globalSize, id)
-      ? { ...invocationWithId(shape, id), nth: 0 }
+    const [x, y, z] = coordinatesOf(element, grid);
+    const id: Triple = [Math.floor(x / count), y, z];
+    return liesIn(grid, [x, y, z]) && liesIn(globalSize, id)
+      ? { ...invocationWithId(shape, id), nth: x % count }
       : undefined;
   }
   const total = volume(globalSize);
@@ -117,8 +137,13 @@ export function ownerOf(
   return { ...invocationWithId(shape, coordinatesOf(owner, globalSize)), nth };
 }
 
-export function describeMapping(shape: DispatchShape, { order, count, grid }: ElementMapping): string {
-  if (grid) return `Each invocation owns the element at its global id, in a grid of ${grid.join('×')}.`;
+export function describeMapping(shape: DispatchShape, mapping: ElementMapping): string {
+  const [{ order, count }, grid] = [mapping, gridOf(shape, mapping)];
+  if (grid) {
+    const owned = count === 1 ? 'the element at its global id' : `${count} elements side by side`;
+    const where = mapping.width ? `rows of ${mapping.width}` : `a grid of ${grid.join('×')}`;
+    return `Each invocation owns ${owned}, in ${where}.`;
+  }
   if (order === 'per-workgroup')
     return `Each workgroup owns ${plural(count, 'element')}, from its first invocation on.`;
   const [width, height, depth] = globalSizeOf(shape);

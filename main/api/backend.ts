@@ -5,7 +5,7 @@ import type { Runtime } from '@core/gpu/adapter';
 import { problemsOf, refuse } from '@core/problem';
 import { z } from '@core/schema';
 import { isShaderFile } from '@core/wgsl/modules';
-import { writeWhole } from '../files/disk';
+import { readIfPresent, realPathOf, writeWhole } from '../files/disk';
 import { listFolder } from '../files/folders';
 import { OpenKernels } from '../files/open-kernels';
 import { OpenedFolders } from '../files/opened-folders';
@@ -13,6 +13,7 @@ import { RunStore } from '../store/run-store';
 import { Workspace } from '../store/workspace';
 import {
   type AppEvent,
+  type ArgumentOf,
   ARGUMENTS,
   type CallName,
   type Handlers,
@@ -100,8 +101,14 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
       };
     },
     savePreferences: (preferences) => this.workspace.savePreferences(preferences),
-    saveTab: (tab) => this.workspace.saveTab(tab),
-    forgetTab: ({ id }) => this.workspace.forgetTab(id),
+    saveTab: (tab) => {
+      this.workspace.saveTab(tab);
+      this.announceDropped(tab.replaces);
+    },
+    forgetTab: ({ id, revision }) => {
+      this.workspace.forgetTab(id, revision);
+      this.announceDropped(revision);
+    },
 
     chooseKernels: async () => this.grant(await this.requireDesktop().chooseKernels(this.lastFolder())),
     chooseKernelTarget: async ({ name }) => {
@@ -110,11 +117,13 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
     },
     listFolder: ({ path }) =>
       this.desktop ? refuse('This host lists no folders.') : listFolder(path ?? this.lastFolder()),
-    openKernel: ({ path }) => this.openKernel(resolve(path)),
-    closeKernel: ({ path }) => this.kernels.close(path),
+    openKernel: ({ path, ...how }) => this.openKernel({ path: resolve(path), ...how }),
+    closeKernel: ({ path, window }) => this.kernels.close(path, window),
+    locateBeside: ({ kernel, name }) => this.kernels.locate(kernel, name),
     readBeside: ({ kernel, name }) => this.kernels.read(kernel, name),
     writeBeside: async ({ kernel, name, text, base }) =>
       (await this.kernels.write(kernel, name, text, base)) ? 'saved' : 'changed-on-disk',
+    writeAllBeside: ({ kernel, files }) => this.kernels.writeAll(kernel, files),
     writeExpected: ({ kernel, name, bytes }) => this.kernels.writeExpected(kernel, name, bytes),
     saveExport: async ({ name, bytes }) => {
       const path = await this.chooseTarget(name);
@@ -128,22 +137,32 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
     closeFolder: ({ path }) => this.folders.close(path),
     openedFolders: () => this.folders.all(),
     listTestedKernels: ({ folder }) => this.folders.kernelsIn(folder),
-    readInFolder: ({ folder, kernel, name }) => this.folders.read(folder, kernel, name),
+    listShaders: ({ folder }) => this.folders.shadersIn(folder),
+    readInFolder: async ({ folder, kernel, name }) =>
+      readIfPresent(await this.folders.pathOf(folder, kernel, name)),
+    locateInFolder: async ({ folder, kernel, name }) =>
+      realPathOf(await this.folders.pathOf(folder, kernel, name)),
 
     ...historyHandlers(() => this.store),
 
     relaunch: () => this.requireDesktop().relaunch(),
   };
 
-  private openKernel(path: string): ResultOf<'openKernel'> {
+  private announceDropped(revision: string | undefined): void {
+    if (revision) this.send({ kind: 'tab-dropped', revision });
+  }
+
+  private openKernel({ path, window, isQuiet }: ArgumentOf<'openKernel'>): ResultOf<'openKernel'> {
     // In a browser the window's own picker stands in for the dialog, so any shader file may be the user's choice.
     const isPickable = (!this.desktop || this.folders.holding(path).length > 0) && isShaderFile(path);
     if (!isPickable && !this.granted.has(path) && !this.workspace.opened().includes(path)) {
       refuse(this.desktop ? `Open ${path} through File > Open.` : `${path} is not a .wgsl or .wesl file.`);
     }
-    this.kernels.open(path);
-    this.workspace.noteOpened(path);
-    this.desktop?.noteRecent(path);
+    this.kernels.open(path, window);
+    if (!isQuiet) {
+      this.workspace.noteOpened(path);
+      this.desktop?.noteRecent(path);
+    }
     return { path, file: basename(path), recent: this.workspace.recent() };
   }
 

@@ -14,10 +14,12 @@ import { type CaseResult, caseResultSchema, type RunHeader, runHeaderSchema } fr
 import type { Recipe } from '@core/run/recipe';
 import { type Bytes, bytesSchema, z } from '@core/schema';
 import type { CommandId } from './commands';
-import { type Preferences, preferencesSchema, tabSchema, type TabState } from './workspace-state';
+import { type Preferences, preferencesSchema, tabRevisionSchema, type TabState } from './workspace-state';
 
 const nothing = z.undefined();
 const beside = z.object({ kernel: z.string(), name: z.string() });
+/** A kernel stays open until each window that opened it has closed it. */
+const heldKernel = z.object({ path: z.string(), window: z.string().optional() });
 const runId = z.object({ run: z.string() });
 const runIds = z.object({ runs: z.array(z.string()).min(1) });
 
@@ -44,17 +46,21 @@ export type HistoryCall = keyof typeof HISTORY_ARGUMENTS;
 export const ARGUMENTS = {
   start: nothing,
   savePreferences: preferencesSchema,
-  saveTab: tabSchema,
-  forgetTab: z.object({ id: z.string() }),
+  saveTab: tabRevisionSchema,
+  forgetTab: z.object({ id: z.string(), revision: z.string().optional() }),
 
   chooseKernels: nothing,
   chooseKernelTarget: z.object({ name: z.string() }),
   listFolder: z.object({ path: z.string().optional() }),
-  openKernel: z.object({ path: z.string() }),
-  closeKernel: z.object({ path: z.string() }),
+  /** `isQuiet` leaves the recent files as they are. */
+  openKernel: heldKernel.extend({ isQuiet: z.boolean().optional() }),
+  closeKernel: heldKernel,
+  locateBeside: beside,
   readBeside: beside,
   /** `base` is the text that the file should hold now, and is absent if there should be no file. */
   writeBeside: beside.extend({ text: z.string(), base: z.string().optional() }),
+  /** Writes them all, or none. */
+  writeAllBeside: z.object({ kernel: z.string(), files: z.record(z.string(), bytesSchema) }),
   writeExpected: beside.extend({ bytes: bytesSchema }),
   saveExport: z.object({ name: z.string(), bytes: bytesSchema }),
 
@@ -63,8 +69,10 @@ export const ARGUMENTS = {
   closeFolder: z.object({ path: z.string() }),
   openedFolders: nothing,
   listTestedKernels: z.object({ folder: z.string() }),
+  listShaders: z.object({ folder: z.string() }),
   /** `kernel` is a path from the folder. */
   readInFolder: beside.extend({ folder: z.string() }),
+  locateInFolder: beside.extend({ folder: z.string() }),
 
   ...HISTORY_ARGUMENTS,
 
@@ -94,6 +102,8 @@ interface Results {
   chooseKernelTarget: string | undefined;
   listFolder: FolderListing;
   openKernel: { path: string; file: string; recent: string[] };
+  /** The file's path with links followed, whether it exists or not. */
+  locateBeside: string;
   readBeside: Bytes | undefined;
   writeBeside: 'saved' | 'changed-on-disk';
   /** Where it was written, unless the user declined. */
@@ -103,7 +113,9 @@ interface Results {
   openFolder: boolean;
   openedFolders: string[];
   listTestedKernels: string[];
+  listShaders: string[];
   readInFolder: Bytes | undefined;
+  locateInFolder: string;
   appendCases: Dropped | undefined;
   listRuns: RunListing[];
   readRun: Run;
@@ -132,6 +144,9 @@ export type Reply = { result?: unknown; problems?: Problem[] };
 
 export type AppEvent =
   | { kind: 'file-changed'; kernel: string; name: string }
+  | { kind: 'tab-dropped'; revision: string }
+  /** Not from the host, but from the way to it. */
+  | { kind: 'host-gone' }
   | { kind: 'open-requested'; path: string }
   | { kind: 'command'; command: CommandId }
   | { kind: 'gpu-process-gone'; reason: string };

@@ -14,11 +14,14 @@ const documentSchema = z.object({
   text: z.string(),
   /** The text as it was opened or last saved. Absent while there is no such file. */
   saved: z.string().optional(),
+  breakpoints: z.array(z.int()).optional(),
 });
 export type DocumentState = z.infer<typeof documentSchema>;
 
 export const tabSchema = z.object({
   id: z.string(),
+  /** The workspace holds a revision of the tab for each window that has changed it. */
+  revision: z.string().optional(),
   origin: originSchema,
   /** The main source among `documents`. */
   file: z.string(),
@@ -28,6 +31,9 @@ export const tabSchema = z.object({
   lastRun: z.object({ run: z.string(), position: z.int(), setupText: z.string().optional() }).optional(),
 });
 export type TabState = z.infer<typeof tabSchema>;
+
+export const tabRevisionSchema = tabSchema.extend({ replaces: z.string().optional() });
+export type TabRevision = z.infer<typeof tabRevisionSchema>;
 
 export const preferencesSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']).catch('system'),

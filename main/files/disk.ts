@@ -1,5 +1,5 @@
 // Reading and writing users' files, with the system's errors put in plain words.
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
@@ -41,6 +41,31 @@ export async function writeWhole(path: string, contents: string | Uint8Array): P
   );
 }
 
+/** Gives the first of the folders that it had to make. */
+export function makeFolderFor(path: string): Promise<string | undefined> {
+  return mkdir(dirname(path), { recursive: true }).catch((error: unknown) =>
+    refuse(`${dirname(path)} cannot be made: ${causeOf(error)}.`),
+  );
+}
+
+/** Each is written beside its place first, so that a full or read-only disk leaves everything as it was. */
+export async function writeTogether(files: [path: string, bytes: Bytes][]): Promise<void> {
+  const staged = (path: string): string => `${path}.${process.pid}.part`;
+  const litter: string[] = [];
+  try {
+    for (const [path, bytes] of files) {
+      litter.push((await makeFolderFor(path)) ?? staged(path));
+      await writeFile(staged(path), bytes).catch((error: unknown) =>
+        refuse(`${path} cannot be written: ${causeOf(error)}.`),
+      );
+    }
+  } catch (error) {
+    await Promise.allSettled(litter.map((path) => rm(path, { recursive: true })));
+    refuse(`Nothing was saved. ${messageOf(error)}`);
+  }
+  for (const [path] of files) await rename(staged(path), path);
+}
+
 export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route.split(sep)[0] !== '..' && !isAbsolute(route);
@@ -64,7 +89,7 @@ export async function pathInFolder(folder: string, name: string, opened: string[
 }
 
 /** With links followed as far as the path exists. */
-async function realPathOf(path: string): Promise<string> {
+export async function realPathOf(path: string): Promise<string> {
   return realpath(path).catch(async () =>
     dirname(path) === path ? path : join(await realPathOf(dirname(path)), basename(path)),
   );

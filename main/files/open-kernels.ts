@@ -1,66 +1,78 @@
 import { type Stats, unwatchFile, watchFile } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { DATA_EXTENSIONS } from '@core/data/files';
 import { SETUP_SUFFIX } from '@core/kernel/setup-file';
 import { refuse } from '@core/problem';
 import { EXPECTED_SUFFIX } from '@core/judge/keep-expected';
 import type { Bytes } from '@core/schema';
 import { isShaderFile } from '@core/wgsl/modules';
 import { decodeText } from '@core/wgsl/source';
-import { causeOf, pathInFolder, readIfPresent, writeWhole } from './disk';
+import { makeFolderFor, pathInFolder, readIfPresent, realPathOf, writeTogether, writeWhole } from './disk';
 
 // Polling sees a file that an editor replaces by renaming, and one that does not exist yet.
 const POLL_MILLISECONDS = 300;
 
+function isTextOf(kernel: string, name: string): boolean {
+  return name === basename(kernel) || isShaderFile(name) || name.endsWith(SETUP_SUFFIX);
+}
+
 /** The kernels that are open in the window. It reaches only their folders and opened ones, and hears when they change. */
 export class OpenKernels {
-  /** For each kernel's path, how to stop watching each file that was read for it. */
-  private readonly watches = new Map<string, Map<string, () => void>>();
+  /** By path: the windows that have it open, and how to stop watching each file that was read for it. */
+  private readonly opened = new Map<string, { windows: Set<string>; watches: Map<string, () => void> }>();
 
   constructor(
     private readonly onChange: (kernel: string, name: string) => void,
     private readonly foldersHolding: (kernel: string) => string[] = () => [],
   ) {}
 
-  open(kernel: string): void {
-    if (!this.watches.has(kernel)) this.watches.set(kernel, new Map());
+  open(kernel: string, window = ''): void {
+    const entry = this.opened.get(kernel) ?? { windows: new Set(), watches: new Map() };
+    entry.windows.add(window);
+    this.opened.set(kernel, entry);
   }
 
-  close(kernel: string): void {
-    for (const stop of this.watches.get(kernel)?.values() ?? []) stop();
-    this.watches.delete(kernel);
+  close(kernel: string, window = ''): void {
+    const entry = this.opened.get(kernel);
+    entry?.windows.delete(window);
+    if (entry?.windows.size !== 0) return;
+    for (const stop of entry.watches.values()) stop();
+    this.opened.delete(kernel);
   }
 
   closeAll(): void {
-    for (const kernel of this.watches.keys()) this.close(kernel);
+    for (const [kernel, { windows }] of this.opened) for (const window of windows) this.close(kernel, window);
+  }
+
+  async locate(kernel: string, name: string): Promise<string> {
+    return realPathOf(await this.watch(kernel, name));
   }
 
   async read(kernel: string, name: string): Promise<Bytes | undefined> {
-    const path = await this.pathOf(kernel, name);
-    const watches = this.watches.get(kernel);
-    if (watches && !watches.has(name)) {
-      const listener = (now: Stats, before: Stats): void => {
-        if (now.ctimeMs !== before.ctimeMs) this.onChange(kernel, name);
-      };
-      watchFile(path, { interval: POLL_MILLISECONDS, persistent: false }, listener);
-      watches.set(name, () => unwatchFile(path, listener));
-    }
-    return readIfPresent(path);
+    return readIfPresent(await this.watch(kernel, name));
   }
 
   /** Writes a source or a setup, unless the file no longer holds `base`. */
   async write(kernel: string, name: string, text: string, base: string | undefined): Promise<boolean> {
-    if (name !== basename(kernel) && !isShaderFile(name) && !name.endsWith(SETUP_SUFFIX)) {
-      refuse(`${name} is neither WGSL nor a setup, so it is not saved.`);
-    }
+    if (!isTextOf(kernel, name)) refuse(`${name} is neither WGSL nor a setup, so it is not saved.`);
     const path = await this.pathOf(kernel, name);
     const bytes = await readIfPresent(path);
     if (bytes && ![base, text].includes(decodeText(name, bytes))) return false;
-    await mkdir(dirname(path), { recursive: true }).catch((error: unknown) =>
-      refuse(`${dirname(path)} cannot be made: ${causeOf(error)}.`),
-    );
+    await makeFolderFor(path);
     await writeWhole(path, text);
     return true;
+  }
+
+  async writeAll(kernel: string, files: Record<string, Bytes>): Promise<void> {
+    const stranger = Object.keys(files).find(
+      (name) => !isTextOf(kernel, name) && !DATA_EXTENSIONS.some((end) => name.endsWith(end)),
+    );
+    if (stranger) refuse(`Nothing was saved, since ${stranger} is not WGSL, a setup or a data file.`);
+    const placed = Object.entries(files).map(async ([name, bytes]): Promise<[string, Bytes]> => [
+      await this.locate(kernel, name),
+      bytes,
+    ]);
+    await writeTogether(await Promise.all(placed));
   }
 
   async writeExpected(kernel: string, name: string, bytes: Bytes): Promise<void> {
@@ -68,8 +80,22 @@ export class OpenKernels {
     await writeWhole(await this.pathOf(kernel, name), bytes);
   }
 
+  /** Gives the file's path. */
+  private async watch(kernel: string, name: string): Promise<string> {
+    const path = await this.pathOf(kernel, name);
+    const watches = this.opened.get(kernel)?.watches;
+    if (watches && !watches.has(name)) {
+      const listener = (now: Stats, before: Stats): void => {
+        if (now.ctimeMs !== before.ctimeMs) this.onChange(kernel, name);
+      };
+      watchFile(path, { interval: POLL_MILLISECONDS, persistent: false }, listener);
+      watches.set(name, () => unwatchFile(path, listener));
+    }
+    return path;
+  }
+
   private async pathOf(kernel: string, name: string): Promise<string> {
-    if (!this.watches.has(kernel)) refuse(`${kernel} is not open.`);
+    if (!this.opened.has(kernel)) refuse(`${kernel} is not open.`);
     // The user chose the kernel itself, even if it is a link to another folder.
     return name === basename(kernel)
       ? kernel

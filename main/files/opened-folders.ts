@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { refuse } from '@core/problem';
-import { type Bytes, z } from '@core/schema';
+import { z } from '@core/schema';
 import type { Workspace } from '../store/workspace';
-import { isInside, pathInFolder, readIfPresent } from './disk';
-import { findTestedKernels } from './test-folder';
+import { isInside, pathInFolder } from './disk';
+import { findShaders, findTestedKernels } from './test-folder';
 
 const KEY = 'folders';
 
@@ -39,10 +39,14 @@ export class OpenedFolders {
     return findTestedKernels(this.requireOpen(folder));
   }
 
+  shadersIn(folder: string): Promise<string[]> {
+    return findShaders(this.requireOpen(folder));
+  }
+
   /** `kernel` is a path from the folder, and `name` one from the kernel. */
-  async read(folder: string, kernel: string, name: string): Promise<Bytes | undefined> {
+  async pathOf(folder: string, kernel: string, name: string): Promise<string> {
     const beside = await pathInFolder(this.requireOpen(folder), dirname(kernel));
-    return readIfPresent(await pathInFolder(beside, name, this.holding(resolve(folder, kernel))));
+    return pathInFolder(beside, name, this.holding(resolve(folder, kernel)));
   }
 
   private requireOpen(folder: string): string {

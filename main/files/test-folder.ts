@@ -3,14 +3,27 @@ import { join } from 'node:path';
 import { SETUP_SUFFIX } from '@core/kernel/setup-file';
 import { LIMITS } from '@core/limits';
 import { refuse } from '@core/problem';
+import { isShaderFile } from '@core/wgsl/modules';
 import { formatCount } from '@core/wording';
 import { causeOf } from './disk';
 
 const SKIPPED = /^(\.|node_modules$|target$)/;
 
-/** The kernels that have a setup, in and below `root`, by their paths from it. Links to folders are not followed. */
-export async function findTestedKernels(root: string): Promise<string[]> {
-  const [folders, kernels] = [[''], [] as string[]];
+/** The kernels that have a setup, in and below `root`, by their paths from it. */
+export function findTestedKernels(root: string): Promise<string[]> {
+  return find(root, (name, names) => (name.endsWith(SETUP_SUFFIX) ? kernelOfSetup(name, names) : undefined));
+}
+
+export function findShaders(root: string): Promise<string[]> {
+  return find(root, (name) => (isShaderFile(name) ? name : undefined));
+}
+
+/** `pick` sees each file's name with all those of its folder. Links to folders are not followed. */
+async function find(
+  root: string,
+  pick: (name: string, names: string[]) => string | undefined,
+): Promise<string[]> {
+  const [folders, found] = [[''], [] as string[]];
   for (const folder of folders) {
     if (folders.length > LIMITS.searchedFolders)
       refuse(
@@ -21,11 +34,12 @@ export async function findTestedKernels(root: string): Promise<string[]> {
     );
     const names = entries.map(({ name }) => name);
     for (const entry of entries.filter(({ name }) => !SKIPPED.test(name))) {
+      const picked = pick(entry.name, names);
       if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
-      else if (entry.name.endsWith(SETUP_SUFFIX)) kernels.push(folder + kernelOfSetup(entry.name, names));
+      else if (picked) found.push(folder + picked);
     }
   }
-  return kernels.sort();
+  return found.sort();
 }
 
 /** The kernel that a setup is for, among the `names` in its folder. It may be missing. */

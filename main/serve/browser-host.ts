@@ -8,6 +8,7 @@ import { decode, encode } from '@msgpack/msgpack';
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import { refuse } from '@core/problem';
+import { z } from '@core/schema';
 import { assetResponse } from '../api/assets';
 import type { Backend } from '../api/backend';
 import type { AppEvent } from '../api/contract';
@@ -23,14 +24,21 @@ export interface BrowserHost {
   close(): void;
 }
 
-export async function startBrowserHost(backend: Backend, port = 0): Promise<BrowserHost> {
+export async function startBrowserHost(backend: Backend, port?: number): Promise<BrowserHost> {
   const token = randomBytes(24).toString('base64url');
-  const server = serve({ fetch: routes(backend, token).fetch, hostname: LOOPBACK, port }) as Server;
-  await once(server, 'listening').catch((error: unknown) =>
-    refuse(`Port ${port} cannot be used: ${causeOf(error)}.`),
+  const listen = async (on: number): Promise<Server> => {
+    const server = serve({ fetch: routes(backend, token).fetch, hostname: LOOPBACK, port: on }) as Server;
+    await once(server, 'listening');
+    return server;
+  };
+  // A browser keeps what was typed after the last host stopped, and gives it only to a page on the same port.
+  const server = await listen(port ?? backend.workspace.read('port', z.int()) ?? 0).catch((error: unknown) =>
+    port === undefined ? listen(0) : refuse(`Port ${port} cannot be used: ${causeOf(error)}.`),
   );
+  const address = server.address() as AddressInfo;
+  backend.workspace.write('port', address.port);
   return {
-    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${token}/`,
+    url: `http://${LOOPBACK}:${address.port}/${token}/`,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -1,13 +1,23 @@
 import { join } from 'node:path';
 import { z } from '@core/schema';
-import { type Preferences, preferencesSchema, tabSchema, type TabState } from '../api/workspace-state';
+import {
+  type Preferences,
+  preferencesSchema,
+  tabSchema,
+  type TabRevision,
+  type TabState,
+} from '../api/workspace-state';
 import { Database } from './database';
 
 const SCHEMA = 'CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL)';
 const MOST_REMEMBERED_PATHS = 500;
 const MOST_RECENT_PATHS = 12;
 
-/** Tabs with their unsaved text, preferences and recent files. A row a tab, so that two windows lose none. */
+function keyOfTab(id: string, revision: string | undefined): string {
+  return revision === undefined ? `tab:${id}` : `tab:${id}:${revision}`;
+}
+
+/** Tabs with their unsaved text, preferences and recent files. */
 export class Workspace {
   private readonly database: Database;
 
@@ -23,17 +33,21 @@ export class Workspace {
     this.write('preferences', preferences);
   }
 
+  /** The latest first. */
   tabs(): TabState[] {
-    const rows = this.database.all<{ key: string }>("SELECT key FROM state WHERE key LIKE 'tab:%'");
-    return rows.flatMap(({ key }) => this.read(key, tabSchema) ?? []);
+    const sql = "SELECT key FROM state WHERE key LIKE 'tab:%' ORDER BY rowid DESC";
+    return this.database.all<{ key: string }>(sql).flatMap(({ key }) => this.read(key, tabSchema) ?? []);
   }
 
-  saveTab(tab: TabState): void {
-    this.write(`tab:${tab.id}`, tab);
+  saveTab({ replaces, ...tab }: TabRevision): void {
+    this.database.transaction(() => {
+      this.forgetTab(tab.id, replaces);
+      this.write(keyOfTab(tab.id, tab.revision), tab);
+    });
   }
 
-  forgetTab(id: string): void {
-    this.database.run('DELETE FROM state WHERE key = ?', `tab:${id}`);
+  forgetTab(id: string, revision?: string): void {
+    this.database.run('DELETE FROM state WHERE key = ?', keyOfTab(id, revision));
   }
 
   /** The kernels that the user has opened, the latest first. */

@@ -6,18 +6,13 @@ import { isStatement } from '@core/trace/steps';
 import { Timeline } from '@core/trace/timeline';
 import { usePrompts } from '../state/prompts';
 import { useRunner } from '../state/runner';
-import type { Tab } from '../state/tab';
+import type { Line, Tab } from '../state/tab';
 import { invocationOf } from '../views/output/selection';
 
 export interface Standpoint {
   timeline: Timeline;
   row: number;
   invocation: number;
-}
-
-export interface Line {
-  file: string;
-  line: number;
 }
 
 export function standpointOf(tab: Tab): Standpoint | undefined {
@@ -97,6 +92,5 @@ export function runToNonFinite(tab: Tab): void {
 }
 
 export function toggleBreakpoint(tab: Tab, { file, line }: Line): void {
-  const others = tab.breakpoints.filter((each) => each.file !== file || each.line !== line);
-  tab.breakpoints = others.length < tab.breakpoints.length ? others : [...others, { file, line }];
+  if (file !== tab.setupFile) tab.files[file].toggleBreakpoint(line);
 }

@@ -44,6 +44,12 @@ const opener = editor.registerEditorOpener({
 });
 
 watchEffect(() => applyTheme(palette.value));
+watchEffect(() =>
+  created.value?.updateOptions({
+    readOnly: props.tab.files[props.tab.shown].isGone,
+    readOnlyMessage: { value: 'This file is gone from disk. Write it back to edit it.' },
+  }),
+);
 
 watch(
   [() => props.tab, () => props.tab.shown, () => props.tab.sought],

@@ -1,4 +1,4 @@
-// A Monaco model for each document that has been looked at. The tab holds the text; the model, its undo stack.
+// A Monaco model for each document that has been looked at. The file holds the text; the model, its undo stack.
 import { editor, MarkerSeverity, Range, Uri } from 'monaco-editor/editor';
 import { effectScope, watch } from 'vue';
 import type { Place, Problem } from '@core/problem';
@@ -32,20 +32,20 @@ export function rangeOf(model: editor.ITextModel, { line, column, length }: Plac
 }
 
 function createModel(tab: Tab, name: string, uri: Uri): editor.ITextModel {
-  let { text } = tab.documents[name];
+  let { text } = tab.files[name];
   const model = editor.createModel(text, name === tab.setupFile ? 'json' : WGSL, uri);
   model.detectIndentation(true, 2);
   documents.set(model, { tab, name });
 
   let isFollowingTab = false;
   model.onDidChangeContent(() => {
-    if (!isFollowingTab) tab.setDocument(name, { text: (text = model.getValue()) });
+    if (!isFollowingTab) tab.files[name].edit((text = model.getValue()));
   });
 
   const scope = effectScope(true);
   scope.run(() => {
     watch(
-      () => (useTabs().all.includes(tab) ? tab.documents[name]?.text : undefined),
+      () => (useTabs().all.includes(tab) ? tab.files[name]?.text : undefined),
       (changed) => {
         if (changed === undefined) return (scope.stop(), model.dispose());
         if (changed === text) return;

@@ -56,7 +56,7 @@ export function decorateTrace(
     const { timeline, row = 0 } = standpointOf(tab()) ?? {};
     return timeline?.siteAt(row).place;
   });
-  watch(place, (to) => to && Object.hasOwn(tab().documents, to.file) && (tab().shown = to.file));
+  watch(place, (to) => to && Object.hasOwn(tab().files, to.file) && (tab().shown = to.file));
   watch(place, (to) => to && view.revealLineInCenterIfOutsideViewport(to.line), { flush: 'post' });
 }
 
@@ -94,14 +94,9 @@ export function manageGutter(view: editor.IStandaloneCodeEditor, tab: () => Tab)
     stickiness: editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges,
   };
   watchPostEffect(() => {
-    const own = tab().breakpoints.filter(({ file }) => file === tab().shown);
-    breakpoints.set(own.map(({ line }) => ({ range: new Range(line, 1, line, 1), options })));
-  });
-  // They follow their lines through an edit.
-  view.onDidChangeModelContent(() => {
-    const { shown: file, breakpoints: all } = tab();
-    const moved = breakpoints.getRanges().map(({ startLineNumber: line }) => ({ file, line }));
-    if (moved.length > 0) tab().breakpoints = [...all.filter((each) => each.file !== file), ...moved];
+    // A change of the text moves the marks by itself, and not always to where they belong.
+    const { breakpoints: lines } = tab().files[tab().shown].state;
+    breakpoints.set((lines ?? []).map((line) => ({ range: new Range(line, 1, line, 1), options })));
   });
 
   view.onMouseDown(({ target: { type, position }, event }) => {

@@ -4,6 +4,7 @@ import { computed } from 'vue';
 import { foldSchema } from '@core/oracles/fold';
 import { OPERATORS } from '@core/oracles/operators';
 import IconButton from '../widgets/IconButton.vue';
+import { changeOracle } from './change-oracle';
 import { useSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';
 
@@ -18,30 +19,20 @@ const at = (...steps: string[]): (string | number)[] => ['expect', props.index, 
 const of = computed(() => `expectation ${props.index + 1}`);
 const oracle = computed(() => (draft.get(at('oracle')) as string | undefined) ?? 'values');
 const isFold = computed(() => FOLDS.includes(oracle.value));
-
-/** The kinds have different settings, so a change of kind starts afresh. */
-function chooseOracle({ target }: Event): void {
-  const chosen = (target as HTMLSelectElement).value;
-  if (isFold.value && FOLDS.includes(chosen)) return draft.set(at('oracle'), chosen);
-  const [buffer, tolerance] = [draft.get(at('buffer')), draft.get(at('tolerance'))];
-  const source = props.buffers.find((name) => name !== buffer) ?? buffer;
-  const settings: Record<string, object | undefined> = {
-    values: { values: [0], tolerance },
-    sorted: { oracle: chosen },
-    'same-values': { oracle: chosen, of: source },
-    kernel: { oracle: chosen, tolerance },
-  };
-  draft.set(at(), { buffer, ...(settings[chosen] ?? { oracle: chosen, of: source, tolerance }) });
-}
 </script>
 
 <template>
   <div class="fields">
     <SetupField :path="at('buffer')" label="Buffer" :of="of" as="text" :choices="buffers" />
-    <select class="field mono" :aria-label="`Oracle of ${of}`" :value="oracle" @change="chooseOracle">
+    <select
+      class="field mono"
+      :aria-label="`Oracle of ${of}`"
+      :value="oracle"
+      @change="changeOracle(draft, index, ($event.target as HTMLSelectElement).value, buffers)"
+    >
       <option v-for="name in new Set([...ORACLES, oracle])" :key="name">{{ name }}</option>
     </select>
-    <SetupField v-if="oracle === 'values'" :path="at('values')" label="Values" :of="of" wide />
+    <SetupField v-if="oracle === 'values'" :path="at('values')" label="Values" :of="of" as="input" wide />
     <template v-else-if="isFold">
       <SetupField :path="at('of')" label="Input" :of="of" as="text" :choices="buffers" />
       <SetupField :path="at('operator')" label="Operator" :of="of" :choices="OPERATORS" fallback="add" />
@@ -58,13 +49,13 @@ function chooseOracle({ target }: Event): void {
           fallback="false"
         />
       </template>
-      <SetupField v-else :path="at('values')" label="Or values" :of="of" />
+      <SetupField v-else :path="at('values')" label="Or values" :of="of" as="input" />
       <SetupField :path="at('count')" label="Only the first" :of="of" fallback="all" />
     </template>
     <template v-else-if="oracle === 'kernel'">
       <SetupField :path="at('source')" label="Its file" :of="of" as="text" fallback="this one" />
       <SetupField :path="at('entry')" label="Its entry point" :of="of" as="text" />
-      <SetupField :path="at('dispatch')" label="Its workgroups" :of="of" />
+      <SetupField :path="at('dispatch')" label="Its workgroups" :of="of" as="extent" />
     </template>
     <span v-else class="fill" />
     <IconButton :icon="Trash2" :label="`Remove ${of}`" @click="draft.set(at(), undefined)" />

@@ -4,7 +4,7 @@ import { computed } from 'vue';
 import type { Outline } from '../engine/outline';
 import IconButton from '../widgets/IconButton.vue';
 import BufferPair from './BufferPair.vue';
-import { useSetupDraft } from './setup-draft';
+import { namesUnder, useSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';
 
 const props = defineProps<{ index: number; file: string; outline: Outline }>();
@@ -17,6 +17,16 @@ const entries = computed(
   () => props.outline.entryPoints[(draft.get(at('source')) as string) ?? props.file] ?? [],
 );
 const buffers = computed(() => props.outline.buffers.map(({ name }) => name));
+const variables = namesUnder(
+  draft,
+  () => at('bindings'),
+  () => planned.value?.variables ?? [],
+);
+const overrides = namesUnder(
+  draft,
+  () => at('overrides'),
+  () => props.outline.overrides.map(({ name }) => name),
+);
 </script>
 
 <template>
@@ -29,7 +39,13 @@ const buffers = computed(() => props.outline.buffers.map(({ name }) => name));
       :choices="entries"
       :fallback="planned?.entry"
     />
-    <SetupField :path="at('dispatch')" label="Workgroups" :of="of" :fallback="planned?.dispatch.join(', ')" />
+    <SetupField
+      :path="at('dispatch')"
+      label="Workgroups"
+      :of="of"
+      as="extent"
+      :fallback="planned?.dispatch.join(', ')"
+    />
     <SetupField :path="at('repeat')" label="Repeat" :of="of" fallback="1" />
     <IconButton :icon="Trash2" :label="`Remove ${of}`" @click="draft.set(at(), undefined)" />
   </div>
@@ -39,7 +55,7 @@ const buffers = computed(() => props.outline.buffers.map(({ name }) => name));
       <SetupField :path="at('label')" label="Label" :of="of" as="text" :fallback="planned?.entry" />
       <SetupField :path="at('source')" label="File" :of="of" as="text" :fallback="file" />
       <SetupField
-        v-for="variable in planned?.variables"
+        v-for="variable in variables"
         :key="variable"
         :path="at('bindings', variable)"
         :label="`Buffer for ${variable}`"
@@ -49,7 +65,7 @@ const buffers = computed(() => props.outline.buffers.map(({ name }) => name));
         :suggestions="buffers"
       />
       <SetupField
-        v-for="{ name } in outline.overrides"
+        v-for="name in overrides"
         :key="name"
         :path="at('overrides', name)"
         :label="name"

@@ -1,10 +1,14 @@
 <script setup lang="ts">
 import { ADDRESS_MODES, COMPARE_FUNCTIONS, FILTERS } from '@core/kernel/setup';
 import type { Outline } from '../engine/outline';
+import LeftOvers from './LeftOvers.vue';
+import { useSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';
 import SetupSection from './SetupSection.vue';
 
 defineProps<{ samplers: Outline['samplers'] }>();
+
+const draft = useSetupDraft();
 
 const SETTINGS = [
   { key: 'filter', label: 'Filter', choices: FILTERS },
@@ -14,7 +18,7 @@ const SETTINGS = [
 </script>
 
 <template>
-  <SetupSection v-if="samplers.length > 0" title="Samplers">
+  <SetupSection v-if="samplers.length + draft.keys(['samplers']).length > 0" title="Samplers">
     <div v-for="{ name, compares } in samplers" :key="name" class="fields">
       <SetupField
         v-for="{ key, label, choices } in compares ? SETTINGS : SETTINGS.slice(0, -1)"
@@ -26,5 +30,6 @@ const SETTINGS = [
         :fallback="choices[0]"
       />
     </div>
+    <LeftOvers :path="['samplers']" :known="samplers.map(({ name }) => name)" />
   </SetupSection>
 </template>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, useId, watch } from 'vue';
 import type { SetupPath } from '@core/problem';
-import { textOfValue, valueOfText } from './field-text';
+import { type FieldKind, readField, textOfValue } from './field-text';
 import { useSetupDraft } from './setup-draft';
 
 const props = defineProps<{
@@ -16,8 +16,7 @@ const props = defineProps<{
   /** The only values that it can have. */
   choices?: readonly (string | number)[];
   suggestions?: readonly string[];
-  /** `list` makes a list of even one value, `names` a list of words, and `text` takes what is typed as it is. */
-  as?: 'list' | 'names' | 'text';
+  as?: FieldKind;
   wide?: boolean;
 }>();
 
@@ -25,33 +24,25 @@ const draft = useSetupDraft();
 const listId = useId();
 const stored = computed(() => draft.get(props.path));
 const text = ref('');
-const error = computed(() => draft.errorAt(props.path));
+const reading = computed(() => readField(text.value, props.as));
+const error = computed(() => reading.value.complaint ?? draft.errorAt(props.path));
 const options = computed(() =>
   [...new Set([...(props.choices ?? []).map(String), text.value])].filter(Boolean),
 );
 const name = computed(() => (props.of ? `${props.label} of ${props.of}` : props.label));
 
-function parse(typed: string): unknown {
-  if (props.as === 'text') return typed.trim() || undefined;
-  if (props.as === 'names') return typed.match(/[^\s,"[\]]+/g) ?? undefined;
-  const value = valueOfText(typed);
-  if (props.as === 'list' && typeof value === 'string') return value.split(/\s*,\s*/).filter(Boolean);
-  return props.as === 'list' && value !== undefined && !Array.isArray(value) ? [value] : value;
-}
-
 // Text that already stands for the value is left as it was typed.
 watch(
   () => JSON.stringify(stored.value),
   (json) => {
-    if (json !== JSON.stringify(parse(text.value)))
-      text.value = textOfValue(stored.value, props.as === 'list');
+    if (json !== JSON.stringify(reading.value.value)) text.value = textOfValue(stored.value, props.as);
   },
   { immediate: true },
 );
 
 function onInput({ target }: Event): void {
   text.value = (target as HTMLInputElement).value;
-  draft.set(props.path, parse(text.value));
+  draft.set(props.path, reading.value.value);
 }
 </script>
 

@@ -1,22 +1,31 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { ref } from 'vue';
+import { NAME } from '@core/wgsl/preprocessor/defines';
 import { namesAskedBy } from '@core/wgsl/preprocessor/survey';
 import type { Tab } from '../state/tab';
-import { useSetupDraft } from './setup-draft';
+import { readField } from './field-text';
+import { namesUnder, useSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';
 import SetupSection from './SetupSection.vue';
 
 const props = defineProps<{ tab: Tab }>();
 
 const draft = useSetupDraft();
-const asked = computed(() =>
-  props.tab.sourceFiles.flatMap((file) => namesAskedBy(props.tab.documents[file].text)),
+const names = namesUnder(
+  draft,
+  () => ['defines'],
+  () => props.tab.sourceFiles.flatMap((file) => namesAskedBy(props.tab.files[file].text)),
 );
-const names = computed(() => new Set([...asked.value, ...Object.keys(draft.get(['defines']) ?? {})]));
+const complaint = ref('');
 
+/** As it would be given to a compiler, or written in a source. */
 function addDefine({ target }: Event): void {
   const field = target as HTMLInputElement;
-  if (field.value.trim()) draft.set(['defines', field.value.trim()], true);
+  const [, name = '', value = ''] = /^\s*(?:-D\s*|#define\s+)?([^\s=]*)\s*=?(.*)$/.exec(field.value) ?? [];
+  const isName = NAME.exec(name)?.[0] === name;
+  complaint.value = isName || field.value.trim() === '' ? '' : 'Expected NAME or NAME=VALUE.';
+  if (!isName) return;
+  draft.set(['defines', name], readField(value, 'define').value ?? true);
   field.value = '';
 }
 </script>
@@ -30,20 +39,26 @@ function addDefine({ target }: Event): void {
         class="field mono"
         size="12"
         aria-label="New define"
-        placeholder="New define"
+        placeholder="NAME=VALUE"
+        title="A new define"
+        :aria-invalid="Boolean(complaint)"
         @change="addDefine"
       />
+      <div v-if="complaint" class="error">{{ complaint }}</div>
     </div>
-    <div v-if="names.size > 0" class="fields">
+    <div v-if="names.length > 0" class="fields">
       <SetupField
         v-for="name in names"
         :key="name"
         :path="['defines', name]"
         :label="`Define ${name}`"
         :caption="name"
+        as="define"
         fallback="not defined"
         :suggestions="['true']"
       />
     </div>
   </SetupSection>
 </template>
+
+<style scoped src="./field.css" />

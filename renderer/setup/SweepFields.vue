@@ -1,14 +1,20 @@
 <script setup lang="ts">
-import { computed } from 'vue';
-import { useSetupDraft } from './setup-draft';
+import { namesUnder, useSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';
 import SetupSection from './SetupSection.vue';
 
-defineProps<{ overrides: string[] }>();
+const props = defineProps<{ known: string[] }>();
 
 const draft = useSetupDraft();
-const defines = computed(
-  () => new Set([['defines'], ['sweep', 'defines']].flatMap((path) => Object.keys(draft.get(path) ?? {}))),
+const overrides = namesUnder(
+  draft,
+  () => ['sweep', 'overrides'],
+  () => props.known,
+);
+const defines = namesUnder(
+  draft,
+  () => ['sweep', 'defines'],
+  () => draft.keys(['defines']),
 );
 </script>
 
@@ -28,7 +34,7 @@ const defines = computed(
         :key="name"
         :path="['sweep', 'defines', name]"
         :label="`Values of ${name}`"
-        as="list"
+        as="defines"
       />
       <SetupField :path="['sweep', 'elements']" label="Lengths" as="list" />
       <SetupField :path="['sweep', 'fill']" label="Fills" as="list" />

@@ -11,7 +11,7 @@ defineProps<{ name: string; planned: Texture | undefined }>();
     :path="['buffers', name, 'size']"
     label="Size"
     :of="name"
-    as="list"
+    as="size"
     :fallback="planned && extentsOf(planned).join(', ')"
   />
   <SetupField

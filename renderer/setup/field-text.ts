@@ -1,29 +1,108 @@
 // Between what is typed in a field and the JSON value that it stands for.
+import { DATA_EXTENSIONS } from '@core/data/files';
+import { GROUPED_THOUSANDS } from '@core/wording';
 
-/** `4, 2` is a list. Text that is no JSON, such as `random:7`, stays text, and the setup's parser judges it. */
-export function valueOfText(typed: string): unknown {
-  const text = typed.trim();
-  if (text === '') return undefined;
-  for (const json of [text, `[${text}]`]) {
-    try {
-      return JSON.parse(json);
-    } catch {
-      continue;
-    }
-  }
-  return text;
+/**
+ * What a field takes. `single` is a number or a word, `input` anything that a buffer can hold, `extent` up to three
+ * counts, `list` a list of even one value, and `size` both of those. The rest are never read as numbers.
+ */
+export type FieldKind =
+  'single' | 'input' | 'extent' | 'list' | 'size' | 'names' | 'text' | 'define' | 'defines';
+
+export interface Reading {
+  /** Text that cannot be read stands for itself, so that no run goes on with the value before it. */
+  value: unknown;
+  /** What is wanted in its place. */
+  complaint?: string;
 }
 
-export function textOfValue(value: unknown, isList = false): string {
+/** As JSON, WGSL or a calculator would write it. */
+const NUMBER =
+  /^([+-]?)(?:(0x[\da-f]+)[ui]?|((?:0|[1-9]\d*)(?:\.\d*)?(?:e[+-]?\d+)?|\.\d+(?:e[+-]?\d+)?)[uifh]?)$/i;
+
+const isExtent = (kind: FieldKind): boolean => kind === 'extent' || kind === 'size';
+
+export function readField(typed: string, kind: FieldKind = 'single'): Reading {
+  const text = typed.trim();
+  if (text === '') return { value: undefined };
+  if (kind === 'text') return { value: text };
+  if (kind === 'define') return { value: defineOf(text) };
+  if (kind === 'names') return { value: text.match(/[^\s,"[\]]+/g) ?? undefined };
+  const json = jsonOf(text);
+  if (kind === 'defines') return { value: Array.isArray(json) ? json : itemsOf(text).map(defineOf) };
+
+  const reading = json === undefined || text === '-0' ? readLoosely(text, kind) : { value: json };
+  if ((kind !== 'list' && kind !== 'size') || reading.complaint || Array.isArray(reading.value))
+    return reading;
+  const isWords = json === undefined && typeof reading.value === 'string';
+  return { value: isWords ? itemsOf(text).map((item) => jsonOf(item) ?? item) : [reading.value] };
+}
+
+function readLoosely(text: string, kind: FieldKind): Reading {
+  if (kind === 'single' && GROUPED_THOUSANDS.test(text)) return { value: Number(text.replaceAll(',', '')) };
+  const bare = text.replace(/^\[([^[\]]*)\]$|^\((.*)\)$/, '$1$2');
+  const separator = isExtent(kind) && !NUMBER.test(bare) ? /[\s,;x×*]+/i : /[\s,;]+/;
+  const words = bare.split(separator).filter(Boolean);
+  const numbers = words.map(numberOf);
+  if (words.length > 0 && !numbers.includes(undefined)) {
+    if (numbers.length === 1 && (bare === text || kind === 'single')) return { value: numbers[0] };
+    if (kind !== 'single') return { value: numbers };
+  }
+
+  const items = kind === 'single' ? undefined : jsonOf(`[${text.replace(/,$/, '')}]`);
+  if (items) return { value: items };
+  const isFile =
+    kind === 'input' && [...DATA_EXTENSIONS, '.tsv', '.txt'].some((end) => text.toLowerCase().endsWith(end));
+  if (isFile) return { value: text.replace(/^@?/, '@') };
+  // The setup's own reader knows which words it takes.
+  if (/^[\p{L}@_]|^\.+\//u.test(text) || (kind === 'list' && !/^[-+.]?\d/.test(text))) return { value: text };
+  return { value: text, complaint: complaintAbout(text, kind, words[numbers.indexOf(undefined)]) };
+}
+
+function complaintAbout(text: string, kind: FieldKind, stranger: string | undefined): string {
+  if (kind === 'single') return 'Expected one number, such as 64 or 0.5.';
+  if (/^[[{]/.test(text)) return 'Expected JSON, such as {"count": 64} or [[1, 2], [3, 4]].';
+  if (/\d,0\d\d/.test(text)) return 'A comma parts two numbers here, so write thousands without one.';
+  const example = isExtent(kind) ? 'up to three counts, such as 4, 2' : 'numbers, such as 1, 2.5, 0x10';
+  return `${stranger ? `"${stranger}" is no number. ` : ''}Expected ${example}.`;
+}
+
+/** What JSON has no number for stays text, which the setup reads as that number. */
+function numberOf(word: string): number | string | undefined {
+  if (/^([+-]?inf(inity)?|nan)$/i.test(word)) return word;
+  const [, sign, hex, decimal] = NUMBER.exec(word) ?? [];
+  if (sign === undefined) return undefined;
+  const number = Number(hex ?? decimal) * (sign === '-' ? -1 : 1);
+  return Object.is(number, -0) ? '-0' : number;
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A comma within brackets, as in `vec2(1, 2)`, parts nothing. */
+function itemsOf(text: string): string[] {
+  return (text.match(/(?:\([^)]*\)|<[^>]*>|[^,])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
+}
+
+/** A define goes into the source as it was typed: `2.0` is no `2` there. */
+function defineOf(text: string): string | boolean {
+  return text === 'true' || (text !== 'false' && text);
+}
+
+/** The plainest text that reads as `value`. */
+export function textOfValue(value: unknown, kind: FieldKind = 'single'): string {
   if (value === undefined) return '';
-  const isBareText = typeof value === 'string' && valueOfText(value) === value;
-  if (isBareText) return value;
-  const isNameList =
-    Array.isArray(value) &&
-    value.length > 0 &&
-    value.every((item) => typeof item === 'string' && /^[\p{L}._][^,]*$/u.test(item));
-  if (isNameList && isList) return value.join(', ');
-  const isFlatList =
-    Array.isArray(value) && value.length > 1 && value.every((item) => typeof item === 'number');
-  return isFlatList ? value.join(', ') : JSON.stringify(value);
+  const json = JSON.stringify(value);
+  const parts: unknown[] = Array.isArray(value) ? value : [value];
+  if (parts.some((part) => typeof part === 'object')) return json;
+  const plain = parts.join(', ');
+  const read = readField(plain, kind).value;
+  const isAlike = kind === 'defines' && Array.isArray(read) && read.length === parts.length;
+  // Text that cannot be read is shown as it was typed.
+  return isAlike || JSON.stringify(read) === json ? plain : json;
 }

@@ -1,83 +1,116 @@
 // The setup's text as the form sees it. Edits keep the rest of the file as the user wrote it.
-import { computed, type ComputedRef, inject, type InjectionKey, provide } from 'vue';
+import { computed, type ComputedRef, inject, type InjectionKey } from 'vue';
 import { JsonDocument } from '@core/data/json';
-import { BLANK_SETUP, withSetting } from '@core/kernel/setup-file';
+import { BLANK_SETUP, settingAt, settingsIn, withSetting } from '@core/kernel/setup-file';
 import { isError, type SetupPath } from '@core/problem';
 import type { Tab } from '../state/tab';
 
-export interface SetupDraft {
-  /** False while the text is no JSON object. A wrong value leaves the form usable. */
-  isReadable: ComputedRef<boolean>;
-  get(path: SetupPath): unknown;
-  /** How many items or settings the value at `path` has. */
-  count(path: SetupPath): number;
-  /** Undefined removes the setting, and any object or list that this leaves empty. */
-  set(path: SetupPath, value: unknown): void;
-  errorAt(path: SetupPath): string | undefined;
-}
+export const SETUP_DRAFT: InjectionKey<SetupDraft> = Symbol('setup draft');
 
-const DRAFT: InjectionKey<SetupDraft> = Symbol('setup draft');
+const drafts = new WeakMap<Tab, SetupDraft>();
+
+export class SetupDraft {
+  /** Settings that a change of oracle has taken from an expectation, by its buffer. */
+  readonly setAside = new Map<unknown, Record<string, unknown>>();
+  private readonly json: ComputedRef<JsonDocument | undefined> = computed(() =>
+    parse(this.tab.setupFile, this.text),
+  );
+  private readonly settings: ComputedRef<unknown> = computed(
+    () => this.json.value && settingsIn(this.json.value),
+  );
+  /** A field that is emptied and filled again changes the text as it was before, so its setting stays in its place. */
+  private emptied: { path: string; before: string; after: string } | undefined;
+
+  private constructor(private readonly tab: Tab) {}
+
+  static of(tab: Tab): SetupDraft {
+    const draft = drafts.get(tab) ?? new SetupDraft(tab);
+    drafts.set(tab, draft);
+    return draft;
+  }
+
+  /** False while the text is no JSON object. A wrong value leaves the form usable. */
+  get isReadable(): boolean {
+    const { value } = this.settings;
+    return typeof value === 'object' && value !== null && !Array.isArray(value);
+  }
+
+  get(path: SetupPath): unknown {
+    return settingAt(this.settings.value, path);
+  }
+
+  /** Of the settings or the items that the value at `path` has. */
+  keys(path: SetupPath): string[] {
+    const value = this.get(path);
+    return typeof value === 'object' ? Object.keys(value ?? {}) : [];
+  }
+
+  /** Undefined removes the setting, and any object or list that this leaves empty. */
+  set(path: SetupPath, value: unknown): void {
+    if (!this.isReadable || (value === undefined && this.get(path) === undefined)) return;
+    const { text, emptied } = this;
+    const [file, key] = [this.tab.files[this.tab.setupFile], JSON.stringify(path)];
+    const before =
+      value !== undefined && emptied?.path === key && emptied.after === text ? emptied.before : text;
+    const after = withSetting(before, value === undefined ? this.outermostLeftEmpty(path) : path, value);
+    const isField = typeof path.at(-1) === 'string';
+    this.emptied = isField && value === undefined ? { path: key, before, after } : undefined;
+    if (file.isGone) file.reset(undefined);
+    file.edit(after);
+  }
+
+  errorAt(path: SetupPath): string | undefined {
+    const json = this.get(path) === undefined ? undefined : this.json.value;
+    if (!json) return undefined;
+    const [key, value] = [json.placeOf(path, 'key'), json.placeOf(path)];
+    return this.tab.diagnostics
+      .filter(isError)
+      .find(
+        ({ place }) =>
+          place?.file === value.file &&
+          place.offset >= key.offset &&
+          place.offset < value.offset + value.length,
+      )?.message;
+  }
+
+  private get text(): string {
+    return this.tab.documents[this.tab.setupFile].text.replace(/^\s*$/, BLANK_SETUP);
+  }
+
+  private outermostLeftEmpty(path: SetupPath): SetupPath {
+    const parent = path.slice(0, -1);
+    // The setup itself, a pass and a benchmark each mean something even when empty.
+    const matters = parent.length === 0 || typeof parent.at(-1) === 'number' || parent.join() === 'benchmark';
+    return matters || this.keys(parent).length > 1 ? path : this.outermostLeftEmpty(parent);
+  }
+}
 
 function parse(file: string, text: string): JsonDocument | undefined {
   try {
-    return text.trimStart().startsWith('[') ? undefined : new JsonDocument(file, text);
+    return new JsonDocument(file, text);
   } catch {
     return undefined;
   }
 }
 
-/** The setup itself, a pass and a benchmark each mean something even when empty. */
-function matters(path: SetupPath): boolean {
-  return path.length === 0 || typeof path.at(-1) === 'number' || path.join() === 'benchmark';
-}
-
-function textOf({ documents, setupFile }: Tab): string {
-  return documents[setupFile].text.replace(/^\s*$/, BLANK_SETUP);
-}
-
-/** Changes one setting, unless the text is past reading. */
-export function editSetup(tab: Tab, path: SetupPath, value: unknown): void {
-  const text = textOf(tab);
-  if (!parse(tab.setupFile, text)) return;
-  tab.setDocument(tab.setupFile, { text: withSetting(text, path, value) });
-}
-
-export function provideSetupDraft(tab: () => Tab): SetupDraft {
-  const json = computed(() => parse(tab().setupFile, textOf(tab())));
-
-  const draft: SetupDraft = {
-    isReadable: computed(() => typeof json.value?.value === 'object'),
-    get: (path) => json.value?.valueAt(path),
-    count(path) {
-      const value = draft.get(path);
-      return typeof value === 'object' ? Object.keys(value ?? {}).length : 0;
-    },
-    set(path, value) {
-      const parent = path.slice(0, -1);
-      if (value === undefined && draft.get(path) === undefined) return;
-      if (value === undefined && draft.count(parent) === 1 && !matters(parent))
-        return draft.set(parent, undefined);
-      editSetup(tab(), path, value);
-    },
-    errorAt(path) {
-      const field = draft.get(path) === undefined ? undefined : json.value?.placeOf(path);
-      if (!field) return undefined;
-      return tab()
-        .diagnostics.filter(isError)
-        .find(
-          ({ place }) =>
-            place?.file === field.file &&
-            place.offset >= field.offset &&
-            place.offset < field.offset + field.length,
-        )?.message;
-    },
-  };
-  provide(DRAFT, draft);
-  return draft;
-}
-
 export function useSetupDraft(): SetupDraft {
-  const draft = inject(DRAFT);
+  const draft = inject(SETUP_DRAFT);
   if (!draft) throw new Error('A setup field needs a setup form around it');
   return draft;
+}
+
+/**
+ * The names that need a field: those that the kernel has, and those that the setup gives under `path`. One that has
+ * had a field keeps it, so that it does not vanish while it is retyped.
+ */
+export function namesUnder(
+  draft: SetupDraft,
+  path: () => SetupPath,
+  known: () => string[],
+): ComputedRef<string[]> {
+  const given = new Set<string>();
+  return computed(() => {
+    for (const name of draft.keys(path())) given.add(name);
+    return [...new Set([...known(), ...given])];
+  });
 }

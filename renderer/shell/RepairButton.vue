@@ -14,8 +14,8 @@ const directive = computed(
 function add(line: string): void {
   const { tab, problem } = props;
   const faulty = problem.place?.file ?? tab.file;
-  const file = tab.documents[faulty]?.text.includes('@compute') ? faulty : tab.file;
-  tab.setDocument(file, { text: withDirective(tab.documents[file].text, line) });
+  const file = tab.files[faulty]?.text.includes('@compute') ? faulty : tab.file;
+  tab.files[file].edit(withDirective(tab.files[file].text, line));
 }
 </script>
 

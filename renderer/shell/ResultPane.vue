@@ -4,7 +4,7 @@ import { computed, useTemplateRef } from 'vue';
 import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
 import type { BufferRecord } from '@core/record/record';
-import { editSetup } from '../setup/setup-draft';
+import { SetupDraft } from '../setup/setup-draft';
 import { useCatalog } from '../state/catalog';
 import { keysOf, labelOf, mismatchSought, perform } from '../state/commands';
 import { usePrompts } from '../state/prompts';
@@ -62,7 +62,7 @@ async function saveBuffer({ name, layout, texture, before, after = before }: Buf
       :on-find-writer="() => perform('traceWriter')"
       :on-save="saveBuffer"
       :on-export="session.exportFile"
-      @remap="(buffer, mapping) => editSetup(tab, ['buffers', buffer, 'mapping'], mapping)"
+      @remap="(buffer, mapping) => SetupDraft.of(tab).set(['buffers', buffer, 'mapping'], mapping)"
     >
       <span v-if="tab.isStale" class="badge muted">edited since</span>
       <PassStop :tab="tab" />

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { ListRestart, Play } from '@lucide/vue';
-import { useEventListener } from '@vueuse/core';
 import { computed, ref, shallowReactive, watch } from 'vue';
 import type { CatalogCase } from '@core/catalog/suite';
 import { plural } from '@core/wording';
@@ -21,10 +20,6 @@ import FolderTests from './FolderTests.vue';
 const [catalog, overview, runner, tabs] = [useCatalog(), useOverview(), useRunner(), useTabs()];
 const { preferences } = useSession();
 const folders = useFolders();
-
-void folders.refresh();
-// Setups come and go in other programs.
-useEventListener('focus', folders.refresh);
 
 const search = ref('');
 const selected = ref<string[]>([]);

@@ -64,7 +64,7 @@ async function showTrend(run: string): Promise<void> {
         maxlength="200"
         placeholder="Name"
         aria-label="Name of the run"
-        @change="history.mark(draft.id, { name: draft.name })"
+        @input="history.mark(draft.id, { name: draft.name })"
       />
       <textarea
         v-model="draft.note"
@@ -72,7 +72,7 @@ async function showTrend(run: string): Promise<void> {
         maxlength="20000"
         placeholder="Note"
         aria-label="Note on the run"
-        @change="history.mark(draft.id, { note: draft.note })"
+        @input="history.mark(draft.id, { note: draft.note })"
       />
       <small v-if="only.droppedAt" class="muted"
         >The size cap took its outputs and traces on {{ formatMoment(only.droppedAt) }}.</small

@@ -1,18 +1,23 @@
 <script setup lang="ts">
 import { FilePlus, FolderOpen, FolderTree } from '@lucide/vue';
 import { computed, ref } from 'vue';
+import { hasWords } from '@core/search';
 import { useFolders } from '../state/folders';
 import { chooseAndOpen, openPath, openScratch } from '../state/open-files';
 import { useSession } from '../state/session';
 import RowList from '../widgets/RowList.vue';
+import FolderFiles from './FolderFiles.vue';
 
 const [session, folders] = [useSession(), useFolders()];
 const selected = ref<string[]>([]);
+const search = ref('');
 const rows = computed(() =>
-  session.recent.map((path) => {
-    const nameStart = path.search(/[^\\/]*$/);
-    return { key: path, name: path.slice(nameStart), folder: path.slice(0, nameStart) };
-  }),
+  session.recent
+    .filter((path) => hasWords(path, search.value))
+    .map((path) => {
+      const nameStart = path.search(/[^\\/]*$/);
+      return { key: path, name: path.slice(nameStart), folder: path.slice(0, nameStart) };
+    }),
 );
 </script>
 
@@ -23,11 +28,29 @@ const rows = computed(() =>
       <button class="button" @click="folders.chooseAndOpen"><FolderTree /> Folder…</button>
       <button class="button" @click="openScratch()"><FilePlus /> New</button>
     </div>
-    <p v-if="rows.length === 0" class="empty">
-      Open a .wgsl file, or drop one on the window. It is then listed here.
+    <div v-if="folders.all.length > 0" class="toolbar">
+      <input
+        v-model="search"
+        class="field fill"
+        type="search"
+        placeholder="Search"
+        aria-label="Search the files"
+        size="8"
+      />
+    </div>
+    <FolderFiles
+      v-for="folder in folders.all"
+      :key="folder.path"
+      class="folder"
+      :folder="folder"
+      :search="search"
+    />
+    <div v-if="rows.length > 0" class="toolbar muted">Recent</div>
+    <p v-if="session.recent.length + folders.all.length === 0" class="empty">
+      Open a .wgsl file or a folder, or drop a file on the window. It is then listed here.
     </p>
     <RowList
-      v-else
+      v-else-if="rows.length > 0"
       v-slot="{ row }"
       v-model:selected="selected"
       class="fill"
@@ -45,3 +68,10 @@ const rows = computed(() =>
     </RowList>
   </div>
 </template>
+
+<style scoped>
+.folder {
+  flex: 3 1 0;
+  min-height: 0;
+}
+</style>

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { Play, X } from '@lucide/vue';
 import { computed, ref, shallowReactive } from 'vue';
-import { type TestFolder, useFolders } from '../state/folders';
+import { hasWords } from '@core/search';
+import { type OpenFolder, useFolders } from '../state/folders';
 import { useHistory } from '../state/history';
 import { openPath } from '../state/open-files';
 import { useRunner } from '../state/runner';
@@ -16,21 +17,19 @@ import VerdictMark from '../widgets/VerdictMark.vue';
 const ROW_HEIGHT = 24;
 const MOST_ROWS_IN_VIEW = 12;
 
-const props = defineProps<{ folder: TestFolder; search: string }>();
+const props = defineProps<{ folder: OpenFolder; search: string }>();
 
 type TestRow = Row & { label: string; kernel: string; ids: string[] };
 
 const [folders, history, runner] = [useFolders(), useHistory(), useRunner()];
 const selected = ref<string[]>([]);
 const opened = shallowReactive(new Set<string>());
-const title = computed(() => props.folder.path.replace(/^.*[\\/](?=.)/, ''));
 const resultOf = (id: string): ReturnType<typeof folders.latest.get> =>
   folders.latest.get(`${props.folder.path}/${id}`);
 
 const rows = computed(() => {
-  const words = props.search.toLowerCase().split(/\s+/);
   return props.folder.kernels.flatMap(({ name: kernel, ids: all }): TestRow[] => {
-    const ids = all.filter((id) => words.every((word) => id.toLowerCase().includes(word)));
+    const ids = all.filter((id) => hasWords(id, props.search));
     const isOpen = all.includes(kernel) ? undefined : opened.has(kernel);
     const points = ids.map((id) => ({
       key: id,
@@ -64,17 +63,17 @@ async function choose({ key, kernel, isOpen }: TestRow): Promise<void> {
 </script>
 
 <template>
-  <section :aria-label="`Tests in ${title}`">
+  <section :aria-label="`Tests in ${folder.name}`">
     <div class="toolbar">
-      <b class="truncate fill" :title="folder.path">{{ title }}</b>
+      <b class="truncate fill" :title="folder.path">{{ folder.name }}</b>
       <VerdictCounts :counts="countsOf(folder.kernels.flatMap(({ ids }) => ids.map(resultOf)))" />
       <IconButton
         :icon="Play"
-        :label="`Run the tests in ${title}`"
+        :label="`Run the tests in ${folder.name}`"
         :disabled="Boolean(runner.activity) || folder.kernels.length === 0"
-        @click="folders.run(folder.path, title)"
+        @click="folders.run(folder.path, folder.name)"
       />
-      <IconButton :icon="X" :label="`Close ${title}`" @click="folders.close(folder.path)" />
+      <IconButton :icon="X" :label="`Close ${folder.name}`" @click="folders.close(folder.path)" />
     </div>
     <p v-if="folder.kernels.length === 0" class="muted">
       No kernel here has a setup yet. Open one, run it, and Keep as Expected.
@@ -83,7 +82,7 @@ async function choose({ key, kernel, isOpen }: TestRow): Promise<void> {
       v-else-if="rows.length > 0"
       v-slot="{ row }"
       v-model:selected="selected"
-      :label="title"
+      :label="folder.name"
       :rows="rows"
       :row-height="ROW_HEIGHT"
       :style="{ height: `${Math.min(rows.length, MOST_ROWS_IN_VIEW) * ROW_HEIGHT}px` }"

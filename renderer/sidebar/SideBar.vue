@@ -1,4 +1,6 @@
 <script setup lang="ts">
+import { useEventListener } from '@vueuse/core';
+import { useFolders } from '../state/folders';
 import { useSession } from '../state/session';
 import TabStrip from '../widgets/TabStrip.vue';
 import CatalogPanel from './CatalogPanel.vue';
@@ -12,7 +14,11 @@ const TABS = [
   { value: 'history', text: 'History' },
 ] as const;
 
-const { preferences } = useSession();
+const [{ preferences }, folders] = [useSession(), useFolders()];
+
+void folders.refresh();
+// Files come and go in other programs.
+useEventListener('focus', folders.refresh);
 </script>
 
 <template>

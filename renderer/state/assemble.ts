@@ -1,34 +1,47 @@
-import { gatherFiles, type Kernel } from '@core/kernel/kernel';
+import { gatherFiles, type Kernel, type ReadFile } from '@core/kernel/kernel';
 import { parseSetup } from '@core/kernel/setup-file';
-import type { Bytes } from '@core/schema';
+import { refuse } from '@core/problem';
 import { call } from '../host/api';
-import { isEdited, type Tab } from './tab';
+import type { Tab } from './tab';
+import { useTabs } from './tabs';
+import { TextFile } from './text-file';
 
-/** The kernel as it stands in the tab, unsaved edits included. Files that it newly names become documents. */
-export async function assembleKernel(tab: Tab): Promise<Kernel> {
-  const { file, setupFile, documents, path, data } = tab;
-  const read = async (name: string): Promise<Bytes | undefined> => {
-    if (Object.hasOwn(documents, name)) return new TextEncoder().encode(documents[name].text);
-    if (path) return call('readBeside', { kernel: path, name });
-    return Object.hasOwn(data, name) ? data[name] : undefined;
+/** Reads the files of a tab's kernel as the user sees them, in this tab or any other. `keys` hears where each lies. */
+export function readerOf(tab: Tab, keys = new Map<string, string>()): ReadFile {
+  const { files, path, data } = tab;
+  return async (name) => {
+    let file = Object.hasOwn(files, name) ? files[name] : undefined;
+    if (!file && !path) return Object.hasOwn(data, name) ? data[name] : undefined;
+    const key = file?.key ?? (await call('locateBeside', { kernel: path ?? '', name }));
+    keys.set(name, key);
+    file ??= useTabs().fileAt(key);
+    return file ? file.bytes : call('readBeside', { kernel: path ?? '', name });
   };
-  const setup = parseSetup(setupFile, documents[setupFile].text);
+}
+
+/** The kernel as it stands in the tab, unsaved edits included. The sources that it newly names join the tab. */
+export async function assembleKernel(tab: Tab, readSetup = parseSetup): Promise<Kernel> {
+  const { file, setupFile, documents, path } = tab;
+  if (tab.files[file].isGone) refuse(`${file} is gone from disk. Write it back, or use Save As, to run it.`);
+  const keys = new Map<string, string>();
+  const setup = readSetup(setupFile, documents[setupFile].text);
   const kernel = await gatherFiles(
     { file, sources: { [file]: documents[file].text }, setup, data: {} },
-    read,
+    readerOf(tab, keys),
   );
-  if (path) syncDocuments(tab, kernel);
+  if (path && path === tab.path) holdSources(tab, kernel, keys);
   return kernel;
 }
 
-function syncDocuments(tab: Tab, { sources }: Kernel): void {
-  for (const [name, text] of Object.entries(sources)) {
-    if (!Object.hasOwn(tab.documents, name)) tab.setDocument(name, { text, saved: text });
-  }
-  const isNeeded = (name: string): boolean =>
-    Object.hasOwn(sources, name) ||
-    [tab.setupFile, tab.shown].includes(name) ||
-    isEdited(tab.documents[name]);
-  if (Object.keys(tab.documents).every(isNeeded)) return;
-  tab.documents = Object.fromEntries(Object.entries(tab.documents).filter(([name]) => isNeeded(name)));
+function holdSources(tab: Tab, { sources }: Kernel, keys: Map<string, string>): void {
+  const isNeeded = ([name, { isEdited }]: [string, TextFile]): boolean =>
+    keys.has(name) || [tab.file, tab.setupFile, tab.shown].includes(name) || isEdited;
+  const held = Object.entries(tab.files).filter(isNeeded);
+  const added = [...keys].filter(([name]) => Object.hasOwn(sources, name) && !Object.hasOwn(tab.files, name));
+  if (added.length === 0 && held.length === Object.keys(tab.files).length) return;
+  const joining = added.map(([name, key]): [string, TextFile] => [
+    name,
+    useTabs().fileAt(key) ?? new TextFile(key, { text: sources[name], saved: sources[name] }),
+  ]);
+  tab.files = Object.fromEntries([...held, ...joining]);
 }

@@ -1,6 +1,7 @@
 import { until, useDebounceFn } from '@vueuse/core';
 import { watch } from 'vue';
 import type { Kernel } from '@core/kernel/kernel';
+import { soundPartOf } from '@core/kernel/setup-file';
 import { isError, problemsOf } from '@core/problem';
 import { assembleKernel } from './assemble';
 import { coalesce } from './coalesce';
@@ -78,6 +79,13 @@ async function diagnose(tab: Tab): Promise<Kernel | undefined> {
     return kernel;
   } catch (error) {
     tab.diagnostics = problemsOf(error);
+    tab.outline ??= await outlineDespiteSetup(tab).catch(() => undefined);
     return undefined;
   }
+}
+
+/** So that the form has its fields while one of them is wrong. */
+async function outlineDespiteSetup(tab: Tab): Promise<Tab['outline']> {
+  const kernel = await assembleKernel(tab, soundPartOf);
+  return (await engines.checking.use((engine) => engine.diagnose(kernel, useSession().device))).outline;
 }

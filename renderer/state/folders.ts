@@ -12,14 +12,22 @@ import { useRunner } from './runner';
 import { engines, launch, useSession } from './session';
 import { useTabs } from './tabs';
 
-export interface TestFolder {
+export interface OpenFolder {
   path: string;
+  name: string;
   /** By their paths from the folder, each with the ids of its tests. */
   kernels: { name: string; ids: string[] }[];
+  /** Every WGSL file, by its path from the folder. */
+  shaders: string[];
 }
 
+/** Of the files as the user sees them, unsaved edits included. */
 function testsOf(folder: string, kernel: string): Promise<FileTest[]> {
-  return fileTestsOf(kernel, (name) => call('readInFolder', { folder, kernel, name }));
+  const edited = useTabs().files.filter(({ isEdited }) => isEdited);
+  return fileTestsOf(kernel, async (name) => {
+    const key = edited.length > 0 && (await call('locateInFolder', { folder, kernel, name }));
+    return edited.find((file) => file.key === key)?.bytes ?? call('readInFolder', { folder, kernel, name });
+  });
 }
 
 export const useFolders = defineStore('folders', () => {
@@ -30,20 +38,21 @@ export const useFolders = defineStore('folders', () => {
     usePrompts(),
     useTabs(),
   ];
-  const all = shallowRef<TestFolder[]>([]);
+  const all = shallowRef<OpenFolder[]>([]);
   /** By the folder's path and the test's id, with a slash between. */
   const latest = shallowReactive(new Map<string, CaseSummary & { run: string; position: number }>());
 
-  async function read(path: string): Promise<TestFolder> {
-    const names = await call('listTestedKernels', { folder: path }).catch((error: unknown) => {
+  async function read(path: string): Promise<OpenFolder> {
+    const listings = [call('listTestedKernels', { folder: path }), call('listShaders', { folder: path })];
+    const [names, shaders] = await Promise.all(listings).catch((error: unknown) => {
       prompts.complain(error);
-      return [];
+      return [[], []];
     });
     const kernels = names.map(async (name) => ({
       name,
       ids: (await testsOf(path, name)).map(({ id }) => id),
     }));
-    return { path, kernels: await Promise.all(kernels) };
+    return { path, name: path.replace(/^.*[\\/](?=.)/, ''), kernels: await Promise.all(kernels), shaders };
   }
 
   async function refresh(): Promise<void> {
@@ -59,8 +68,9 @@ export const useFolders = defineStore('folders', () => {
   /** False if `path` is no folder. */
   async function open(path: string): Promise<boolean> {
     if (!(await call('openFolder', { path }))) return false;
-    session.preferences.sidebar = 'catalog';
     await noteChange();
+    const hasTests = all.value.some((folder) => folder.path === path && folder.kernels.length > 0);
+    session.preferences.sidebar = hasTests ? 'catalog' : 'files';
     return true;
   }
 
@@ -76,7 +86,6 @@ export const useFolders = defineStore('folders', () => {
     await noteChange();
   }
 
-  /** Runs the files as they are on disk. */
   async function run(folder: string, title: string): Promise<void> {
     await refresh();
     const kernels = all.value.find(({ path }) => path === folder)?.kernels ?? [];

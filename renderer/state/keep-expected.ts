@@ -1,9 +1,11 @@
 import { refuse } from '@core/problem';
 import { keepAsExpected } from '@core/judge/keep-expected';
 import { call } from '../host/api';
-import { editSetup } from '../setup/setup-draft';
+import { SetupDraft } from '../setup/setup-draft';
+import { useFolders } from './folders';
 import { usePrompts } from './prompts';
 import { save } from './save-files';
+import { useSession } from './session';
 import type { Tab } from './tab';
 
 /** Makes the output that is shown the one that the setup expects, and saves the kernel as a test. */
@@ -19,6 +21,10 @@ export async function keepExpected(tab: Tab): Promise<void> {
   if (!(await save(tab)) || !tab.path) return;
   for (const [name, bytes] of Object.entries(files))
     await call('writeExpected', { kernel: tab.path, name, bytes });
-  editSetup(tab, ['expect'], expect);
-  if (await save(tab)) prompts.tell({ text: `${tab.setupFile} now expects ${what}.` });
+  SetupDraft.of(tab).set(['expect'], expect);
+  if (!(await save(tab))) return;
+  prompts.tell({ text: `${tab.setupFile} now expects ${what}.` });
+  // That is where the tests of a folder are listed.
+  if (useFolders().all.some(({ path }) => tab.path?.startsWith(path)))
+    useSession().preferences.sidebar = 'catalog';
 }

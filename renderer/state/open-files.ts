@@ -11,8 +11,9 @@ import { useFolders } from './folders';
 import { usePrompts } from './prompts';
 import { EXPORT_SUFFIX, importRuns } from './run-files';
 import { launch, useSession } from './session';
-import { isEdited, Tab } from './tab';
+import { Tab } from './tab';
 import { useTabs } from './tabs';
+import { TextFile } from './text-file';
 
 export async function readText(kernel: string, name: string): Promise<string | undefined> {
   const bytes = await call('readBeside', { kernel, name });
@@ -20,25 +21,45 @@ export async function readText(kernel: string, name: string): Promise<string | u
 }
 
 /** Lets the window reach the kernel's folder. */
-export async function admit(requested: string): Promise<{ path: string; file: string }> {
-  const { recent, ...kernel } = await call('openKernel', { path: requested });
-  useSession().recent = recent;
+export async function admit(
+  requested: string,
+  { isQuiet = false } = {},
+): Promise<{ path: string; file: string }> {
+  const session = useSession();
+  const { recent, ...kernel } = await call('openKernel', {
+    path: requested,
+    window: session.window,
+    isQuiet,
+  });
+  session.recent = recent;
   return kernel;
+}
+
+export function release(path: string): Promise<void> {
+  return call('closeKernel', { path, window: useSession().window });
 }
 
 export async function openPath(requested: string): Promise<void> {
   if (!isShaderFile(requested) && (await useFolders().open(requested))) return;
   const tabs = useTabs();
   const { path, file } = await admit(requested);
-  const [text, setup] = await Promise.all([readText(path, file), readText(path, setupFileOf(file))]);
+  const read = async (name: string): Promise<{ name: string; key: string; saved: string | undefined }> => ({
+    name,
+    key: await call('locateBeside', { kernel: path, name }),
+    saved: await readText(path, name),
+  });
+  const found = await Promise.all([file, setupFileOf(file)].map(read));
   const existing = tabs.all.find((tab) => tab.path === path);
   if (existing) return tabs.activate(existing);
-  if (text === undefined) refuse(`${path} was not found.`);
-  const documents = {
-    [file]: { text, saved: text },
-    [setupFileOf(file)]: { text: setup ?? '', saved: setup },
-  };
-  tabs.open(new Tab({ origin: { kind: 'file', path }, file, documents }));
+  if (found[0].saved === undefined) refuse(`${path} was not found.`);
+  const tab = new Tab({ origin: { kind: 'file', path }, file, documents: {} });
+  tab.files = Object.fromEntries(
+    found.map(({ name, key, saved }) => [
+      name,
+      tabs.fileAt(key) ?? new TextFile(key, { text: saved ?? '', saved }),
+    ]),
+  );
+  tabs.open(tab);
 }
 
 export async function chooseAndOpen(): Promise<void> {
@@ -66,21 +87,21 @@ export async function openDropped(file: File): Promise<void> {
   });
 }
 
-/** Takes in what another program wrote. Unsaved edits are never dropped unasked. */
-export async function followDisk(tab: Tab, name: string): Promise<void> {
-  if (!tab.path) return;
-  if (!Object.hasOwn(tab.documents, name)) return void tab.outsideChanges++;
-  const onDisk = await readText(tab.path, name);
-  const document = tab.documents[name];
-  if (onDisk === document.saved) return;
-  // The text of a deleted file stays, as unsaved.
-  if (onDisk === undefined || onDisk === document.text) tab.setDocument(name, { saved: onDisk });
-  else if (isEdited(document)) tab.conflicts = [...new Set([...tab.conflicts, name])];
-  else tab.setDocument(name, { text: onDisk, saved: onDisk });
+export async function followDisk({ path, files }: Tab, name: string): Promise<void> {
+  if (path) files[name].follow(await readText(path, name));
 }
 
-export async function settleConflict(tab: Tab, name: string, keep: 'mine' | 'theirs'): Promise<void> {
-  const saved = tab.path && (await readText(tab.path, name));
-  tab.setDocument(name, keep === 'theirs' && saved !== undefined ? { text: saved, saved } : { saved });
-  tab.conflicts = tab.conflicts.filter((other) => other !== name);
+export async function reload({ path, files }: Tab, name: string): Promise<void> {
+  if (path) files[name].reset(await readText(path, name));
+}
+
+export async function keepMine({ path, files }: Tab, name: string): Promise<void> {
+  if (path) files[name].rebase(await readText(path, name));
+}
+
+/** Lets go of an include or a setup that is gone from disk. */
+export function forgetFile(tab: Tab, name: string): void {
+  const { [name]: file, ...others } = tab.files;
+  if (name === tab.setupFile) file.reset(undefined);
+  else Object.assign(tab, { files: others, shown: tab.shown === name ? tab.file : tab.shown });
 }

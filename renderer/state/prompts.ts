@@ -27,6 +27,7 @@ export const usePrompts = defineStore('prompts', () => {
 
   /** An error stays until it is dismissed. */
   function tell(notice: Notice): void {
+    if (notice.isError && !notice.action && notices.value.some(({ text }) => text === notice.text)) return;
     notices.value = [...notices.value.filter(({ text }) => text !== notice.text), notice];
     if (!notice.isError) setTimeout(() => dismiss(notice), NOTE_MILLISECONDS);
   }

@@ -1,75 +1,147 @@
-import { setupFileOf } from '@core/kernel/setup-file';
+import { sameBytes } from '@core/data/scalars';
+import { gatherFiles } from '@core/kernel/kernel';
+import { parseSetup, setupFileOf } from '@core/kernel/setup-file';
+import { testVariantsOf } from '@core/kernel/test-matrix';
 import { refuse } from '@core/problem';
+import type { Bytes } from '@core/schema';
 import { call } from '../host/api';
+import { readerOf } from './assemble';
 import { useFolders } from './folders';
-import { admit, readText } from './open-files';
+import { admit, followDisk, readText, release, reload } from './open-files';
 import { usePrompts } from './prompts';
 import { launch } from './session';
 import type { Tab } from './tab';
 import { useTabs } from './tabs';
+import { TextFile } from './text-file';
 
 /** These all return whether everything was saved. */
-export async function save(tab: Tab): Promise<boolean> {
-  const { path } = tab;
-  if (!path) return saveAs(tab);
-  for (const name of tab.editedFiles) {
-    const { text, saved } = tab.documents[name];
-    if (!(await write(path, name, text, saved))) return false;
-    tab.setDocument(name, { saved: text });
-    tab.conflicts = tab.conflicts.filter((other) => other !== name);
-    if (name === tab.setupFile) void useFolders().refresh();
+export async function save(tab: Tab, names: string[] = tab.editedFiles): Promise<boolean> {
+  if (!tab.path) return saveAs(tab);
+  for (const name of names) {
+    // A file may have gone so lately that no word of it has come.
+    await followDisk(tab, name);
+    const cause = 'It has been deleted or renamed on disk.';
+    if (tab.files[name].isGone && !(await usePrompts().ask(`Write ${name} back?`, cause, 'Write It Back')))
+      return false;
+    if (!(await write(tab, name))) return false;
   }
   return true;
 }
 
-/** Writes the kernel with its setup and the sources that it imports. */
-export async function saveAs(tab: Tab): Promise<boolean> {
-  const prompts = usePrompts();
-  const target = launch.nativeDialogs
-    ? await call('chooseKernelTarget', { name: tab.file })
-    : await prompts.show({ kind: 'file', name: tab.file });
-  if (!target) return false;
-  const { path, file } = await admit(target);
-  if (path === tab.path) return save(tab);
-  if (useTabs().all.some((other) => other.path === path))
-    refuse(`${file} is open in another tab. Close it first.`);
-  if (file !== tab.file && Object.hasOwn(tab.documents, file))
-    refuse(`${tab.file} needs another file called ${file}. Choose another name.`);
-
-  const { [tab.file]: main, [tab.setupFile]: setup, ...others } = tab.documents;
-  // A pass may name the main file.
-  const setupText = setup.text.replaceAll(JSON.stringify(tab.file), () => JSON.stringify(file));
-  const texts = Object.entries({ [file]: main, ...others, [setupFileOf(file)]: { text: setupText } });
-  const documents: Tab['documents'] = {};
-  for (const [name, { text }] of texts) {
-    const onDisk = await readText(path, name);
-    const isAbsent = name !== file && text === '' && onDisk === undefined;
-    // A native dialog has already asked about replacing the file that was chosen.
-    const base = name === file && launch.nativeDialogs ? onDisk : undefined;
-    if (!isAbsent && !(await write(path, name, text, base))) return false;
-    documents[name] = { text, saved: isAbsent ? undefined : text };
+/** Asks before it writes over text that the window has not seen. */
+export async function write(tab: Tab, name: string, base = tab.files[name].saved): Promise<boolean> {
+  const [kernel, file] = [tab.path ?? '', tab.files[name]];
+  const { text } = file;
+  if ((await call('writeBeside', { kernel, name, text, base })) === 'saved') {
+    file.rebase(text);
+    void useFolders().refresh();
+    return true;
   }
-
-  if (tab.path) await call('closeKernel', { path: tab.path });
-  Object.assign(tab, { origin: { kind: 'file', path }, file, shown: file, documents, conflicts: [] });
-  return true;
-}
-
-export async function close(tab: Tab): Promise<void> {
-  if (tab.isEdited) {
-    const text = `${tab.editedFiles.join(' and ')}: the edits are not saved.`;
-    const choice = await usePrompts().ask(`Close ${tab.file}?`, text, 'Save', 'Discard');
-    if (!choice || (choice === 'Save' && !(await save(tab)))) return;
-  }
-  useTabs().remove(tab);
-  if (tab.path) await call('closeKernel', { path: tab.path });
-}
-
-async function write(kernel: string, name: string, text: string, base: string | undefined): Promise<boolean> {
-  if ((await call('writeBeside', { kernel, name, text, base })) === 'saved') return true;
   const onDisk = await readText(kernel, name);
   const cause =
     base === undefined ? 'A file of that name exists, with other text.' : 'Another program has changed it.';
   const choice = await usePrompts().ask(`Overwrite ${name}?`, cause, 'Overwrite');
-  return choice !== undefined && write(kernel, name, text, onDisk);
+  return choice !== undefined && write(tab, name, onDisk);
+}
+
+/** Writes the kernel with its setup, its other sources and its data, or else nothing. */
+export async function saveAs(tab: Tab): Promise<boolean> {
+  const tabs = useTabs();
+  const target = launch.nativeDialogs
+    ? await call('chooseKernelTarget', { name: tab.file })
+    : await usePrompts().show({ kind: 'file', name: tab.file });
+  if (!target) return false;
+  const { path, file } = await admit(target, { isQuiet: true });
+  if (path === tab.path) return save(tab, [...new Set([tab.file, ...tab.editedFiles])]);
+  if (tabs.all.some((other) => other.path === path))
+    refuse(`${file} is open in another tab. Close it first.`);
+
+  const former = tab.path;
+  try {
+    const { texts, data } = await contentsOf(tab, file);
+    const written = Object.entries(texts).filter(([name, text]) => text !== '' || name !== setupFileOf(file));
+    const files = { ...data, ...Object.fromEntries(written.map(([name, text]) => [name, encode(text)])) };
+    if (!(await writeAll(path, file, files))) return false;
+    await moveTab(tab, path, file, texts);
+    void useFolders().refresh();
+    return true;
+  } finally {
+    const left = tab.path === path ? former : path;
+    if (left) await release(left);
+  }
+}
+
+const encode = (text: string): Bytes => new TextEncoder().encode(text);
+
+/** All that the kernel reads, at any value of its sweep, with its main file called `file`. */
+async function contentsOf(
+  tab: Tab,
+  file: string,
+): Promise<{ texts: Record<string, string>; data: Record<string, Bytes> }> {
+  const setupText = tab.documents[tab.setupFile].text;
+  const [setup, read] = [parseSetup(tab.setupFile, setupText), readerOf(tab)];
+  const present = tab.sourceFiles.filter((name) => name === tab.file || !tab.files[name].isGone);
+  const sources = Object.fromEntries(present.map((name) => [name, tab.files[name].text]));
+  let kernel = await gatherFiles({ file: tab.file, sources, setup, data: {} }, read);
+  for (const variant of testVariantsOf(setup))
+    kernel = await gatherFiles({ ...kernel, setup: variant.setup }, read);
+
+  const { [tab.file]: main, ...others } = kernel.sources;
+  if (Object.hasOwn(others, file))
+    refuse(`${tab.file} needs another file called ${file}. Choose another name.`);
+  // A pass may name the main file.
+  const renamed = setupText.replaceAll(JSON.stringify(tab.file), () => JSON.stringify(file));
+  return { texts: { [file]: main, [setupFileOf(file)]: renamed, ...others }, data: kernel.data };
+}
+
+/** Asks once, about every file that it would replace, before it writes any. */
+async function writeAll(kernel: string, file: string, files: Record<string, Bytes>): Promise<boolean> {
+  const [changed, replaced] = [{} as Record<string, Bytes>, [] as string[]];
+  // Another kernel's setup under the new name would pass for this one's.
+  for (const [name, bytes] of Object.entries({ [setupFileOf(file)]: encode(''), ...files })) {
+    const onDisk = await call('readBeside', { kernel, name }).catch((error: Error) =>
+      refuse(`Nothing was saved. ${error.message}`),
+    );
+    if (onDisk ? sameBytes(onDisk, bytes) : !Object.hasOwn(files, name)) continue;
+    changed[name] = bytes;
+    // A native dialog has already asked about the file that was chosen.
+    if (onDisk && !(name === file && launch.nativeDialogs)) replaced.push(name);
+  }
+  if (replaced.length > 0) {
+    const cause = `${replaced.length > 1 ? 'Files of these names exist' : 'A file of that name exists'}, with other contents.`;
+    if (!(await usePrompts().ask(`Overwrite ${replaced.join(', ')}?`, cause, 'Overwrite'))) return false;
+  }
+  await call('writeAllBeside', { kernel, files: changed });
+  return true;
+}
+
+/** The files that the tab leaves keep their edits for any other tab that shows them. */
+async function moveTab(tab: Tab, path: string, file: string, texts: Record<string, string>): Promise<void> {
+  const names = Object.keys(texts);
+  const keys = await Promise.all(names.map((name) => call('locateBeside', { kernel: path, name })));
+  const formerNames = { [file]: tab.file, [setupFileOf(file)]: tab.setupFile };
+  const files = names.map((name, index): [string, TextFile] => {
+    const { breakpoints } = tab.files[formerNames[name] ?? name]?.state ?? {};
+    const text = texts[name];
+    return [name, useTabs().fileAt(keys[index]) ?? new TextFile(keys[index], { text, breakpoints })];
+  });
+  Object.assign(tab, { origin: { kind: 'file', path }, file, shown: file, files: Object.fromEntries(files) });
+  await admit(path);
+  for (const name of names) await followDisk(tab, name);
+}
+
+/** Asks about the edits to its own two files, and about those that no other tab would go on showing. */
+export async function close(tab: Tab): Promise<void> {
+  const tabs = useTabs();
+  const isElsewhere = (name: string): boolean =>
+    tabs.all.some((other) => other !== tab && Object.values(other.files).includes(tab.files[name]));
+  const unsaved = tab.editedFiles.filter((name) => name === tab.file || !isElsewhere(name));
+  if (unsaved.length > 0) {
+    const text = `${unsaved.join(' and ')}: the edits are not saved.`;
+    const choice = await usePrompts().ask(`Close ${tab.file}?`, text, 'Save', 'Discard');
+    if (!choice || (choice === 'Save' && !(await save(tab, unsaved)))) return;
+    if (choice === 'Discard') for (const name of unsaved.filter(isElsewhere)) await reload(tab, name);
+  }
+  tabs.remove(tab);
+  if (tab.path) await release(tab.path);
 }

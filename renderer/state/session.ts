@@ -62,6 +62,8 @@ export const useSession = defineStore('session', () => {
   }
 
   return {
+    /** Tells this window from others on its host. */
+    window: crypto.randomUUID(),
     preferences,
     recent,
     adapter,

@@ -1,15 +1,14 @@
 // Brings the window to where the user left it, and listens to the host from then on.
 import type { AppEvent } from '@main/api/contract';
-import type { TabState } from '@main/api/workspace-state';
 import { bridge, call } from '../host/api';
+import { warnOfLostHost } from './lost-host';
 import { useCatalog } from './catalog';
 import { perform } from './commands';
 import { diagnoseAsYouType } from './diagnosing';
-import { useHistory } from './history';
 import { followDisk, openPath } from './open-files';
 import { usePrompts } from './prompts';
+import { restoreTabs } from './restore-tabs';
 import { launch, useSession } from './session';
-import { Tab } from './tab';
 import { useTabs } from './tabs';
 
 const FIRST_CASE = 'convergence/nested-branches?scenario=2';
@@ -19,10 +18,7 @@ export async function start(): Promise<void> {
   const isFirstLaunch = !launch.preferences;
   bridge.listen((event) => void handle(event).catch(complain));
 
-  const { tabOrder } = session.preferences;
-  const states = launch.tabs.toSorted((a, b) => tabOrder.indexOf(a.id) - tabOrder.indexOf(b.id));
-  await Promise.all(states.map((state) => restore(state).catch(complain)));
-  if (!tabs.active) tabs.activate(tabs.all.at(-1));
+  await restoreTabs(launch.tabs);
   diagnoseAsYouType();
   for (const path of launch.requested) await openPath(path).catch(complain);
 
@@ -30,22 +26,6 @@ export async function start(): Promise<void> {
   await catalog.recall();
   const first = catalog.byId.get(FIRST_CASE);
   if (isFirstLaunch && first && tabs.all.length === 0) await catalog.open(first);
-}
-
-async function restore(state: TabState): Promise<void> {
-  const tab = new Tab(state);
-  useTabs().add(tab);
-  const kept = tab.lastRun ?? (tab.origin.kind === 'run' ? tab.origin : undefined);
-  // The run may have been deleted since.
-  const stored =
-    kept &&
-    (await useHistory()
-      .readCase(kept.run, kept.position)
-      .catch(() => undefined));
-  if (stored) tab.restore(stored, { run: kept.run, position: kept.position, ...tab.lastRun });
-  if (!tab.path) return;
-  await call('openKernel', { path: tab.path });
-  for (const name of Object.keys(tab.documents)) await followDisk(tab, name);
 }
 
 async function handle(event: AppEvent): Promise<void> {
@@ -56,8 +36,13 @@ async function handle(event: AppEvent): Promise<void> {
       return openPath(event.path);
     case 'file-changed': {
       const tab = useTabs().all.find(({ path }) => path === event.kernel);
-      return tab && followDisk(tab, event.name);
+      if (!tab) return;
+      return Object.hasOwn(tab.files, event.name) ? followDisk(tab, event.name) : void tab.outsideChanges++;
     }
+    case 'tab-dropped':
+      return useTabs().noteDropped(event.revision);
+    case 'host-gone':
+      return warnOfLostHost();
     case 'gpu-process-gone':
       return usePrompts().tell({
         text: `The GPU process has stopped (${event.reason}). The next run asks for a new device; if there is none, relaunch.`,

@@ -6,13 +6,18 @@ import { locateInSetup, setupFileOf } from '@core/kernel/setup-file';
 import type { Place, Problem } from '@core/problem';
 import type { CaseResult, Output, RunHeader } from '@core/record/record';
 import type { Trace, TraceRequest } from '@core/trace/format';
-import type { DocumentState, Origin, TabState } from '@main/api/workspace-state';
+import type { Origin, TabState } from '@main/api/workspace-state';
 import { cursorIn } from '../debugger/cursor';
-import type { Line } from '../debugger/debugging';
 import type { Outline } from '../engine/outline';
 import { type Selection, selectionIn, selectionOfLane } from '../views/output/selection';
+import { TextFile } from './text-file';
 
-type Documents = TabState['documents'];
+type Documents = Record<string, { text: string }>;
+
+export interface Line {
+  file: string;
+  line: number;
+}
 
 export interface Outcome {
   header: RunHeader;
@@ -30,7 +35,8 @@ export class Tab {
   readonly id: string;
   origin: Origin;
   file: string;
-  documents: Documents;
+  /** The sources and the setup, by their names in the kernel's folder. */
+  files: Record<string, TextFile>;
   lastRun: TabState['lastRun'];
 
   /** The document in the editor. */
@@ -40,10 +46,8 @@ export class Tab {
   sought: Place | undefined = undefined;
   /** The data files of a kernel that has no folder. */
   data: DataFiles = {};
-  /** Counts the changes to files that it reads and that are not among its documents. */
+  /** Counts the changes to files that it reads and that are not among `files`. */
   outsideChanges = 0;
-  /** Documents that have unsaved edits and were also changed on disk. */
-  conflicts: string[] = [];
   diagnostics: Problem[] = [];
   outline: Outline | undefined = undefined;
   outcome: Outcome | undefined = undefined;
@@ -55,7 +59,6 @@ export class Tab {
   tracing: TraceRequest | undefined = undefined;
   /** The debugger's row in the trace. Its invocation is that of the selection. */
   step: number | undefined = undefined;
-  breakpoints: Line[] = [];
   caretLine = 1;
 
   constructor({
@@ -68,7 +71,10 @@ export class Tab {
     this.id = id;
     this.origin = origin;
     this.file = this.shown = file;
-    this.documents = { ...documents, [setupFileOf(file)]: documents[setupFileOf(file)] ?? { text: '' } };
+    const states = Object.entries({ [setupFileOf(file)]: { text: '' }, ...documents });
+    this.files = Object.fromEntries(
+      states.map(([name, state]) => [name, new TextFile(`${id}/${name}`, state)]),
+    );
     this.lastRun = lastRun;
     return shallowReactive(this);
   }
@@ -81,8 +87,23 @@ export class Tab {
   }
 
   get state(): TabState {
-    const { id, origin, file, documents, lastRun } = this;
+    const { id, origin, file, files, lastRun } = this;
+    const documents = Object.fromEntries(Object.entries(files).map(([name, { state }]) => [name, state]));
     return { id, origin, file, documents, lastRun };
+  }
+
+  /** The texts that a run would read now. */
+  get documents(): Documents {
+    const texts = Object.entries(this.files).map(
+      ([name, { text, isGone }]) => [name, { text: isGone ? '' : text }] as const,
+    );
+    return Object.fromEntries(texts);
+  }
+
+  get breakpoints(): Line[] {
+    return Object.entries(this.files).flatMap(([file, { breakpoints }]) =>
+      breakpoints.map((line) => ({ file, line })),
+    );
   }
 
   get path(): string | undefined {
@@ -103,13 +124,11 @@ export class Tab {
   }
 
   get sourceFiles(): string[] {
-    return [...new Set([this.file, ...Object.keys(this.documents)])].filter(
-      (name) => name !== this.setupFile,
-    );
+    return [...new Set([this.file, ...Object.keys(this.files)])].filter((name) => name !== this.setupFile);
   }
 
   get editedFiles(): string[] {
-    return Object.keys(this.documents).filter((name) => isEdited(this.documents[name]));
+    return Object.keys(this.files).filter((name) => this.files[name].isEdited);
   }
 
   get isEdited(): boolean {
@@ -118,7 +137,7 @@ export class Tab {
 
   /** Whether a text has changed since the run that is shown. */
   get isStale(): boolean {
-    return Object.keys(this.documents).some((name) => this.hasChangedSinceRun(name));
+    return Object.keys(this.files).some((name) => this.hasChangedSinceRun(name));
   }
 
   /** The compiler's word on the present text, and the last run's on whatever has not changed since. */
@@ -131,10 +150,6 @@ export class Tab {
         (problem.place ? !this.hasChangedSinceRun(problem.place.file) : problem.cell || !this.isStale),
     );
     return [...this.diagnostics, ...ofRun];
-  }
-
-  setDocument(name: string, change: Partial<DocumentState>): void {
-    this.documents = { ...this.documents, [name]: { ...this.documents[name], ...change } };
   }
 
   /** Shows a run, and lands on its first wrong value unless the selected one is still wrong. */
@@ -184,7 +199,7 @@ export class Tab {
   }
 
   goTo(place: Place): void {
-    if (!Object.hasOwn(this.documents, place.file)) return;
+    if (!Object.hasOwn(this.files, place.file)) return;
     this.shown = place.file;
     this.showsSetupAsForm &&= place.file !== this.setupFile;
     this.sought = place;
@@ -199,8 +214,4 @@ export class Tab {
     const ran = this.outcome?.documents[name];
     return ran !== undefined && ran.text !== this.documents[name]?.text;
   }
-}
-
-export function isEdited({ text, saved = '' }: DocumentState): boolean {
-  return text !== saved;
 }

@@ -1,34 +1,34 @@
 import { defineStore } from 'pinia';
-import { computed, type EffectScope, effectScope, onScopeDispose, shallowRef, watch } from 'vue';
-import { call } from '../host/api';
-import { coalesce } from './coalesce';
+import { computed, effectScope, shallowRef, watch } from 'vue';
+import { usePrompts } from './prompts';
 import { useSession } from './session';
 import type { Tab } from './tab';
+import { TabKeeper } from './tab-keeper';
+import type { TextFile } from './text-file';
 
-/** The open tabs. Each is written to the workspace as it changes, so unsaved text outlives the window. */
+/** The open tabs, and through them the open files. */
 export const useTabs = defineStore('tabs', () => {
-  const { preferences } = useSession();
+  const [{ preferences }, { complain }] = [useSession(), usePrompts()];
   const all = shallowRef<Tab[]>([]);
   const active = computed(() => all.value.find(({ id }) => id === preferences.activeTab));
-  const scopes = new Map<Tab, EffectScope>();
+  const files = computed(() => [...new Set(all.value.flatMap((tab) => Object.values(tab.files)))]);
+  const keepers = new Map<Tab, TabKeeper>();
+  /** Not that of the component which happened to open a tab. */
+  const scope = effectScope();
 
   watch(all, (tabs) => (preferences.tabOrder = tabs.map(({ id }) => id)));
+
+  function fileAt(key: string): TextFile | undefined {
+    return files.value.find((file) => file.key === key);
+  }
 
   function activate(tab: Tab | undefined): void {
     preferences.activeTab = tab?.id;
   }
 
-  function add(tab: Tab, position: number = all.value.length): void {
-    const keep = coalesce(() =>
-      scopes.has(tab) ? call('saveTab', tab.state) : call('forgetTab', { id: tab.id }),
-    );
-    // Not tied to the component that happened to open the tab.
-    const scope = effectScope(true);
-    scopes.set(tab, scope);
-    scope.run(() => {
-      watch(() => tab.state, keep, { immediate: true });
-      onScopeDispose(() => void keep());
-    });
+  /** A `revision` says that the workspace has it already. */
+  function add(tab: Tab, { position = all.value.length, revision }: Placing = {}): void {
+    scope.run(() => keepers.set(tab, new TabKeeper(tab, revision, complain)));
     all.value = all.value.toSpliced(position, 0, tab);
   }
 
@@ -41,15 +41,15 @@ export const useTabs = defineStore('tabs', () => {
   function preview(tab: Tab): void {
     const position = all.value.findIndex((other) => 'caseId' in other.origin && !other.isEdited);
     if (position >= 0) remove(all.value[position]);
-    add(tab, position >= 0 ? position : undefined);
+    add(tab, position >= 0 ? { position } : {});
     activate(tab);
   }
 
   function remove(tab: Tab): void {
     const position = all.value.indexOf(tab);
     const wasActive = tab === active.value;
-    scopes.get(tab)?.stop();
-    scopes.delete(tab);
+    void keepers.get(tab)?.forget();
+    keepers.delete(tab);
     all.value = all.value.filter((other) => other !== tab);
     if (wasActive) activate(all.value[position] ?? all.value.at(-1));
   }
@@ -59,5 +59,19 @@ export const useTabs = defineStore('tabs', () => {
     activate(all.value.at((position + direction) % all.value.length));
   }
 
-  return { all, active, activate, add, open, preview, remove, step };
+  /** Resolves once the workspace has every tab as it now stands. */
+  async function keepAll(): Promise<void> {
+    await Promise.all([...keepers.values()].map((keeper) => keeper.keep()));
+  }
+
+  async function noteDropped(revision: string): Promise<void> {
+    await Promise.all([...keepers.values()].map((keeper) => keeper.noteDropped(revision)));
+  }
+
+  return { all, active, files, fileAt, activate, add, open, preview, remove, step, keepAll, noteDropped };
 });
+
+interface Placing {
+  position?: number;
+  revision?: string;
+}

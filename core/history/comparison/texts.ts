@@ -46,6 +46,27 @@ export function diffLines({ before, after }: TextPair): DiffLine[] {
   );
 }
 
+/** Where these lines of `before` are in `after`. One that was changed keeps its rank among those that replace it. */
+export function followLines(before: string, after: string, lines: number[]): number[] {
+  const current = after.split(LINE_BREAK);
+  const moved: number[] = [];
+  let [removed, added] = [0, [] as number[]];
+  const settle = (next: number): void => {
+    for (let rank = 0; rank < removed; rank++) moved.push(added.at(rank) ?? added.at(-1) ?? next);
+    [removed, added] = [0, []];
+  };
+  for (const { sign, line } of align(before.split(LINE_BREAK), current)) {
+    if (sign === '-') removed++;
+    else if (sign === '+') added.push(line);
+    else {
+      settle(line);
+      moved.push(line);
+    }
+  }
+  settle(current.length);
+  return lines.map((line) => moved[line - 1] ?? current.length);
+}
+
 /** By a longest common subsequence. */
 function align(old: string[], current: string[]): DiffLine[] {
   const shorter = Math.min(old.length, current.length);

@@ -19,8 +19,14 @@ export interface Framing {
 const NOT_FINITE: Colour = [255, 0, 255];
 
 /** That of its rows, or else of the dispatch, or else of a square. */
-export function naturalWidthOf({ series: { dimensions, count }, pass, buffer }: BufferReading): number {
+export function naturalWidthOf({
+  series: { dimensions, count },
+  pass,
+  buffer,
+  mapping,
+}: BufferReading): number {
   if (buffer.texture || dimensions.length > 1) return dimensions[dimensions.length - 1];
+  if (mapping.width) return mapping.width;
   const [width, height] = globalSizeOf(pass);
   return height > 1 && width > 0 && count % width === 0 ? width : Math.ceil(Math.sqrt(count));
 }

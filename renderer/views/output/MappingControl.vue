@@ -1,7 +1,13 @@
 <script setup lang="ts">
-import { describeMapping, type DispatchShape, type ElementMapping } from '@core/trace/invocations';
+import { computed } from 'vue';
+import {
+  describeMapping,
+  type DispatchShape,
+  type ElementMapping,
+  globalSizeOf,
+} from '@core/trace/invocations';
 
-defineProps<{ shape: DispatchShape }>();
+const props = defineProps<{ shape: DispatchShape; isTexture: boolean }>();
 const mapping = defineModel<ElementMapping>({ required: true });
 
 const ORDERS: Record<ElementMapping['order'], string> = {
@@ -11,11 +17,24 @@ const ORDERS: Record<ElementMapping['order'], string> = {
   'per-workgroup': 'a workgroup',
 };
 
-function change(part: keyof ElementMapping, { target }: Event): void {
+const hasRows = computed(
+  () => !props.isTexture && mapping.value.order === 'global' && globalSizeOf(props.shape)[1] > 1,
+);
+/** Only the order by global id has rows, and they come back with it. */
+let rows: Pick<ElementMapping, 'grid' | 'width'> = {};
+
+function change(part: 'order' | 'count' | 'width', { target }: Event): void {
   const field = target as HTMLInputElement;
-  const { order, count } = mapping.value;
-  if (field.reportValidity())
-    mapping.value = { order, count, [part]: part === 'count' ? Number(field.value) : field.value };
+  if (!field.reportValidity()) return;
+  const { order, count, ...stated } = mapping.value;
+  if (order === 'global') rows = props.isTexture ? {} : stated;
+  if (part === 'width') rows = field.value === '' ? {} : { width: field.valueAsNumber };
+  const chosen = part === 'order' ? (field.value as typeof order) : order;
+  mapping.value = {
+    order: chosen,
+    count: part === 'count' ? field.valueAsNumber : count,
+    ...(chosen === 'global' && rows),
+  };
 }
 </script>
 
@@ -34,6 +53,17 @@ function change(part: keyof ElementMapping, { target }: Event): void {
     <select class="field" aria-label="Mapping" :value="mapping.order" @change="change('order', $event)">
       <option v-for="(text, order) in ORDERS" :key="order" :value="order">{{ text }}</option>
     </select>
+    <input
+      v-if="hasRows"
+      class="field count"
+      type="number"
+      min="1"
+      aria-label="Row width"
+      title="The width in y * width + x"
+      placeholder="width"
+      :value="mapping.width ?? mapping.grid?.[0]"
+      @change="change('width', $event)"
+    />
     <span class="muted fill">{{ describeMapping(shape, mapping) }}</span>
   </div>
 </template>

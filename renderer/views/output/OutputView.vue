@@ -4,7 +4,7 @@ import { computed, ref, useTemplateRef, watch } from 'vue';
 import { NUMBER_FORMATS, type NumberFormat } from '@core/data/format';
 import type { BufferRecord, Output } from '@core/record/record';
 import type { Bytes } from '@core/schema';
-import type { ElementMapping } from '@core/trace/invocations';
+import { type ElementMapping, mappingOver } from '@core/trace/invocations';
 import IconButton from '../../widgets/IconButton.vue';
 import SegmentedControl from '../../widgets/SegmentedControl.vue';
 import ImageView from '../image/ImageView.vue';
@@ -47,12 +47,12 @@ const buffer = computed((): BufferRecord => {
   return shown ?? buffers[0];
 });
 const reading = computed(() => {
-  const { name, pass, mapping } = buffer.value;
+  const { name, pass, mapping, texture } = buffer.value;
   const previous = props.previous?.buffers.find((other) => other.name === name);
   return new BufferReading(
     buffer.value,
     props.output.passes[pass],
-    remapped.value.get(name) ?? mapping,
+    mappingOver(texture?.size, remapped.value.get(name) ?? mapping),
     previous,
   );
 });
@@ -210,7 +210,9 @@ defineExpose({ find });
     <div class="footer">
       <MappingControl
         v-if="isArray"
+        :key="buffer.name"
         :shape="reading.pass"
+        :is-texture="Boolean(buffer.texture)"
         :model-value="reading.mapping"
         @update:model-value="remap"
       />

@@ -7,7 +7,7 @@ import {
   type Invocation,
   invocationWithId,
 } from '@core/trace/invocations';
-import { formatCount } from '@core/wording';
+import { formatCount, GROUPED_THOUSANDS } from '@core/wording';
 import type { BufferReading } from './buffer-reading';
 import type { Selection } from './selection';
 
@@ -26,7 +26,11 @@ export function selectionOfInvocation(
 /** What the user's text leads to, or why it leads nowhere. */
 export function goTo(reading: BufferReading, text: string): Selection | string {
   const { pass, series, buffer } = reading;
-  const typed = text.trim().replace(/^\((.*)\)$/, '$1');
+  const size = globalSizeOf(pass);
+  const counted = (part: string): string => (GROUPED_THOUSANDS.test(part) ? part.replaceAll(',', '') : part);
+  // Where there are rows, `12,345` may as well be a column and a row.
+  const mayBePair = size[0] < volume(size) && /^\d+(,[1-9]\d\d){1,2}$/.test(text.trim());
+  const typed = (mayBePair ? text : text.replace(/\d[\d,]*/g, counted)).trim().replace(/^\((.*)\)$/, '$1');
 
   const element = /^\[\s*(\d+)\s*\]$/.exec(typed)?.map(Number)[1];
   if (element !== undefined) {
@@ -43,10 +47,11 @@ export function goTo(reading: BufferReading, text: string): Selection | string {
   }
 
   if (!/^\d+([\s,]+\d+){0,2}$/.test(typed)) return `${GO_TO_HELP}.`;
-  const size = globalSizeOf(pass);
   const [x, y, z = 0] = typed.split(/[\s,]+/).map(Number);
   if (y === undefined && x >= volume(size))
     return `The dispatch has ${formatCount(volume(size))} invocations.`;
+  if (mayBePair && Number(counted(typed)) < volume(size))
+    return `Write ${counted(typed)} for a count, or ${typed.replaceAll(',', ', ')} for a global id.`;
   const id: Triple = y === undefined ? coordinatesOf(x, size) : [x, y, z];
   if (id.some((coordinate, axis) => coordinate >= size[axis]))
     return `The dispatch is ${size.join(' × ')} invocations.`;

@@ -1,0 +1,29 @@
+<script setup lang="ts">
+// The files of a tab that the disk no longer has as the window shows them.
+import { forgetFile, keepMine, reload } from '../state/open-files';
+import { write } from '../state/save-files';
+import type { Tab } from '../state/tab';
+
+defineProps<{ tab: Tab }>();
+</script>
+
+<template>
+  <template v-for="({ hasConflict, isGone }, name) in tab.files" :key="name">
+    <div v-if="hasConflict" class="toolbar" role="alert">
+      <span class="fill">{{ name }} has changed on disk, and has unsaved edits here.</span>
+      <button class="button" @click="reload(tab, name)">Reload</button>
+      <button class="button" @click="keepMine(tab, name)">Keep Mine</button>
+    </div>
+    <div v-else-if="isGone" class="toolbar" role="alert">
+      <span class="fill">{{ name }} is gone from disk, so no run reads it.</span>
+      <button class="button" @click="write(tab, name)">Write It Back</button>
+      <button v-if="name !== tab.file" class="button" @click="forgetFile(tab, name)">Forget It</button>
+    </div>
+  </template>
+</template>
+
+<style scoped>
+.toolbar {
+  background: var(--allowed-fill);
+}
+</style>

@@ -1,0 +1,70 @@
+// A source or a setup. Every tab that shows the file holds the same one, so a file has one text.
+import { shallowReactive } from 'vue';
+import { followLines } from '@core/history/comparison/texts';
+import type { Bytes } from '@core/schema';
+import type { DocumentState } from '@main/api/workspace-state';
+
+export class TextFile {
+  text: string;
+  /** As it was opened or last saved. Absent if there has been no such file. */
+  saved: string | undefined;
+  /** By line. They follow their lines, whoever changes the text. */
+  breakpoints: number[];
+  /** Deleted or renamed on disk. Its text stays on show, but nothing runs it, and only a request writes it. */
+  isGone = false;
+  /** Changed on disk, while it has unsaved edits here. */
+  hasConflict = false;
+
+  /** `key` tells files apart. On disk, it is the path with links followed. */
+  constructor(
+    public key: string,
+    { text, saved, breakpoints = [] }: DocumentState,
+  ) {
+    [this.text, this.saved, this.breakpoints] = [text, saved, breakpoints];
+    return shallowReactive(this);
+  }
+
+  get state(): DocumentState {
+    const { text, saved, breakpoints } = this;
+    return { text, saved, ...(breakpoints.length > 0 && { breakpoints }) };
+  }
+
+  get isEdited(): boolean {
+    return this.text !== (this.saved ?? '');
+  }
+
+  /** What a run reads. */
+  get bytes(): Bytes | undefined {
+    return this.isGone ? undefined : new TextEncoder().encode(this.text);
+  }
+
+  edit(text: string): void {
+    if (this.breakpoints.length > 0)
+      this.breakpoints = [...new Set(followLines(this.text, text, this.breakpoints))];
+    this.text = text;
+  }
+
+  /** Takes in what the disk holds now. Unsaved edits are never dropped unasked. */
+  follow(onDisk: string | undefined): void {
+    this.isGone = onDisk === undefined && this.saved !== undefined;
+    const isNew = onDisk !== undefined && onDisk !== this.saved;
+    this.hasConflict = isNew && this.isEdited && onDisk !== this.text;
+    if (isNew && !this.hasConflict) this.reset(onDisk);
+  }
+
+  /** From now on, its edits are edits of what the disk holds. */
+  rebase(onDisk: string | undefined): void {
+    [this.saved, this.isGone, this.hasConflict] = [onDisk, false, false];
+  }
+
+  /** Drops its edits for what the disk holds. */
+  reset(onDisk: string | undefined): void {
+    this.edit(onDisk ?? '');
+    this.rebase(onDisk);
+  }
+
+  toggleBreakpoint(line: number): void {
+    const others = this.breakpoints.filter((other) => other !== line);
+    this.breakpoints = others.length < this.breakpoints.length ? others : [...others, line];
+  }
+}
