@@ -10,7 +10,9 @@ import { allChecks } from '@core/reference/checks/checks';
 import { Findings } from '@core/reference/checks/findings';
 import { Leeway } from '@core/reference/checks/leeway';
 import { execute } from '@core/reference/execute';
-import { initialMemoryOf, runKernel } from '@core/run/run-kernel';
+import { gpuBackend } from '@core/backend/gpu-backend';
+import { initialMemoryOf } from '@core/kernel/plan';
+import { runKernel } from '@core/run/run-kernel';
 import { formatCount } from '@core/wording';
 import { gpu } from './device';
 import { demand, race, type Row, secondsOf } from './measure';
@@ -77,7 +79,9 @@ async function* measure(name: string): AsyncGenerator<Row> {
 
   const theirs = await secondsOf(() => runWgslExec(kernel, plan, initial));
   const rate = (seconds: number): string => formatCount(Math.round(INVOCATIONS / seconds));
-  const [onAdapter] = await race(REFERENCE_RUNS, () => runKernel(gpu, name, kernel, { trusted: true }));
+  const [onAdapter] = await race(REFERENCE_RUNS, () =>
+    runKernel(gpuBackend(gpu), name, kernel, { trusted: true }),
+  );
   for (const [mode, least] of Object.entries(LEAST_RATIOS)) {
     const run = (): Promise<Memory> => runReference(kernel, initial, mode === 'checked');
     const out = scalarsIn(await run())('out');

@@ -4,7 +4,8 @@ import type { Kernel } from '@core/kernel/kernel';
 import { newRun } from '@core/record/record';
 import { referenceAdapter } from '@core/reference/adapter';
 import { checkKernel } from '@core/judge/check-kernel';
-import { runOnReference } from '@core/run/reference/run-on-reference';
+import { referenceBackend } from '@core/backend/reference-backend';
+import { runKernel } from '@core/run/run-kernel';
 import { renderReport } from '@main/report/report';
 import { RunStore } from '@main/store/run-store';
 import { demand } from './measure';
@@ -47,7 +48,7 @@ async function prepare(): Promise<() => unknown> {
     return () =>
       Array.from({ length: PAGE_REPEATS }, () => void [store.search.list({}, 101), store.status()]);
 
-  const result = await runOnReference('k.wgsl', kernelOf(shape === 'elements' ? size : 64, 1));
+  const result = await runKernel(referenceBackend(), 'k.wgsl', kernelOf(shape === 'elements' ? size : 64, 1));
   const header = newRun('bench', referenceAdapter());
   if (shape === 'elements') return () => store.append(header, [result]);
   if (shape === 'runs') {

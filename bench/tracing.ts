@@ -1,6 +1,6 @@
 // Tracing one workgroup of 1,024, up to the decoded trace, beside an untraced run. Both compile.
 import type { Kernel } from '@core/kernel/kernel';
-import { gpuDevice } from '@core/backend/backend';
+import { gpuBackend } from '@core/backend/gpu-backend';
 import { recordTrace } from '@core/debug/record-trace';
 import { withTraces } from '@core/debug/trace-kernel';
 import { runKernel } from '@core/run/run-kernel';
@@ -21,18 +21,19 @@ function unseenKernel(): Kernel {
 }
 
 export default async function* (): AsyncGenerator<Row> {
+  const backend = gpuBackend(gpu);
   const request = { pass: 0, turn: 0, workgroup: 500 };
   const [untraced, traced, whole] = await race(
     9,
-    async () => demand((await runKernel(gpu, '', unseenKernel())).output, 'the run'),
+    async () => demand((await runKernel(backend, '', unseenKernel())).output, 'the run'),
     async () =>
       demand(
-        Timeline.of((await recordTrace(gpuDevice(gpu), unseenKernel(), request)).trace).rows.length > 10,
+        Timeline.of((await recordTrace(backend, unseenKernel(), request)).trace).rows.length > 10,
         'the trace',
       ),
     async () =>
       demand(
-        (await withTraces(await runKernel(gpu, '', unseenKernel()), { gpu, ...request })).problems.length ===
+        (await withTraces(await runKernel(backend, '', unseenKernel()), backend, request)).problems.length ===
           0,
         'the traced output',
       ),

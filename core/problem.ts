@@ -1,3 +1,4 @@
+import type { ProblemKind } from './problem-kinds';
 import { z } from './schema';
 
 /** A span of a user's file. Lines and columns count from 1; columns and offsets are UTF-16 code units. */
@@ -15,8 +16,8 @@ export type SetupPath = (string | number)[];
 export const problemSchema = z.object({
   severity: z.enum(['error', 'warning', 'info']),
   message: z.string(),
-  /** Set where a program or the window acts on the problem, such as `runaway-loop`. */
-  kind: z.string().optional(),
+  /** Set where a program or the window acts on the problem, such as `runaway-loop`. A stored one may be unknown. */
+  kind: z.custom<ProblemKind>((kind) => typeof kind === 'string').optional(),
   place: placeSchema.optional(),
   /** The value at fault, when the cause lies in the setup. */
   setupPath: z.array(z.union([z.string(), z.number()])).optional(),
@@ -28,8 +29,10 @@ export const problemSchema = z.object({
   count: z.number().optional(),
   /** What would likely put a finding right. */
   repair: z.string().optional(),
-  /** The first invocation in which a finding came up. Workgroups and invocations have flat indices. */
-  invocation: z.object({ pass: z.number(), workgroup: z.number(), localIndex: z.number() }).optional(),
+  /** The first invocation in which a finding came up. All count from 0, and the last two are flat indices. */
+  invocation: z
+    .object({ pass: z.number(), turn: z.number().optional(), workgroup: z.number(), localIndex: z.number() })
+    .optional(),
   /** The sizes at which a finding came up, for a kernel that uses subgroups. */
   subgroupSizes: z.array(z.number()).optional(),
 });

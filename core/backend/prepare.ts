@@ -8,16 +8,10 @@ import { planKernel } from '../kernel/planner';
 import type { Setup } from '../kernel/setup';
 import { isError, type Problem, ProblemError, UnsupportedError } from '../problem';
 import { usesSubgroupOperations } from '../wgsl/reach';
-import { builtinInputsOf } from '../wgsl/reflect';
-import type { RunOptions } from '../run/run-kernel';
+import { builtinInputsOf, reflect } from '../wgsl/reflect';
 import { referenceAdapter } from '../reference/adapter';
 
 export const DEFAULT_SUBGROUP_SIZE = 32;
-
-export interface ReferenceOptions extends Pick<RunOptions, 'onProgress' | 'signal'> {
-  /** Lends its compiler, which knows all of WGSL's rules. Without one, the reference refuses what it trips on. */
-  validator?: Gpu;
-}
 
 /** The compiler's warnings. Its errors are thrown. */
 export async function validate(kernel: Kernel, validator: Gpu | undefined): Promise<Problem[]> {
@@ -54,4 +48,14 @@ export function hasSubgroupOperations({ passes }: Plan): boolean {
 export function seesSubgroups(plan: Plan): boolean {
   const inputs = plan.passes.flatMap(({ program, entry }) => [...builtinInputsOf(program, entry).keys()]);
   return hasSubgroupOperations(plan) || inputs.some((name) => name.includes('subgroup'));
+}
+
+export function describeChosenEntry({ setup }: Kernel, { passes: [{ program, entry }] }: Plan): Problem[] {
+  if (setup.entry !== undefined || setup.passes) return [];
+  const others = reflect(program)
+    .entryPoints.map(({ name }) => name)
+    .filter((name) => name !== entry.name);
+  if (others.length === 0) return [];
+  const message = `No entry point was chosen, so ${entry.name} ran. The file also has: ${others.join(', ')}.`;
+  return [{ severity: 'info', message, place: program.placeOf(entry.declaration.name) }];
 }

@@ -8,7 +8,7 @@ import { type Memory, withSession } from '../gpu/session';
 import { needsVerifying } from '../gpu/subgroup-size';
 import type { Watch } from '../gpu/watch';
 import type { Plan } from '../kernel/plan';
-import { DEFAULT_LOOP_LIMIT, type Setup } from '../kernel/setup';
+import { DEFAULT_LOOP_LIMIT, isMeasured, type Setup } from '../kernel/setup';
 import { histogramOf } from '../oracles/litmus/judge';
 import type { LitmusRecord } from '../oracles/litmus/record';
 import type { Timing } from '../oracles/timing/record';
@@ -32,17 +32,18 @@ export async function runPlan(
   initial: Memory,
   { trusted, onProgress, signal }: PlanOptions,
 ): Promise<PlanRun> {
-  const isMeasured = setup.benchmark !== undefined || setup.iterations !== undefined;
   const once = { ...plan, rounds: plan.rounds / (setup.iterations ?? 1) };
   const guarded =
     trusted && !plan.passes.some((pass) => needsVerifying(gpu.adapter, pass))
       ? undefined
-      : await runGuarded(gpu, once, initial, setup.loopLimit ?? DEFAULT_LOOP_LIMIT, { rerun: !isMeasured });
-  if (guarded && !isMeasured) return guarded;
+      : await runGuarded(gpu, once, initial, setup.loopLimit ?? DEFAULT_LOOP_LIMIT, {
+          rerun: !isMeasured(setup),
+        });
+  if (guarded && !isMeasured(setup)) return guarded;
 
   const stages = await Promise.all(plan.passes.map((pass) => untouchedStage(gpu, pass)));
   const untouched = { instrumented: false, problems: [] };
-  if (!isMeasured) {
+  if (!isMeasured(setup)) {
     const { stages: passes, ...execution } = await execute(gpu, plan, stages, initial);
     return {
       ...untouched,

@@ -1,5 +1,5 @@
 // Adds what a kernel's print and assert comments say to a run that has ended.
-import type { Log } from '../instrument/debug/logged-pass';
+import type { Log, LoggedPass } from '../instrument/debug/logged-pass';
 import { markPrints, type PrintComment } from '../instrument/debug/print-comments';
 import {
   MOST_PRINTED_ROWS,
@@ -9,7 +9,7 @@ import {
 } from '../instrument/debug/printing';
 import { type Kernel, readPrograms } from '../kernel/kernel';
 import { type Plan, type PlannedPass, rebind } from '../kernel/plan';
-import { describeProblem, isError, type Problem, ProblemError, refuse } from '../problem';
+import { type Problem, ProblemError, refuse } from '../problem';
 import type { PrintLog } from '../trace/format';
 import { scalarOfWord } from '../trace/log-reader';
 import { formatScalars } from '../trace/value-text';
@@ -18,55 +18,87 @@ import { reflect } from '../wgsl/reflect';
 import { formatCount, plural } from '../wording';
 import { describeInvocation } from '../record/cells';
 import type { CaseResult } from '../record/record';
-import { type DebugOptions, type Device, deviceFor } from '../backend/backend';
+import type { Backend } from '../backend/backend';
+import type { Memory } from '../gpu/session';
+import { numberOf } from '../kernel/schedule';
+import { resultOfError } from '../record/outcomes';
+import { SUBGROUP_SIZES } from '../trace/lane-map';
 
 type Row = PrintLog['rows'][number];
 
-/** `result` is that of the untouched source, on the GPU if one is given. A failed assert fails it. */
-export async function withPrints(result: CaseResult, options: DebugOptions): Promise<CaseResult> {
-  const { kernel, output } = result;
-  const { sources, comments } = markPrints(kernel.sources);
-  if (!output || comments.length === 0) return result;
+/** A kernel's plan, rewritten to log what its comments say. */
+export interface Printing {
+  plan: Plan;
+  hasAsserts: boolean;
+  /** Adds the log that a run of `plan` left in `memory` to a result. A failed assert fails it. */
+  addTo(result: CaseResult, memory: Memory): CaseResult;
+}
+
+/** `result` is that of the untouched source, on `backend`. `kernel` may differ from its own in the subgroup size. */
+export async function withPrints(
+  result: CaseResult,
+  backend: Backend,
+  kernel: Kernel = result.kernel,
+): Promise<CaseResult> {
   try {
-    const device = deviceFor(options);
-    const { prints, conditions } = await runPrints(
-      device,
-      kernel,
-      readPrograms({ ...kernel, sources }),
-      comments,
-    );
-    const failures = prints.probes.flatMap(({ kind, place, dropped }, probe): Problem[] => {
-      const rows = prints.rows.filter((row) => row.probe === probe);
-      if (kind !== 'assert' || rows.length === 0) return [];
-      const [{ pass, workgroup, localIndex }] = rows;
-      const count = rows.length + dropped;
-      const values = describePrinted(prints, rows[0]);
-      const message = `The assert "${conditions[probe]}" failed ${plural(count, 'time')}, as in ${describeInvocation(output.passes[pass], rows[0])}${values && `, with ${values}`}.`;
-      return [
-        {
-          severity: 'error',
-          kind: 'assert',
-          message,
-          place,
-          count,
-          invocation: { pass, workgroup, localIndex },
-        },
-      ];
-    });
-    const overflows = prints.probes.flatMap(({ place, dropped, kind }): Problem[] => {
-      const message = `The log keeps ${formatCount(MOST_PRINTED_ROWS)} rows of a print, and this one had ${formatCount(dropped)} more. Narrow it with "if".`;
-      return dropped > 0 && kind === 'print'
-        ? [{ severity: 'warning', kind: 'log-overflow', message, place }]
-        : [];
-    });
-    const verdict = failures.length > 0 && ({ verdict: 'fail', summary: failures[0].message } as const);
-    return { ...result, ...verdict, prints, problems: [...failures, ...overflows, ...result.problems] };
+    const printing = result.output && printingOf(kernel, backend);
+    return printing
+      ? printing.addTo(result, (await backend.runRewritten(kernel, printing.plan)).memory)
+      : result;
   } catch (error) {
-    if (!(error instanceof ProblemError)) throw error;
     // An assert that cannot be evaluated must not look like one that held.
-    const [summary] = describeProblem(error.problems.find(isError) ?? error.problems[0]).split('\n');
-    return { ...result, verdict: 'error', summary, problems: [...error.problems, ...result.problems] };
+    return {
+      ...result,
+      ...resultOfError(result.id, result.kernel, error, result.problems),
+      verdict: 'error',
+    };
   }
+}
+
+/** With the log of the first of the subgroup sizes at which an assert fails, or else of the very first. */
+export async function withAssertsAt(
+  result: CaseResult,
+  backend: Backend,
+  sizesOf: () => number[],
+): Promise<CaseResult> {
+  const hasFailed = ({ problems }: CaseResult): boolean => problems.some(({ kind }) => kind === 'assert');
+  const usual = await withPrints(result, backend);
+  if (hasFailed(usual) || !usual.prints?.probes.some(({ kind }) => kind === 'assert')) return usual;
+  const { kernel } = result;
+  const others = sizesOf().slice(1);
+  for (const subgroupSize of SUBGROUP_SIZES.filter((size) => others.includes(size))) {
+    const other = await withPrints(result, backend, { ...kernel, setup: { ...kernel.setup, subgroupSize } });
+    if (!hasFailed(other)) continue;
+    const seen = `Seen at subgroup size ${subgroupSize}.`;
+    const problems = other.problems.map((problem) =>
+      problem.kind === 'assert'
+        ? { ...problem, message: `${problem.message} ${seen}`, subgroupSizes: [subgroupSize] }
+        : problem,
+    );
+    return { ...other, summary: `${other.summary} ${seen}`, problems };
+  }
+  return usual;
+}
+
+function withLog(result: CaseResult, prints: PrintLog, conditions: (string | undefined)[]): CaseResult {
+  const failures = prints.probes.flatMap(({ kind, place, dropped }, probe): Problem[] => {
+    const rows = prints.rows.filter((row) => row.probe === probe);
+    if (kind !== 'assert' || rows.length === 0 || !result.output) return [];
+    const [{ pass, turn, workgroup, localIndex }] = rows;
+    const count = rows.length + dropped;
+    const values = describePrinted(prints, rows[0]);
+    const message = `The assert "${conditions[probe]}" failed ${plural(count, 'time')}, as in ${describeInvocation(result.output.passes[pass], rows[0])}${values && `, with ${values}`}.`;
+    const invocation = { pass, turn, workgroup, localIndex };
+    return [{ severity: 'error', kind: 'assert', message, place, count, invocation }];
+  });
+  const overflows = prints.probes.flatMap(({ place, dropped, kind }): Problem[] => {
+    const message = `The log keeps ${formatCount(MOST_PRINTED_ROWS)} rows of a print, and this one had ${formatCount(dropped)} more. Narrow it with "if".`;
+    return dropped > 0 && kind === 'print'
+      ? [{ severity: 'warning', kind: 'log-overflow', message, place }]
+      : [];
+  });
+  const verdict = failures.length > 0 && ({ verdict: 'fail', summary: failures[0].message } as const);
+  return { ...result, ...verdict, prints, problems: [...failures, ...overflows, ...result.problems] };
 }
 
 /** `x = 3, sum = 4.5`. */
@@ -97,37 +129,36 @@ function withProgram(pass: PlannedPass, marked: Program, comments: PrintComment[
   return { ...pass, program, entry, bindings };
 }
 
-async function runPrints(
-  device: Device,
-  kernel: Kernel,
-  programs: Map<string, Program>,
-  comments: PrintComment[],
-): Promise<{ prints: PrintLog; conditions: (string | undefined)[] }> {
-  const plan = device.plan(kernel);
+/** Undefined for a kernel with no such comment. */
+export function printingOf(kernel: Kernel, backend: Backend): Printing | undefined {
+  const { sources, comments } = markPrints(kernel.sources);
+  if (comments.length === 0) return undefined;
+  const [plan, programs] = [backend.plan(kernel), readPrograms({ ...kernel, sources })];
   const marked: Plan = {
     ...plan,
     passes: plan.passes.map((pass) => withProgram(pass, programs.get(pass.file) ?? pass.program, comments)),
   };
   const rewrites = marked.passes.flatMap((_, pass) => rewriteForPrints(marked, pass, comments) ?? []);
-  const { memory } = await device.run(
-    kernel,
-    rewrites.reduce((whole, { logged, words }) => logged.within(whole, words), plan),
-  );
+  const conditions = rewrites.flatMap(({ printers }) => printers.map(({ condition }) => condition));
+  return {
+    plan: rewrites.reduce((whole, { logged, words }) => logged.within(whole, words), plan),
+    hasAsserts: comments.some(({ kind }) => kind === 'assert'),
+    addTo: (result, memory) => withLog(result, readLog(plan, rewrites, memory), conditions),
+  };
+}
 
+function readLog(
+  plan: Plan,
+  rewrites: { logged: LoggedPass; printers: Printer[] }[],
+  memory: Memory,
+): PrintLog {
   const found = rewrites.flatMap(({ logged, printers }) =>
     printers.map((printer, index) => ({ logged, printer, index, log: logged.logIn(memory) })),
   );
   const rows = found.flatMap(({ logged, printer, index, log }, probe) =>
     readRows(printer, log, index).map(({ order, ...row }) => ({
       row: { ...row, probe, pass: logged.index },
-      order: [
-        Math.floor(row.turn / logged.pass.repeat),
-        logged.index,
-        row.turn,
-        row.workgroup,
-        row.localIndex,
-        order,
-      ],
+      order: [numberOf(plan, { pass: logged.index, turn: row.turn }), row.workgroup, row.localIndex, order],
     })),
   );
   rows.sort((a, b) => a.order.map((key, index) => key - b.order[index]).find(Boolean) ?? 0);
@@ -137,10 +168,7 @@ async function runPrints(
     labels: values.map(({ label }) => label),
     dropped: Math.max(log.counters[index] - MOST_PRINTED_ROWS, 0),
   }));
-  return {
-    prints: { probes, rows: rows.map(({ row }) => row) },
-    conditions: found.map(({ printer }) => printer.condition),
-  };
+  return { probes, rows: rows.map(({ row }) => row) };
 }
 
 function readRows(

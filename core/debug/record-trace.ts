@@ -2,13 +2,14 @@ import { bytesOf } from '../data/scalars';
 import { rewriteForTrace } from '../instrument/debug/tracing';
 import type { Kernel } from '../kernel/kernel';
 import { type Plan, withDispatches } from '../kernel/plan';
+import { turnsOf } from '../kernel/schedule';
 import { refuse } from '../problem';
 import { type Triple, volume } from '../schema';
 import type { Trace, TraceRequest } from '../trace/format';
 import { arrangementOf } from '../trace/lane-map';
 import { LogReader } from '../trace/log-reader';
 import { plural } from '../wording';
-import type { DebugRun, Device } from '../backend/backend';
+import type { Backend, DebugRun } from '../backend/backend';
 
 export const DEFAULT_LOG_BYTES = 2 ** 27;
 /** Most logs fit this. One that does not says how much it needs, and runs again without compiling anew. */
@@ -17,30 +18,29 @@ const LEAST_REGION_WORDS = 16;
 /** Of a larger dispatch, the reference runs just the traced workgroup. */
 const MOST_REFERENCE_INVOCATIONS = 2 ** 18;
 
-function requireInPlan({ passes, rounds }: Plan, { pass, turn, workgroup }: TraceRequest): void {
-  const { label, dispatch, repeat } =
-    passes.at(pass) ?? refuse(`There is no pass ${pass + 1}: the setup has ${passes.length}.`);
+function requireInPlan(plan: Plan, { pass, turn, workgroup }: TraceRequest): void {
+  const { label, dispatch } = plan.passes[pass];
   if (workgroup >= volume(dispatch))
     refuse(
       `${label} has ${plural(volume(dispatch), 'workgroup')}, numbered from 0, so there is no workgroup ${workgroup}.`,
     );
-  if (turn >= rounds * repeat)
-    refuse(`${label} is dispatched ${plural(rounds * repeat, 'time')}, so there is no turn ${turn + 1}.`);
+  if (turn >= turnsOf(plan, pass))
+    refuse(`${label} is dispatched ${plural(turnsOf(plan, pass), 'time')}, so there is no turn ${turn + 1}.`);
 }
 
 /** The run is absent if only the traced workgroup ran. `ran` has the sizes that indirect dispatches came to. */
 export async function recordTrace(
-  device: Device,
+  backend: Backend,
   kernel: Kernel,
   request: TraceRequest,
   ran: { dispatch: Triple }[] = [],
 ): Promise<{ trace: Trace; run?: DebugRun }> {
-  const whole = withDispatches(device.plan(kernel), ran);
+  const whole = withDispatches(backend.plan(kernel), ran);
   requireInPlan(whole, request);
   const { workgroupSize, dispatch } = whole.passes[request.pass];
   const invocations = volume(workgroupSize);
   const isAlone =
-    device.on === 'reference' &&
+    backend.on === 'reference' &&
     request.turn === 0 &&
     invocations * volume(dispatch) > MOST_REFERENCE_INVOCATIONS;
   const plan = isAlone
@@ -51,18 +51,18 @@ export async function recordTrace(
         passes: [...whole.passes.slice(0, request.pass), { ...whole.passes[request.pass], repeat: 1 }],
       }
     : whole;
-  const { logged, tables } = rewriteForTrace(plan, request, { mostLanes: device.mostLanes, isAlone });
+  const { logged, tables } = rewriteForTrace(plan, request, { mostLanes: backend.mostLanes, isAlone });
 
   const regionOf = (bytes: number): number =>
     Math.max(Math.floor(bytes / 4 / invocations) - 1, LEAST_REGION_WORDS);
-  const largest = regionOf(Math.min(request.logBytes ?? DEFAULT_LOG_BYTES, device.mostLogBytes));
+  const largest = regionOf(Math.min(request.logBytes ?? DEFAULT_LOG_BYTES, backend.mostLogBytes));
   const attempt = async (
     region: number,
   ): Promise<{ run: DebugRun; kept: Pick<Trace, 'subgroups'> & Logs }> => {
-    const run = await device.run(kernel, logged.within(plan, region * invocations));
+    const run = await backend.runRewritten(kernel, logged.within(plan, region * invocations));
     const { words } = logged.logIn(run.memory);
-    const lanes = device.mostLanes ? run.lanes[request.pass] : undefined;
-    if (device.mostLanes && !lanes)
+    const lanes = backend.mostLanes ? run.lanes[request.pass] : undefined;
+    if (backend.mostLanes && !lanes)
       refuse('The lanes of this workgroup could not be recorded, so its ballots cannot be read.');
     const subgroups = lanes && (arrangementOf(lanes, request.workgroup) ?? lanes.arrangements[0]);
     return {
@@ -82,7 +82,7 @@ export async function recordTrace(
       ? await attempt(Math.min(Math.ceil(1.1 * wanted), largest))
       : first;
   return {
-    trace: { on: device.on, request, workgroupSize, dispatch, ...tables, ...kept },
+    trace: { on: backend.on, request, workgroupSize, dispatch, ...tables, ...kept },
     run: isAlone ? undefined : run,
   };
 }

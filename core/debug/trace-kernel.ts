@@ -1,41 +1,47 @@
 // Adds the traces of one workgroup to a run that has ended, and what they show.
 import { sameBytes } from '../data/scalars';
 import { findWrongResult } from '../oracles/traced-operations';
-import { isError, type Problem, ProblemError } from '../problem';
+import { isError, type Problem, ProblemError, refuse } from '../problem';
 import { TraceComparison } from '../trace/differences';
 import { isCutOff, type Trace, type TraceRequest } from '../trace/format';
 import { Timeline } from '../trace/timeline';
 import { byUrgency, type Verdict } from '../verdict';
-import { formatBytes } from '../wording';
-import type { CaseResult } from '../record/record';
-import { type DebugOptions, type DebugRun, deviceFor, referenceDevice } from '../backend/backend';
-import { type Cell, findWriter } from './find-writer';
+import { formatBytes, unknownName } from '../wording';
+import type { CaseResult, Output } from '../record/record';
+import type { Tracing } from '../record/request';
+import { isMeasured } from '../kernel/setup';
+import type { Triple } from '../schema';
+import { flatIndexOf } from '../trace/invocations';
+import type { Backend, DebugRun } from '../backend/backend';
+import { imitationOf } from '../backend/reference-backend';
+import { findWriter } from './find-writer';
 import { recordTrace } from './record-trace';
 
-export interface TraceOptions extends DebugOptions, Partial<TraceRequest> {
-  withReference?: boolean;
-  /** Trace the workgroup that wrote this last, in place of a given one. */
-  writerOf?: Cell;
-}
-
 /**
- * `result` is that of the untouched source, on the GPU if one is given. That it has ended is what makes a
+ * `result` is that of the untouched source, on `backend`. That it has ended is what makes a
  * trace safe to take. Whatever stops the trace becomes a problem of the kind `not-traced`.
  */
-export async function withTraces(result: CaseResult, options: TraceOptions): Promise<CaseResult> {
-  const { gpu, withReference, writerOf, pass = 0, turn = 0, workgroup = 0, light, lines, logBytes } = options;
+export async function withTraces(
+  result: CaseResult,
+  backend: Backend,
+  tracing: Tracing,
+  { withReference, signal }: { withReference?: boolean; signal?: AbortSignal } = {},
+): Promise<CaseResult> {
+  const { writerOf, light, lines, logBytes } = tracing;
   const { kernel, output } = result;
   if (!output) return result;
-  const device = deviceFor(options);
   const [traces, problems]: [Trace[], Problem[]] = [[], []];
   try {
-    const where = writerOf ? await findWriter(device, kernel, writerOf) : { pass, turn, workgroup };
+    if (lines && !Object.hasOwn(kernel.sources, lines.file))
+      refuse(unknownName('source', lines.file, Object.keys(kernel.sources)));
+    const where =
+      writerOf === undefined ? workgroupOf(tracing, output) : await findWriter(backend, kernel, writerOf);
     const request = { ...where, light, lines, logBytes };
-    const { trace, run } = await recordTrace(device, kernel, request, output.passes);
+    const { trace, run } = await recordTrace(backend, kernel, request, output.passes);
     traces.push(trace);
     problems.push(...describeCutOff(trace), ...describeChangedOutput(result, run));
-    if (gpu && withReference) {
-      const imitation = referenceDevice(options, { device, lanes: run?.lanes ?? [] });
+    if (backend.on === 'gpu' && withReference) {
+      const imitation = imitationOf(backend, run?.lanes ?? [], signal);
       traces.push((await recordTrace(imitation, kernel, request, output.passes)).trace);
     }
   } catch (error) {
@@ -60,14 +66,27 @@ export async function withTraces(result: CaseResult, options: TraceOptions): Pro
   };
 }
 
+function workgroupOf({ pass = 0, turn = 0, workgroup = 0 }: Tracing, { passes }: Output): TraceRequest {
+  const { dispatch } =
+    passes.at(pass) ?? refuse(`There is no pass ${pass + 1}: the kernel has ${passes.length}.`);
+  if (typeof workgroup === 'number') return { pass, turn, workgroup };
+  const [x, y = 0, z = 0] = workgroup;
+  const id: Triple = [x, y, z];
+  if (id.some((coordinate, axis) => coordinate >= dispatch[axis]))
+    refuse(
+      `There is no workgroup ${workgroup.join(',')}: the dispatch is ${dispatch.join('×')}, numbered from 0.`,
+    );
+  return { pass, turn, workgroup: flatIndexOf(id, dispatch) };
+}
+
 /** Another value or path may come from a race or from float error, so the run's own verdict speaks for those. */
 function judgeTraces(traces: Trace[]): { problem: Problem; verdict?: Verdict } | undefined {
   const [own, expected] = traces.map((trace) => Timeline.of(trace));
-  const { pass, workgroup } = own.trace.request;
+  const { pass, turn, workgroup } = own.trace.request;
   const wrong = findWrongResult(own);
   if (wrong) {
     const { row, invocation: localIndex, message } = wrong;
-    const invocation = { pass, workgroup, localIndex };
+    const invocation = { pass, turn, workgroup, localIndex };
     return {
       verdict: 'fail',
       problem: { severity: 'error', kind: 'wrong-result', message, place: own.siteAt(row).place, invocation },
@@ -84,7 +103,7 @@ function judgeTraces(traces: Trace[]): { problem: Problem; verdict?: Verdict } |
       kind: `trace-${kind}`,
       message,
       place,
-      invocation: { pass, workgroup, localIndex },
+      invocation: { pass, turn, workgroup, localIndex },
     },
   };
 }
@@ -97,11 +116,10 @@ function describeCutOff(trace: Trace): Problem[] {
 }
 
 function describeChangedOutput({ output, kernel }: CaseResult, run: DebugRun | undefined): Problem[] {
-  const isMeasured = kernel.setup.benchmark !== undefined || kernel.setup.iterations !== undefined;
   const changed = (output?.buffers ?? []).filter(
     ({ name, after }) => after && !sameBytes(after, run?.memory.get(name) ?? after),
   );
-  if (isMeasured || changed.length === 0) return [];
+  if (isMeasured(kernel.setup) || changed.length === 0) return [];
   const message = `The traced run left other values in ${changed.map(({ name }) => name).join(', ')} than the untouched source, whose output is shown. Either the kernel depends on timing, or logging changed what the compiler did. A light trace disturbs it less.`;
   return [{ severity: 'warning', kind: 'trace-changed-result', message }];
 }

@@ -72,12 +72,12 @@ function keepBusy(
 }
 
 async function frameByClock(session: Session): Promise<TimedFrame> {
-  const { plan, stages } = session.job;
+  const { plan } = session.job;
   if (plan.rounds > 1) await session.send((encoder) => session.encodeRounds(encoder, plan.rounds - 1));
   const nanoseconds: number[] = [];
-  for (const slot of stages.keys())
+  for (const stint of session.startRound())
     nanoseconds.push(
-      await timeByClock(session.gpu, () => session.send((encoder) => session.encodePass(encoder, slot))),
+      await timeByClock(session.gpu, () => session.send((encoder) => session.encodeStint(encoder, stint))),
     );
   return { nanoseconds, clock: 'wall' };
 }

@@ -4,7 +4,7 @@ import { isError, messageOf, type Problem, ProblemError, refuse } from '../probl
 import { roundUp } from '../wgsl/layout';
 import { repairFor } from '../wgsl/repairs';
 import type { SourceText } from '../wgsl/source';
-import type { Gpu } from './device';
+import type { AdapterInfo } from './adapter';
 import { bindingLayoutOf } from './textures';
 
 export interface Pipeline {
@@ -22,12 +22,20 @@ interface Slot {
   entry: Omit<GPUBindGroupLayoutEntry, 'visibility'>;
 }
 
+/** What the compiler needs of the `Gpu` that owns it. */
+interface Owner {
+  device: GPUDevice;
+  adapter: AdapterInfo;
+  wait<Result>(pending: Promise<Result>): Promise<Result>;
+  checked<Result>(work: () => Result | Promise<Result>): Promise<Result>;
+}
+
 /** Compiles each text, and builds each pipeline, once. */
 export class Compiler {
   private readonly modules = new LRUCache<string, Module>({ max: 64 });
   private readonly pipelines = new LRUCache<string, Promise<Pipeline>>({ max: 64 });
 
-  constructor(private readonly gpu: Gpu) {}
+  constructor(private readonly gpu: Owner) {}
 
   /** The compiler's messages, placed in the user's files. */
   async diagnose(source: SourceText): Promise<Problem[]> {

@@ -45,7 +45,7 @@ export async function runGuarded(
   const runaway = reports.findIndex((report) => report?.stopped?.length);
   if (reports.some((report) => report?.stopped)) {
     throw new ProblemError(
-      describeRunaway(plan.passes[Math.max(runaway, 0)], reports[runaway]?.stopped ?? [], Number(loopLimit)),
+      describeRunaway(plan, Math.max(runaway, 0), reports[runaway]?.stopped ?? [], Number(loopLimit)),
     );
   }
 
@@ -143,7 +143,13 @@ function keywordPlace({ program }: PlannedPass, { kind, start }: Loop): Place | 
   return program.placeOf({ start: end - kind.length, end });
 }
 
-function describeRunaway(pass: PlannedPass, [longest, ...others]: StoppedLoop[], limit: number): Problem[] {
+function describeRunaway(
+  plan: Plan,
+  index: number,
+  [longest, ...others]: StoppedLoop[],
+  limit: number,
+): Problem[] {
+  const pass = plan.passes[index];
   const advice = `If it is meant to run that long, raise the loop limit of ${formatCount(limit)} or set it to "off".`;
   // The budget can run out between two loops, with none of them under way.
   if (!longest) {
@@ -164,6 +170,7 @@ function describeRunaway(pass: PlannedPass, [longest, ...others]: StoppedLoop[],
       severity: 'error',
       kind: 'runaway-loop',
       place: keywordPlace(pass, longest.loop.node),
+      invocation: { pass: index, workgroup, localIndex },
       message: `The guard stopped this loop, which ${who} had not left after ${plural(longest.trips, 'trip')}. ${advice}`,
     },
     ...others.map(({ loop, trips }): Problem => ({

@@ -1,6 +1,7 @@
 import { wordsOf } from '../data/scalars';
 import { Probe } from '../instrument/probe';
-import { INDIRECT_BYTES, type Plan, type PlannedPass, runsIn } from '../kernel/plan';
+import { INDIRECT_BYTES, type Plan, type PlannedPass } from '../kernel/plan';
+import { type Stint, stintsIn, type Transfer } from '../kernel/schedule';
 import type { Bytes, Triple } from '../schema';
 import type { Pipeline } from './compiler';
 import type { Gpu } from './device';
@@ -47,8 +48,8 @@ export class Session {
   /** Copies, since a pass may not be able to write the buffer that it is dispatched by. */
   private readonly indirects: (GPUBuffer | undefined)[];
   private readonly bindGroups = new Map<string, GPUBindGroup[]>();
-  /** The slots that have been dispatched since the buffers had their first contents. */
-  private readonly dispatched = new Set<number>();
+  /** How many have been started since the buffers had their first contents. */
+  private rounds = 0;
 
   constructor(
     readonly gpu: Gpu,
@@ -75,18 +76,23 @@ export class Session {
   /** The timer times the last round. */
   encodeRounds(encoder: GPUCommandEncoder, rounds: number, timer?: PassTimer): void {
     for (let round = 0; round < rounds; round++) {
-      for (const slot of this.job.stages.keys()) {
-        const lastTimer = round === rounds - 1 ? timer : undefined;
-        if (runsIn(this.job.plan, round, slot)) this.encodePass(encoder, slot, { timer: lastTimer });
-        else if (lastTimer) encoder.beginComputePass({ timestampWrites: lastTimer.writesFor(slot) }).end();
-      }
+      const [stints, lastTimer] = [this.startRound(), round === rounds - 1 ? timer : undefined];
+      for (const stint of stints) this.encodeStint(encoder, stint, { timer: lastTimer });
+      // A pass that the round stops short of still owes its stamps.
+      for (let slot = stints.length; lastTimer && slot < this.job.stages.length; slot++)
+        encoder.beginComputePass({ timestampWrites: lastTimer.writesFor(slot) }).end();
     }
+  }
+
+  /** The caller encodes each, in order. */
+  startRound(): Stint[] {
+    return stintsIn(this.job.plan, this.rounds++);
   }
 
   /** Puts the first contents back into each buffer that a pass can write. */
   encodeRestore(encoder: GPUCommandEncoder): void {
     for (const name of this.writableNames()) this.memory.encodeRestore(encoder, name);
-    this.dispatched.clear();
+    this.rounds = 0;
   }
 
   /** By slot, the workgroups of the latest indirect dispatch. WebGPU skips one that is past its limit. */
@@ -133,9 +139,9 @@ export class Session {
     });
   }
 
-  encodePass(
+  encodeStint(
     commands: GPUCommandEncoder,
-    slot: number,
+    { pass: slot, turns, before, between }: Stint,
     options: { timer?: PassTimer; dispatch?: Triple } = {},
   ): void {
     const { pass, pipeline } = this.job.stages[slot];
@@ -144,24 +150,15 @@ export class Session {
     // An empty dispatch is valid, but Dawn warns of it on the console.
     const isEmpty = !indirect && dispatch.includes(0);
     this.handOnStopFlag(commands, slot);
-    this.swapFor(slot);
-    const timestampWrites = this.encodeTransfers(commands, pass, timer?.writesFor(slot));
-    if (indirect && pass.indirect)
-      commands.copyBufferToBuffer(
-        this.bufferCalled(pass.indirect.buffer),
-        pass.indirect.offset,
-        indirect,
-        0,
-        INDIRECT_BYTES,
-      );
-    if (isEmpty && !timestampWrites) return;
+    const timestampWrites = startTiming(commands, before, timer?.writesFor(slot));
+    for (const transfer of before) this.encodeTransfer(commands, transfer, indirect);
     const encoder = commands.beginComputePass(timestampWrites && { timestampWrites });
     encoder.setPipeline(pipeline);
     const immediate = pass.bindings.find(({ resource }) => resource.space === 'immediate');
     if (immediate) encoder.setImmediates(0, this.memory.contentsOf(immediate.buffer));
-    for (let repeat = 0; repeat < pass.repeat; repeat++) {
-      if (repeat > 0) this.swapFor(slot);
-      if (repeat === 0 || pass.swap)
+    for (let turn = 0; turn < turns; turn++) {
+      if (turn > 0) for (const { buffers } of between) this.memory.swap(buffers);
+      if (turn === 0 || between.length > 0)
         this.bindGroupsOf(slot).forEach((bindGroup, group) => encoder.setBindGroup(group, bindGroup));
       if (indirect) encoder.dispatchWorkgroupsIndirect(indirect, 0);
       else if (!isEmpty) encoder.dispatchWorkgroups(...dispatch);
@@ -180,25 +177,28 @@ export class Session {
     return this.memory.allocate(size);
   }
 
-  private swapFor(slot: number): void {
-    const { swap } = this.job.stages[slot].pass;
-    if (swap && this.dispatched.has(slot)) this.memory.swap(swap);
-    this.dispatched.add(slot);
-  }
-
-  /** What a pass clears and copies counts towards its time. Gives the stamps that are left for it to write. */
-  private encodeTransfers(
+  private encodeTransfer(
     commands: GPUCommandEncoder,
-    { clear = [], copy }: Pick<PlannedPass, 'clear' | 'copy'>,
-    stamps: GPUComputePassTimestampWrites | undefined,
-  ): GPUComputePassTimestampWrites | undefined {
-    if (clear.length === 0 && !copy) return stamps;
-    // Only a pass can write a stamp, so an empty one starts the time.
-    if (stamps)
-      commands.beginComputePass({ timestampWrites: { ...stamps, endOfPassWriteIndex: undefined } }).end();
-    for (const name of clear) this.memory.encodeClear(commands, name);
-    if (copy) encodeCopy(commands, this.memory.get(copy.from), this.memory.get(copy.to));
-    return stamps && { ...stamps, beginningOfPassWriteIndex: undefined };
+    transfer: Transfer,
+    counts: GPUBuffer | undefined,
+  ): void {
+    switch (transfer.op) {
+      case 'swap':
+        return this.memory.swap(transfer.buffers);
+      case 'clear':
+        return this.memory.encodeClear(commands, transfer.buffer);
+      case 'copy':
+        return encodeCopy(commands, this.memory.get(transfer.from), this.memory.get(transfer.to));
+      case 'count':
+        if (counts)
+          commands.copyBufferToBuffer(
+            this.bufferCalled(transfer.buffer),
+            transfer.offset,
+            counts,
+            0,
+            INDIRECT_BYTES,
+          );
+    }
   }
 
   /** Once the guard has stopped one pass, those after it return at once, in this round and the next. */
@@ -242,4 +242,16 @@ export class Session {
     this.owned.push(resource);
     return resource;
   }
+}
+
+/** What a pass clears and copies counts towards its time. Gives the stamps that are left for it to write. */
+function startTiming(
+  commands: GPUCommandEncoder,
+  before: Transfer[],
+  stamps: GPUComputePassTimestampWrites | undefined,
+): GPUComputePassTimestampWrites | undefined {
+  if (!stamps || !before.some(({ op }) => op === 'clear' || op === 'copy')) return stamps;
+  // Only a pass can write a stamp, so an empty one starts the time.
+  commands.beginComputePass({ timestampWrites: { ...stamps, endOfPassWriteIndex: undefined } }).end();
+  return { ...stamps, beginningOfPassWriteIndex: undefined };
 }

@@ -96,7 +96,7 @@ export class VariantRunner {
           );
       }
       held = initial;
-      session.encodePass(encoder, 0, { dispatch });
+      for (const stint of session.startRound()) session.encodeStint(encoder, stint, { dispatch });
       for (const name of written) {
         const buffer = session.bufferCalled(name);
         encoder.copyBufferToBuffer(buffer, 0, staging, stagingOffset, buffer.size);

@@ -1,41 +1,20 @@
 // A GPU's run, held against the reference at the subgroup size and lane mapping that the GPU used.
 import { Scalars } from '../data/scalars';
-import type { Gpu } from '../gpu/device';
-import { chooseSubgroupSize } from '../gpu/subgroup-size';
-import type { Kernel } from '../kernel/kernel';
 import { type Plan, withDispatches } from '../kernel/plan';
+import { isMeasured } from '../kernel/setup';
 import { Mark } from '../oracles/comparison';
 import { type Problem, ProblemError, refuse } from '../problem';
 import type { ReferenceRun } from '../reference/execute';
 import { volume } from '../schema';
 import { type LaneMap, SUBGROUP_SIZES } from '../trace/lane-map';
 import type { CaseResult, Output } from '../record/record';
-import { runKernel, type RunOptions } from '../run/run-kernel';
 import { differingScalars } from './agreement';
 import { withReferenceVerdict } from './both-verdict';
 import { pacedWatching, requireModestSize } from './comparison-limits';
 import { type Difference, explain, isDifferent } from './explain';
 import { DEFAULT_SUBGROUP_SIZE, planForReference, seesSubgroups } from '../backend/prepare';
 import { Trial } from './trial';
-
-export interface BothOptions extends RunOptions {
-  /** Run the reference however large the dispatch is. */
-  force?: boolean;
-}
-
-export async function runOnBoth(
-  gpu: Gpu,
-  id: string,
-  kernel: Kernel,
-  options: BothOptions = {},
-): Promise<CaseResult> {
-  const result = await runKernel(gpu, id, kernel, options);
-  if (!result.output) return result;
-  return compareWithReference(result, {
-    ...options,
-    plannedSize: chooseSubgroupSize(gpu.adapter, kernel.setup),
-  });
-}
+import type { Checking } from './with-checks';
 
 /**
  * Gives the values that the setup states nothing about the reference's as their expected ones. Where the
@@ -44,11 +23,14 @@ export async function runOnBoth(
  */
 export async function compareWithReference(
   result: CaseResult,
-  options: BothOptions & { plannedSize?: number } = {},
+  options: Checking & { plannedSize?: number } = {},
 ): Promise<CaseResult> {
-  const [{ id, kernel, output }, { plannedSize, force = false, signal, onProgress }] = [result, options];
-  const isMeasured = kernel.setup.benchmark !== undefined || kernel.setup.iterations !== undefined;
-  if (!output || isMeasured || (result.verdict === 'pass' && isAllStated(output))) return result;
+  const [{ id, kernel, output }, { plannedSize, force = false, noCheck, signal, onProgress }] = [
+    result,
+    options,
+  ];
+  const isSettled = noCheck && result.verdict === 'pass' && output && isAllStated(output);
+  if (!output || isMeasured(kernel.setup) || isSettled) return result;
 
   let obstacle = 'The GPU was not compared with the reference';
   try {
@@ -67,9 +49,12 @@ export async function compareWithReference(
 
     const compared = compare(output, await trial.run());
     const differing = compared.filter(isDifferent);
-    if (differing.length === 0 && result.verdict !== 'fail')
+    if (noCheck && differing.length === 0 && result.verdict !== 'fail')
       return withReferenceVerdict({ ...result, output }, compared);
-    if (differing.length > 0) obstacle = 'The GPU differs from the reference, which could not find out why';
+    obstacle =
+      differing.length > 0
+        ? 'The GPU differs from the reference, which could not find out why'
+        : 'The GPU agrees with the reference, but the checks were cut short';
     const explanation = await explain(trial, differing);
     const mayHaveResized =
       plannedSize === undefined && result.problems.some(({ kind }) => kind === 'guard-changed-result');

@@ -1,6 +1,8 @@
 // Every check of the reference, at every subgroup size that the kernel supports.
+import type { RunOptions } from '../backend/backend';
+import type { Gpu } from '../gpu/device';
 import type { Kernel } from '../kernel/kernel';
-import type { Plan } from '../kernel/plan';
+import { initialMemoryOf, type Plan } from '../kernel/plan';
 import { isError, type Problem, ProblemError } from '../problem';
 import { type Finding, keyOf } from '../reference/checks/findings';
 import { Leeway } from '../reference/checks/leeway';
@@ -10,11 +12,11 @@ import { SUBGROUP_SIZES } from '../trace/lane-map';
 import { plural } from '../wording';
 import { describeIdleness } from './judge';
 import type { CaseResult, Output } from '../record/record';
-import { describeChosenEntry, initialMemoryOf, resultOfError } from '../run/run-kernel';
+import { resultOfError } from '../record/outcomes';
 import {
+  describeChosenEntry,
   hasSubgroupOperations,
   planForReference,
-  type ReferenceOptions,
   seesSubgroups,
   subgroupSizeFor,
   validate,
@@ -23,14 +25,16 @@ import { withoutSilenced } from './silence';
 import { Trial } from './trial';
 import { SizeComparison, varyGrouping, varyMapping } from './variation';
 
-export interface CheckOptions extends ReferenceOptions {
+export interface CheckOptions extends RunOptions {
+  /** Lends its compiler. */
+  validator?: Gpu;
   /** Also try a permuted lane mapping. */
   laneMapping?: boolean;
 }
 
 /**
  * The findings are among the result's problems: see `isFinding`. An error makes the verdict `fail`, and a
- * warning `allowed`. The output is that of the size at which `runOnReference` would run, and is not judged.
+ * warning `allowed`. The output is that of the size at which the reference usually runs, and is not judged.
  */
 export async function checkKernel(
   id: string,
@@ -61,6 +65,19 @@ export async function checkKernel(
   }
 }
 
+/** The subgroup sizes that the kernel supports and can tell apart, with the usual one first. */
+export function sizesToCheck(
+  kernel: Kernel,
+  plan: Plan = planForReference(kernel, subgroupSizeFor(kernel.setup)),
+): number[] {
+  const { subgroupSize, subgroupSizes = SUBGROUP_SIZES, subgroupSizeOverride } = kernel.setup;
+  const usual = subgroupSizeFor(kernel.setup);
+  const [required, ...othersRequired] = plan.passes.map(requiredSubgroupSize);
+  const isTied = subgroupSizeOverride !== undefined;
+  if (required && !isTied && othersRequired.every((size) => size === required)) return [required];
+  return subgroupSize || !(isTied || seesSubgroups(plan)) ? [usual] : [...new Set([usual, ...subgroupSizes])];
+}
+
 class Checkup {
   private readonly usualPlan: Plan;
   /** The usual one first. */
@@ -76,15 +93,10 @@ class Checkup {
     private readonly options: CheckOptions,
     private readonly notes: Problem[],
   ) {
-    const { subgroupSize, subgroupSizes = SUBGROUP_SIZES, subgroupSizeOverride } = kernel.setup;
-    const usual = subgroupSizeFor(kernel.setup);
-    this.usualPlan = planForReference(kernel, usual);
+    this.usualPlan = planForReference(kernel, subgroupSizeFor(kernel.setup));
     notes.push(...describeChosenEntry(kernel, this.usualPlan));
-    const [required, ...othersRequired] = this.usualPlan.passes.map(requiredSubgroupSize);
-    const isTied = subgroupSizeOverride !== undefined;
-    this.seesSubgroups = isTied || seesSubgroups(this.usualPlan);
-    if (required && !isTied && othersRequired.every((size) => size === required)) this.sizes = [required];
-    else this.sizes = subgroupSize || !this.seesSubgroups ? [usual] : [...new Set([usual, ...subgroupSizes])];
+    this.seesSubgroups = kernel.setup.subgroupSizeOverride !== undefined || seesSubgroups(this.usualPlan);
+    this.sizes = sizesToCheck(kernel, this.usualPlan);
   }
 
   /** " at subgroup sizes 4, 8", where that matters. */

@@ -1,9 +1,10 @@
 // Looks for the rule of WGSL that lets a GPU's values differ from the reference's.
 import type { Scalars } from '../data/scalars';
 import { isError, type Place } from '../problem';
+import type { ExcuseKind, LeewayKind } from '../problem-kinds';
 import type { Finding } from '../reference/checks/findings';
 import type { FloatError } from '../reference/checks/float-error';
-import { Leeway, type LeewayKind } from '../reference/checks/leeway';
+import { Leeway } from '../reference/checks/leeway';
 import { IS_DIVERGED, numberingWatch, subgroupWatch } from '../reference/checks/subgroup-watch';
 import { isWithin } from './agreement';
 import { hasSubgroupOperations } from '../backend/prepare';
@@ -21,7 +22,7 @@ export function isDifferent({ scalars }: Difference): boolean {
 }
 
 export interface Excuse extends Difference {
-  kind: LeewayKind | 'float-error' | 'undefined-result';
+  kind: ExcuseKind;
   /** Why the values may differ, as a clause. */
   reason: string;
   place?: Place;

@@ -1,6 +1,7 @@
 // `// lanescope-ignore` silences the findings on its line, and `// lanescope-ignore data-race` those of a kind.
 import type { Place } from '../problem';
-import { FINDING_SEVERITIES, type Finding } from '../reference/checks/findings';
+import { FINDING_SEVERITIES } from '../problem-kinds';
+import type { Finding } from '../reference/checks/findings';
 import { LINE_BREAK, type Sources } from '../wgsl/source';
 
 const COMMENT = /\/[/*].*?lanescope-ignore\b(.*)/;

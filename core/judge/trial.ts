@@ -10,7 +10,7 @@ import { Leeway } from '../reference/checks/leeway';
 import { type Conditions, execute, type ExecuteOptions, type ReferenceRun } from '../reference/execute';
 import type { Observer } from '../reference/observer';
 import type { Output } from '../record/record';
-import { outputOf } from '../run/run-kernel';
+import { outputOf } from '../record/outcomes';
 
 /** Past this many trips, a run without the checks finds out much sooner whether the loop ever ends. */
 const TRIPS_BEFORE_DOUBT = 20_000;

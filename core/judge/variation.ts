@@ -1,7 +1,8 @@
 // Findings that take two runs: outputs that change with the subgroup size, the grouping or the lane mapping.
 import { formatValue } from '../data/format';
 import { isFloat, Scalars, slotAt } from '../data/scalars';
-import { type Finding, type FindingKind, findingOf } from '../reference/checks/findings';
+import type { FindingKind } from '../problem-kinds';
+import { type Finding, findingOf } from '../reference/checks/findings';
 import { Leeway } from '../reference/checks/leeway';
 import { IS_REGROUPED, subgroupWatch } from '../reference/checks/subgroup-watch';
 import type { ReferenceRun } from '../reference/execute';

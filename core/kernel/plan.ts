@@ -73,9 +73,8 @@ export interface PlannedPass {
 /** The bytes of an indirect dispatch: three u32. */
 export const INDIRECT_BYTES = 12;
 
-/** Whether a pass runs in a round, both counted from 0. */
-export function runsIn({ rounds, lastRoundPasses = Infinity }: Plan, round: number, pass: number): boolean {
-  return round < rounds - 1 || pass < lastRoundPasses;
+export function initialMemoryOf({ buffers }: Plan): Map<string, Bytes> {
+  return new Map(buffers.map((buffer) => [buffer.name, buffer.makeContents()]));
 }
 
 /** The bindings of a rewritten pass. `bufferFor` names the buffer of a variable that the original does not use. */

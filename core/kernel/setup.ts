@@ -198,6 +198,11 @@ export const setupSchema = z
 /** How to run a kernel. Everything is optional: the empty setup runs on defaults. */
 export type Setup = z.infer<typeof setupSchema>;
 
+/** Whether it runs many times over on a GPU, to be timed or counted. */
+export function isMeasured({ benchmark, iterations }: Setup): boolean {
+  return benchmark !== undefined || iterations !== undefined;
+}
+
 export function setupJsonSchema(): Record<string, unknown> {
   return z.toJSONSchema(setupSchema, { io: 'input' });
 }

@@ -1,11 +1,20 @@
 // The parts of a case that can be large, and that running it again brings back.
 import type { CaseResult } from './record';
 
+/** A case that did not fail keeps its buffers only up to this size. */
+const MOST_KEPT_BYTES = 2 ** 20;
+
 export type Bulk = Pick<CaseResult, 'output' | 'traces' | 'prints'>;
 
 export function splitBulk<Case extends Bulk>(result: Case): [lean: Omit<Case, keyof Bulk>, bulk?: Bulk] {
   const { output, traces, prints, ...lean } = result;
   return [lean, (output ?? traces ?? prints) && { output, traces, prints }];
+}
+
+/** Storing large buffers takes far longer than the run that made them. */
+export function withoutBulk(result: CaseResult): CaseResult {
+  const bytes = (result.output?.buffers ?? []).reduce((total, { before }) => total + before.length, 0);
+  return bytes > MOST_KEPT_BYTES && result.verdict !== 'fail' ? { ...result, output: undefined } : result;
 }
 
 /** Of all the byte arrays in a value. */

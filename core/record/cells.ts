@@ -11,6 +11,11 @@ import {
 import { laneOf } from '../trace/lane-map';
 import type { BufferRecord, PassRecord } from './record';
 
+export interface Cell {
+  buffer: string;
+  scalar: number;
+}
+
 export function describeInvocation(
   { workgroupSize, dispatch, lanes }: PassRecord,
   { workgroup, localIndex }: Invocation,

@@ -33,6 +33,6 @@ export function describeClock(timing: Timing | undefined): Problem[] {
     'negative-stamps': negative && `Stamps ran backwards in ${plural(negative, 'sample')}, now left out.`,
   };
   return Object.entries(notes).flatMap(([kind, message]) =>
-    message ? { severity: 'info', kind, message } : [],
+    message ? { severity: 'info', kind: kind as keyof typeof notes, message } : [],
   );
 }

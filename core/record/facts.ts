@@ -1,7 +1,7 @@
 // How a run came about, as named facts for the window and for reports.
 import { type AdapterInfo, describeSubgroupSizes } from '../gpu/adapter';
 import { formatBytes, formatDuration, plural } from '../wording';
-import type { CaseResult, Output, PassRecord, RunHeader } from './record';
+import type { Output, PassRecord, Performed } from './record';
 
 export type Fact = [name: string, text: string];
 
@@ -18,18 +18,15 @@ export function adapterFacts(adapter: AdapterInfo): Fact[] {
 }
 
 /** Everything that chance would otherwise decide. A `random` without a seed is the same in every run. */
-export function seedFacts(
-  { options }: Pick<RunHeader, 'options'>,
-  { kernel: { setup }, litmus }: Pick<CaseResult, 'kernel' | 'litmus'>,
-): Fact[] {
+export function seedFacts({ kernel: { setup }, request, litmus }: Performed): Fact[] {
   const inputs = [...Object.entries(setup.buffers ?? {}), ['fill', { input: setup.fill }] as const];
   const seeds = [
     ...inputs.flatMap(([name, { input }]) =>
       (JSON.stringify(input ?? '').match(/(?<=")random[^"]*/gi) ?? []).map((spec) => `${name} from ${spec}`),
     ),
     litmus?.tuning && `stress search ${litmus.tuning.seed}`,
-    options?.permuteLanes !== undefined && `lane order ${options.permuteLanes}`,
-    options?.shuffleWorkgroups !== undefined && `workgroup order ${options.shuffleWorkgroups}`,
+    request.permuteLanes !== undefined && `lane order ${request.permuteLanes}`,
+    request.shuffleWorkgroups !== undefined && `workgroup order ${request.shuffleWorkgroups}`,
   ].filter(Boolean);
   return seeds.length > 0 ? [['Seeds', [...new Set(seeds)].join('; ')]] : [];
 }

@@ -12,6 +12,7 @@ import { laneMapSchema } from '../trace/lane-map';
 import { verdictSchema } from '../verdict';
 import { layoutSchema } from '../wgsl/layout';
 import { BUFFER_SPACES } from '../wgsl/reflect';
+import { requestSchema, type RunRequest } from './request';
 
 const passRecordSchema = z.object({
   label: z.string(),
@@ -75,7 +76,8 @@ export const caseResultSchema = z.object({
   summary: z.string(),
   problems: z.array(problemSchema),
   kernel: kernelSchema,
-  /** Absent for `error` and `skip`, for a sweep's passes, and for a bulky case that did not fail. */
+  request: requestSchema.optional(),
+  /** Absent for `error` and `skip`, for the passes of a family, and for a bulky case that did not fail. */
   output: outputSchema.optional(),
   litmus: litmusRecordSchema.optional(),
   /** Of a benchmark. After a sweep, it and `output` are those of the fastest value, or of one that failed. */
@@ -88,12 +90,14 @@ export const caseResultSchema = z.object({
   prints: printLogSchema.optional(),
 });
 export type CaseResult = z.infer<typeof caseResultSchema>;
+/** A result with what was asked for, as `perform` and the store give it. */
+export type Performed = CaseResult & { request: RunRequest };
 export type CaseSummary = Pick<CaseResult, 'id' | 'verdict' | 'summary'>;
 
 /** A case that is still running, as far as it has come. `done` and `total` count iterations or frames. */
 export type CaseProgress = Pick<CaseResult, 'id' | 'litmus' | 'timing'> & { done: number; total: number };
 
-/** How a run was asked for, beyond what its setups say. */
+/** All but `shard` repeat the request of its cases, for programs that read them here. */
 const runOptionsSchema = z.object({
   isCheck: z.boolean().optional(),
   /** Seeds of the reference. */
@@ -113,11 +117,20 @@ export const runHeaderSchema = z.object({
 });
 export type RunHeader = z.infer<typeof runHeaderSchema>;
 
-export type RunIntent = Pick<RunHeader, 'options' | 'planned'>;
+export interface RunIntent extends Pick<RunHeader, 'planned'> {
+  request?: RunRequest;
+  shard?: NonNullable<RunHeader['options']>['shard'];
+}
 
-export function newRun(title: string, adapter: AdapterInfo, intent: RunIntent = {}): RunHeader {
+export function newRun(
+  title: string,
+  adapter: AdapterInfo,
+  { request, shard, planned }: RunIntent = {},
+): RunHeader {
+  const { task, permuteLanes, shuffleWorkgroups } = request ?? {};
+  const options = { isCheck: task === 'check' || undefined, permuteLanes, shuffleWorkgroups, shard };
   const id = Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) =>
     byte.toString(16).padStart(2, '0'),
   ).join('');
-  return { id, createdAt: new Date().toISOString(), title, adapter, ...intent };
+  return { id, createdAt: new Date().toISOString(), title, adapter, options, planned };
 }

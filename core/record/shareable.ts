@@ -5,7 +5,7 @@ import { replaceIn } from './replace-in';
 const FOLDER_OF_ABSOLUTE_PATH = /^(?:[a-z]:)?(?=[\\/]).*[\\/]/is;
 
 /** A case fit to leave this machine. Absolute paths give away the user's folders, and `..` leads out of another's. */
-export function shareable(result: CaseResult): CaseResult {
+export function shareable<Case extends CaseResult>(result: Case): Case {
   const { sources, data, setup } = result.kernel;
   const names = [...Object.keys(sources), ...Object.keys(data)];
   const [folder] = names
@@ -19,7 +19,7 @@ export function shareable(result: CaseResult): CaseResult {
     folder ? text.replaceAll(folder, '') : text.replace(/(?<=^@?)\.\..*/, keptInside);
   const renamed = <Value>(files: Record<string, Value>): Record<string, Value> =>
     Object.fromEntries(Object.entries(files).map(([name, contents]) => [cut(name), contents]));
-  const cleaned = replaceIn(own, (part) => (typeof part === 'string' ? cut(part) : undefined)) as CaseResult;
+  const cleaned = replaceIn(own, (part) => (typeof part === 'string' ? cut(part) : undefined)) as Case;
   return shareable({
     ...cleaned,
     kernel: { ...cleaned.kernel, sources: renamed(sources), data: renamed(data) },

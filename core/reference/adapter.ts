@@ -44,3 +44,7 @@ export function referenceAdapter(subgroupSize?: number): AdapterInfo {
     flags: [],
   };
 }
+
+export function isReference({ vendor }: AdapterInfo): boolean {
+  return vendor === referenceAdapter().vendor;
+}

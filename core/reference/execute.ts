@@ -1,7 +1,8 @@
 // Runs a plan on the CPU.
 import { wordsOf } from '../data/scalars';
 import type { Memory } from '../gpu/execute';
-import { type Plan, type PlannedPass, runsIn } from '../kernel/plan';
+import type { Plan, PlannedPass } from '../kernel/plan';
+import { dispatchesOf, type Transfer, turnsOf } from '../kernel/schedule';
 import { ProblemError, refuse } from '../problem';
 import { type Triple, volume } from '../schema';
 import type { LaneMap } from '../trace/lane-map';
@@ -55,8 +56,8 @@ interface Stage {
   run: CompiledPass;
 }
 
-function workgroupsIn({ passes, rounds }: Plan): number {
-  return rounds * passes.reduce((total, { dispatch, repeat }) => total + repeat * volume(dispatch), 0);
+function workgroupsIn(plan: Plan): number {
+  return plan.passes.reduce((total, { dispatch }, pass) => total + turnsOf(plan, pass) * volume(dispatch), 0);
 }
 
 /** A loop that runs away is thrown, as a problem of the kind `runaway-loop`. */
@@ -105,7 +106,7 @@ function prepare(pass: PlannedPass, index: number, memory: Memory, options: Exec
 
 function requireWithinLimits({ program, entry, workgroupSize, dispatch, dispatchPath }: PlannedPass): void {
   const { invocationsPerWorkgroup, workgroupsPerAxis, workgroups } = REFERENCE_LIMITS;
-  const details = { kind: 'unrunnable', place: program.placeOf(entry.declaration.name) };
+  const details = { kind: 'unrunnable', place: program.placeOf(entry.declaration.name) } as const;
   if (workgroupSize.some((extent) => extent < 1) || volume(workgroupSize) > invocationsPerWorkgroup) {
     const range = `1 to ${formatCount(invocationsPerWorkgroup)} invocations`;
     refuse(
@@ -131,38 +132,36 @@ function* runStages(plan: Plan, stages: Stage[], memory: Memory, observers: Obse
     for (const observer of observers) observer.onOverwrite?.(buffer, from);
   };
 
-  const exchange = ([a, b]: [string, string]): void => {
-    memory.set(SPARE, new Uint8Array(memory.get(a)?.length ?? 0));
-    overwrite(SPARE, a);
-    overwrite(a, b);
-    overwrite(b, SPARE);
-    memory.delete(SPARE);
+  const carryOut = (transfer: Transfer, workgroup: Workgroup): void => {
+    switch (transfer.op) {
+      case 'clear':
+        return overwrite(transfer.buffer);
+      case 'copy':
+        return overwrite(transfer.to, transfer.from);
+      case 'swap': {
+        const [a, b] = transfer.buffers;
+        memory.set(SPARE, new Uint8Array(memory.get(a)?.length ?? 0));
+        overwrite(SPARE, a);
+        overwrite(a, b);
+        overwrite(b, SPARE);
+        return void memory.delete(SPARE);
+      }
+      case 'count': {
+        const [x, y, z] = wordsOf(memory.get(transfer.buffer)?.subarray(transfer.offset) ?? new Uint8Array());
+        workgroup.dispatch = [x, y, z];
+        return requireWithinLimits({ ...workgroup.pass, dispatch: workgroup.dispatch });
+      }
+    }
   };
 
   let done = 0;
-  for (let round = 0; round < plan.rounds; round++) {
-    for (const stage of stages.filter((_, index) => runsIn(plan, round, index))) {
-      const { workgroup } = stage;
-      const { clear = [], copy, swap, repeat } = workgroup.pass;
-      if (swap && round > 0) exchange(swap);
-      for (const buffer of clear) overwrite(buffer);
-      if (copy) overwrite(copy.to, copy.from);
-      workgroup.dispatch = dispatchOf(workgroup.pass, memory);
-      for (let turn = 0; turn < repeat; turn++) {
-        if (swap && turn > 0) exchange(swap);
-        yield* runDispatch(stage, done);
-        done += volume(workgroup.dispatch);
-      }
-    }
+  for (const { pass, turn, before } of dispatchesOf(plan)) {
+    const { workgroup } = stages[pass];
+    workgroup.turn = turn;
+    for (const transfer of before) carryOut(transfer, workgroup);
+    yield* runDispatch(stages[pass], done);
+    done += volume(workgroup.dispatch);
   }
-}
-
-function dispatchOf(pass: PlannedPass, memory: Memory): Triple {
-  const source = pass.indirect && memory.get(pass.indirect.buffer);
-  if (!source) return pass.dispatch;
-  const [x, y, z] = wordsOf(source.subarray(pass.indirect?.offset));
-  requireWithinLimits({ ...pass, dispatch: [x, y, z] });
-  return [x, y, z];
 }
 
 function* runDispatch(

@@ -6,15 +6,16 @@ import { testVariantsOf } from '../kernel/test-matrix';
 import { refuse } from '../problem';
 import type { Bytes } from '../schema';
 import { decodeText, type Sources } from '../wgsl/source';
-import type { CaseResult } from '../record/record';
-import { resultOfError } from './run-kernel';
+import { resultOfError } from '../record/outcomes';
+import type { CaseResult, Performed } from '../record/record';
+import type { Job, RunRequest } from '../record/request';
 
 export interface FileTest {
   id: string;
   /** The setup's text, for quoting in messages. */
   texts: Sources;
   /** A file that cannot be read gives an `error`, so that the other tests of a folder still run. */
-  run(runner: (kernel: Kernel) => Promise<CaseResult>): Promise<CaseResult>;
+  run(request: RunRequest, perform: (job: Job) => Promise<CaseResult>): Promise<Performed>;
 }
 
 /** `path` is the kernel's, with forward slashes, and `readBeside` reads from its folder. */
@@ -35,19 +36,20 @@ export async function fileTestsOf(
   const testOf = (id: string, setupOf: () => Setup): FileTest => ({
     id,
     texts,
-    async run(runner): Promise<CaseResult> {
+    async run(request, perform): Promise<Performed> {
       let kernel: Kernel = { file, sources: { [file]: '' }, setup: {}, data: {} };
       let result: CaseResult;
       try {
         const source = (await read(file)) ?? refuse(`${setupFile} has no ${file} beside it.`);
         kernel = { ...kernel, sources: { [file]: decodeText(file, source) } };
         kernel = { ...kernel, setup: setupOf() };
-        result = { ...(await runner(await gatherFiles(kernel, read))), id };
+        result = await perform({ id, kernel: await gatherFiles(kernel, read), request });
       } catch (error) {
         result = resultOfError(id, kernel, error);
       }
       return {
         ...result,
+        request,
         problems: locateInSetup(result.problems, kernel.setup, setupFile, texts[setupFile] ?? ''),
       };
     },

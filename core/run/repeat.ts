@@ -1,24 +1,29 @@
 // Runs a kernel again and again, to catch what goes wrong only now and then.
+import type { RunOptions } from '../backend/backend';
+import { gpuBackend } from '../backend/gpu-backend';
 import { sameBytes, Scalars } from '../data/scalars';
+import { printingOf, withPrints } from '../debug/prints';
 import type { Gpu } from '../gpu/device';
 import { untouchedStage } from '../gpu/guarded-run';
 import { type Memory, withSession } from '../gpu/session';
+import { type Baselines, runBaselines } from '../judge/baselines';
+import { judge } from '../judge/judge';
 import type { Kernel } from '../kernel/kernel';
+import { initialMemoryOf, type Plan } from '../kernel/plan';
 import { Comparison, Mark } from '../oracles/comparison';
 import type { Problem } from '../problem';
-import { formatCount, plural } from '../wording';
-import { type Baselines, runBaselines } from '../judge/baselines';
 import { describeMismatch } from '../record/cells';
-import { judge } from '../judge/judge';
+import { resultOfError } from '../record/outcomes';
 import type { BufferRecord, CaseResult, Output } from '../record/record';
-import { prepareKernel, resultOfError, runKernel, type RunOptions } from './run-kernel';
+import { isBad } from '../verdict';
+import { formatCount, plural } from '../wording';
+import { runKernel } from './run-kernel';
 
 const PROGRESS_MILLISECONDS = 100;
-export const DEFAULT_ATTEMPTS = 10_000;
 
 /**
- * Gives the first run that fails its expectation, or with none stated, the first whose output differs from
- * that of the very first. If all `attempts` agree, it gives the first.
+ * Gives the first run that fails its expectation or an assert, or with no expectation stated, the first whose
+ * output differs from that of the very first. If all `attempts` agree, it gives the first.
  */
 export async function repeatUntilDifferent(
   gpu: Gpu,
@@ -28,16 +33,19 @@ export async function repeatUntilDifferent(
   options: RunOptions = {},
 ): Promise<CaseResult> {
   const kernel = { ...given, setup: { ...given.setup, benchmark: undefined, iterations: undefined } };
-  const first = await runKernel(gpu, id, kernel, options);
+  const backend = gpuBackend(gpu);
+  const plain = await runKernel(backend, id, kernel, options);
+  const first = await withPrints(plain, backend);
   const { output } = first;
-  if (!output || first.verdict === 'fail') return first;
+  if (!output || isBad(first.verdict)) return first;
 
-  try {
-    const plan = await prepareKernel(gpu, kernel, []);
+  /** `verdictOn` sees only the memory that differs from the first. */
+  async function findFailure(
+    plan: Plan,
+    verdictOn: (memory: Memory, baseline: Memory) => CaseResult,
+  ): Promise<CaseResult | undefined> {
     const stages = await Promise.all(plan.passes.map((pass) => untouchedStage(gpu, pass)));
-    const baselines = await runBaselines(kernel, output, (other) => runKernel(gpu, id, other));
-    const initial = new Map(output.buffers.map(({ name, before }) => [name, before]));
-    return await withSession(gpu, { plan, stages, initial }, async (session) => {
+    return withSession(gpu, { plan, stages, initial: initialMemoryOf(plan) }, async (session) => {
       let [baseline, due]: [Memory | undefined, number] = [undefined, 0];
       for (let attempt = 1; attempt <= attempts; attempt++) {
         options.signal?.throwIfAborted();
@@ -48,15 +56,33 @@ export async function repeatUntilDifferent(
         const isNew = [...memory].some(
           ([name, bytes]) => !baseline || !sameBytes(bytes, baseline.get(name) ?? bytes),
         );
-        const caught = isNew && judgeAttempt(kernel, baselines, output, memory, (baseline ??= memory));
-        if (caught) return { ...first, ...caught, summary: `Run ${formatCount(attempt)}: ${caught.summary}` };
+        const result = isNew ? verdictOn(memory, (baseline ??= memory)) : undefined;
+        if (result?.verdict === 'fail')
+          return { ...result, summary: `Run ${formatCount(attempt)}: ${result.summary}` };
         if (performance.now() < due) continue;
         options.onProgress?.({ id, done: attempt, total: attempts });
         due = performance.now() + PROGRESS_MILLISECONDS;
       }
-      const outcome = kernel.setup.expect?.length ? 'failed' : 'differed from the first';
-      return { ...first, summary: `None of ${plural(attempts, 'run')} ${outcome}. ${first.summary}` };
+      return undefined;
     });
+  }
+
+  try {
+    const baselines = await runBaselines(kernel, output, (other) => runKernel(backend, id, other));
+    const printing = printingOf(kernel, backend);
+    // Logging can change the timing, so the untouched source has its runs to itself.
+    const failure =
+      (await findFailure(backend.plan(kernel), (memory, baseline) => ({
+        ...first,
+        ...judgeAttempt(kernel, baselines, output, memory, baseline),
+      }))) ??
+      (printing?.hasAsserts
+        ? await findFailure(printing.plan, (memory) => printing.addTo(plain, memory))
+        : undefined);
+    const outcome = kernel.setup.expect?.length ? 'failed' : 'differed from the first';
+    return (
+      failure ?? { ...first, summary: `None of ${plural(attempts, 'run')} ${outcome}. ${first.summary}` }
+    );
   } catch (error) {
     return resultOfError(id, kernel, error);
   }

@@ -11,7 +11,7 @@ import {
   type TrendPoint,
 } from '@core/history/history';
 import { type CaseResult, caseResultSchema, type RunHeader, runHeaderSchema } from '@core/record/record';
-import type { Recipe } from '@core/run/recipe';
+import type { Recipe } from '@core/record/upgrade';
 import { type Bytes, bytesSchema, z } from '@core/schema';
 import type { CommandId } from './commands';
 import { type Preferences, preferencesSchema, tabRevisionSchema, type TabState } from './workspace-state';

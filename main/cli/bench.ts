@@ -1,13 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Benchmark, benchmarkSchema, DEFAULT_BENCHMARK } from '@core/kernel/setup';
 import { refuse } from '@core/problem';
-import { gpuFor, withoutBulk } from '@core/run/catalog/run-catalog';
-import { runKernel } from '@core/run/run-kernel';
+import { withoutBulk } from '@core/record/bulk';
 import { count, recordingCommand, type RecordFlags, wholeNumber } from './command';
-import { dawnGpus } from './gpus';
 import { type KernelFlags, loadKernel, withKernelFlags } from './kernel-flags';
 import { measurementLines } from './measurements';
-import { Recording } from './recording';
+import { performKernel } from './one-kernel';
 import { caseLine, problemText } from './text';
 
 interface BenchFlags
@@ -30,14 +28,12 @@ export const benchCommand: Command = withKernelFlags(recordingCommand('bench'))
   .option('--no-restore', 'let each frame start from what the last one left in the buffers')
   .addOption(new Option('--clock <clock>', 'use the clock even where there are timestamps').choices(['wall']))
   .action(async (path: string, flags: BenchFlags) => {
-    const { kernel, texts, locate } = await loadKernel(path, flags);
+    const loaded = await loadKernel(path, flags);
+    const { kernel, texts } = loaded;
     kernel.setup.benchmark = withBenchFlags(kernel.setup.benchmark, flags);
 
-    const gpu = await gpuFor(dawnGpus(flags), kernel);
-    const recording = new Recording(kernel.file, gpu.adapter, flags);
-    const found = await runKernel(gpu, kernel.file, kernel);
-    const result = withoutBulk({ ...found, problems: locate(found.problems) });
-    recording.add([result]);
+    const { result, recording } = await performKernel(loaded, { task: 'run', on: 'gpu' }, flags);
+    recording.add([withoutBulk(result)]);
 
     for (const problem of result.problems) recording.say(problemText(problem, texts));
     for (const line of [caseLine(result), ...measurementLines(result, true)]) recording.say(line);

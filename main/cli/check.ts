@@ -1,13 +1,9 @@
 import type { Command } from 'commander';
-import { referenceAdapter } from '@core/reference/adapter';
-import { checkKernel } from '@core/judge/check-kernel';
 import { recordingCommand, type RecordFlags } from './command';
-import { dawnGpus } from './gpus';
 import { findingsJson } from './json';
 import { type KernelFlags, loadKernel, withKernelFlags } from './kernel-flags';
-import { withProgress } from './progress';
-import { Recording } from './recording';
-import { gpuIfAny, subgroupSizeOption } from './target';
+import { performKernel } from './one-kernel';
+import { subgroupSizeOption } from './target';
 import { caseLine, problemText } from './text';
 
 interface CheckFlags extends KernelFlags, RecordFlags {
@@ -19,18 +15,16 @@ export const checkCommand: Command = withKernelFlags(recordingCommand('check'))
   .addOption(subgroupSizeOption('check at this subgroup size only'))
   .option('--permute-lanes', 'also warn if the outputs depend on which invocations share a subgroup')
   .action(async (path: string, flags: CheckFlags) => {
-    const { kernel, texts, locate } = await loadKernel(path, flags);
-    const validator = await gpuIfAny(dawnGpus(flags).standard);
-    const recording = new Recording(kernel.file, referenceAdapter(kernel.setup.subgroupSize), flags, {
-      options: { isCheck: true },
-    });
-    const found = await withProgress((onProgress) =>
-      checkKernel(kernel.file, kernel, { validator, laneMapping: flags.permuteLanes, onProgress }),
-    );
-    const result = { ...found, problems: locate(found.problems) };
+    const loaded = await loadKernel(path, flags);
+    const request = {
+      task: 'check',
+      on: 'reference',
+      permuteLanes: flags.permuteLanes ? 1 : undefined,
+    } as const;
+    const { result, recording } = await performKernel(loaded, request, flags);
     recording.add([result]);
 
-    for (const problem of result.problems) recording.say(problemText(problem, texts));
+    for (const problem of result.problems) recording.say(problemText(problem, loaded.texts));
     recording.say(caseLine(result));
     await recording.finish({ findings: findingsJson(result) });
   });

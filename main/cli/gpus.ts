@@ -1,6 +1,6 @@
 import { VULKAN_MEMORY_MODEL_TOGGLE } from '@core/gpu/adapter';
 import { keepOpen } from '@core/gpu/device';
-import type { Gpus } from '@core/run/catalog/run-catalog';
+import type { Gpus } from '@core/backend/choice';
 import { openDawn } from '../machine/dawn';
 
 /** Each is opened when it is first asked for. */

@@ -1,12 +1,12 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { adapterFor } from '@core/backend/choice';
 import { selectCases, shardOf } from '@core/catalog/catalog';
 import type { CatalogCase } from '@core/catalog/suite';
 import type { AdapterInfo } from '@core/gpu/adapter';
-import { referenceAdapter } from '@core/reference/adapter';
-import { openDawn } from '../machine/dawn';
 import { adapterOption, jsonOption, printJson, type RecordFlags } from './command';
+import { dawnGpus } from './gpus';
 import { type Assignments, collectAssignment } from './kernel-flags';
-import { chooseGpu, subgroupSizeOption, type TargetFlags } from './target';
+import { requestOf, subgroupSizeOption, type TargetFlags } from './target';
 
 export interface SelectionFlags extends Pick<TargetFlags, 'subgroupSize'> {
   full?: boolean;
@@ -48,8 +48,8 @@ export const listCommand: Command = withSelectionFlags(new Command('list'))
   .addOption(subgroupSizeOption())
   .addOption(jsonOption())
   .action(async (queries: string[], flags: SelectionFlags & RecordFlags & TargetFlags) => {
-    const gpu = await chooseGpu(flags, () => openDawn(flags));
-    const cases = selectedCases(queries, flags, gpu?.adapter ?? referenceAdapter());
+    const adapter = await adapterFor(requestOf('catalog', flags), dawnGpus(flags));
+    const cases = selectedCases(queries, flags, adapter);
     if (flags.json) printJson({ cases: cases.map(({ id, title }) => ({ id, title })) });
     else console.log(cases.map(({ id }) => id).join('\n'));
   });

@@ -1,7 +1,9 @@
-import type { AdapterInfo } from '@core/gpu/adapter';
+import { adapterFor, gpuIfAny, type Gpus } from '@core/backend/choice';
+import type { Setup } from '@core/kernel/setup';
 import { isError } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
 import { type CaseResult, newRun, type RunHeader, type RunIntent } from '@core/record/record';
+import type { RunRequest } from '@core/record/request';
 import { countVerdicts, describeCounts, type Verdict } from '@core/verdict';
 import { writeWhole } from '../files/disk';
 import { dataFolder } from '../machine/home';
@@ -10,30 +12,33 @@ import { RunStore } from '../store/run-store';
 import { EXIT, exitStatusOf, printJson, type RecordFlags } from './command';
 import { caseJson, runJson } from './json';
 import { tellDropped } from './stored';
-import type { TargetFlags } from './target';
 import { adapterLine } from './text';
 
 /** A run under way on the command line: it stores cases as they end, and closes with the outcome. */
 export class Recording {
-  readonly header: RunHeader;
   private readonly store = new RunStore(dataFolder());
   private readonly cases: { verdict: Verdict }[] = [];
   private hasErrorFinding = false;
 
   constructor(
-    title: string,
-    adapter: AdapterInfo,
-    private readonly flags: RecordFlags &
-      Pick<TargetFlags, 'shuffleWorkgroups'> & { permuteLanes?: number | boolean },
-    intent: RunIntent = {},
+    readonly header: RunHeader,
+    private readonly flags: RecordFlags,
   ) {
-    const { permuteLanes, shuffleWorkgroups } = flags;
-    const seeds = {
-      permuteLanes: permuteLanes === undefined ? undefined : Number(permuteLanes),
-      shuffleWorkgroups,
-    };
-    this.header = newRun(title, adapter, { ...intent, options: { ...seeds, ...intent.options } });
-    this.say(adapterLine(adapter));
+    this.say(adapterLine(header.adapter));
+  }
+
+  /** On the adapter that the request gets for a kernel with this setup. */
+  static async start(
+    title: string,
+    { setup, ...intent }: RunIntent & { request: RunRequest; setup: Setup },
+    gpus: Gpus,
+    flags: RecordFlags,
+  ): Promise<Recording> {
+    if (intent.request.on === 'auto' && !(await gpuIfAny(gpus)))
+      console.error(
+        'WebGPU has no adapter here, so this runs on the CPU reference. "lanescope adapters" says what to install.',
+      );
+    return new Recording(newRun(title, await adapterFor(intent.request, gpus, setup), intent), flags);
   }
 
   /** Prints a line for people, unless JSON was asked for. */

@@ -2,13 +2,13 @@ import { type Command, Option } from 'commander';
 import { matchesQuery } from '@core/catalog/catalog';
 import { refuse } from '@core/problem';
 import { compareRuns, describeChanges } from '@core/history/comparison/runs';
-import { referenceAdapter } from '@core/reference/adapter';
-import { runAgain } from '@core/run/run-again';
+import { movedTo } from '@core/record/request';
+import { isReference } from '@core/reference/adapter';
+import { performAll } from '@core/run/perform';
 import { recordingCommand, type RecordFlags } from './command';
 import { dawnGpus } from './gpus';
 import { Recording } from './recording';
 import { RUN_HELP, withStore } from './stored';
-import { chooseGpu, gpuIfAny } from './target';
 import { caseLine, problemText } from './text';
 
 /** More passes than this are only counted. */
@@ -27,18 +27,18 @@ export const rerunCommand: Command = recordingCommand('rerun')
       );
       if (cases.length === 0)
         refuse(`Run ${run.id} has no such case. "lanescope runs ${run.id}" lists them.`);
-      const recipes = cases.map(({ position }) => store.readRecipe(run.id, position));
+      const place =
+        flags.on ?? (isReference(run.adapter) && flags.adapter === undefined ? 'reference' : 'gpu');
+      const jobs = cases.map(({ position }) => {
+        const { id, kernel, request } = store.readRecipe(run.id, position);
+        return { id, kernel, request: movedTo(place, request) };
+      });
 
+      const [{ request, kernel }] = jobs;
+      const intent = { request, setup: kernel.setup, shard: run.options?.shard, planned: jobs.length };
       const gpus = dawnGpus(flags);
-      const wasOnReference = recipes[0].ranOn === 'reference' && flags.adapter === undefined;
-      const on = run.options?.isCheck ? 'reference' : (flags.on ?? (wasOnReference ? 'reference' : 'gpu'));
-      const gpu = await chooseGpu({ on }, gpus.standard);
-      const adapter = gpu?.adapter ?? referenceAdapter(recipes[0].kernel.setup.subgroupSize);
-      const options = gpu ? { shard: run.options?.shard } : run.options;
-      const recording = new Recording(run.title, adapter, flags, { options, planned: cases.length });
-
-      const how = { options, gpus: gpu && gpus, validator: await gpuIfAny(gpus.standard) };
-      for await (const results of runAgain(recipes, how)) {
+      const recording = await Recording.start(run.title, intent, gpus, flags);
+      for await (const results of performAll(jobs, gpus)) {
         recording.add(results);
         for (const result of results.filter(
           ({ verdict }) => verdict !== 'pass' || cases.length <= FEW_CASES,

@@ -1,20 +1,19 @@
-// Where a command runs: on the GPU, on the reference, or on both.
+// From the flags that say where and how to run, to a request.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Gpu } from '@core/gpu/device';
 import type { SubgroupSize } from '@core/gpu/subgroup-size';
-import { ProblemError, refuse } from '@core/problem';
-import type { ReferenceRunOptions } from '@core/run/reference/run-on-reference';
+import { refuse } from '@core/problem';
+import type { RunRequest } from '@core/record/request';
 import { SUBGROUP_SIZES } from '@core/trace/lane-map';
 import { wholeNumber } from './command';
 
-type Target = 'gpu' | 'reference' | 'both';
-
 export interface TargetFlags {
-  on?: Target;
+  on?: 'both' | 'gpu' | 'reference';
   adapter?: string;
   subgroupSize?: SubgroupSize;
   permuteLanes?: number;
   shuffleWorkgroups?: number;
+  check?: boolean;
+  force?: boolean;
 }
 
 export function subgroupSizeOption(description = 'the subgroup size to run at'): Option {
@@ -25,8 +24,7 @@ export function subgroupSizeOption(description = 'the subgroup size to run at'):
   });
 }
 
-/** The first of `targets` is the usual one. */
-export function withTargetFlags(command: Command, targets: Target[]): Command {
+export function withTargetFlags(command: Command, usually = 'both'): Command {
   const seeded = (flags: string, description: string): Option =>
     new Option(flags, `on the reference: ${description}`)
       .preset('1')
@@ -35,43 +33,31 @@ export function withTargetFlags(command: Command, targets: Target[]): Command {
     .addOption(
       new Option(
         '--on <where>',
-        `where to run (default: ${targets[0]}, or with no adapter, reference)`,
-      ).choices(targets),
+        `where to run (default: ${usually}; the reference where there is no adapter)`,
+      ).choices(['both', 'gpu', 'reference']),
     )
     .addOption(subgroupSizeOption())
     .addOption(seeded('--permute-lanes [seed]', 'deal invocations to lanes in a random order'))
     .addOption(seeded('--shuffle-workgroups [seed]', 'run workgroups in a random order'));
 }
 
-/** Undefined on a machine with no adapter. */
-export async function gpuIfAny(open: () => Promise<Gpu>): Promise<Gpu | undefined> {
-  try {
-    return await open();
-  } catch (error) {
-    if (error instanceof ProblemError && error.problems[0].kind === 'no-adapter') return undefined;
-    throw error;
-  }
+export function withCheckFlags(command: Command): Command {
+  return command
+    .option('--no-check', "leave out the reference's checks for races and other faults")
+    .option('--force', 'compare and check however long the reference takes');
 }
 
-/** Undefined if the reference is to run alone: as asked, or for want of an adapter. */
-export async function chooseGpu(flags: TargetFlags, open: () => Promise<Gpu>): Promise<Gpu | undefined> {
-  if (flags.on === 'reference') return undefined;
-  if (flags.permuteLanes !== undefined || flags.shuffleWorkgroups !== undefined)
+export function requestOf(task: RunRequest['task'], flags: TargetFlags): RunRequest {
+  const {
+    adapter,
+    on = adapter === undefined ? 'auto' : 'both',
+    force,
+    permuteLanes,
+    shuffleWorkgroups,
+  } = flags;
+  if (on !== 'reference' && (permuteLanes ?? shuffleWorkgroups) !== undefined)
     refuse(
       'A GPU chooses its own lanes and order. --permute-lanes and --shuffle-workgroups need --on reference.',
     );
-  if (flags.on !== undefined || flags.adapter !== undefined) return open();
-  const gpu = await gpuIfAny(open);
-  if (!gpu)
-    console.error(
-      'WebGPU has no adapter here, so this runs on the CPU reference. "lanescope adapters" says what to install.',
-    );
-  return gpu;
-}
-
-export function referenceOptionsOf({
-  permuteLanes: seed,
-  shuffleWorkgroups,
-}: TargetFlags): ReferenceRunOptions {
-  return { mapping: seed === undefined ? 'linear' : { seed }, orderSeed: shuffleWorkgroups };
+  return { task, on, force, noCheck: flags.check === false || undefined, permuteLanes, shuffleWorkgroups };
 }

@@ -2,19 +2,14 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import type { Gpus } from '@core/backend/choice';
 import { shardOf, SUITES } from '@core/catalog/catalog';
-import type { Kernel } from '@core/kernel/kernel';
 import type { Setup } from '@core/kernel/setup';
 import { SETUP_SUFFIX } from '@core/kernel/setup-file';
 import { refuse } from '@core/problem';
-import { withPrints } from '@core/debug/prints';
+import { withoutBulk } from '@core/record/bulk';
 import { type FileTest, fileTestsOf } from '@core/run/file-tests';
-import type { CaseResult } from '@core/record/record';
-import { referenceAdapter } from '@core/reference/adapter';
-import { runOnBoth } from '@core/judge/against-reference';
-import { runOnReference } from '@core/run/reference/run-on-reference';
-import { gpuFor, type Gpus, withoutBulk } from '@core/run/catalog/run-catalog';
-import { runKernel } from '@core/run/run-kernel';
+import { perform } from '@core/run/perform';
 import { nameIn, pathInFolder, readIfPresent, writeWhole } from '../files/disk';
 import { findTestedKernels, kernelOfSetup } from '../files/test-folder';
 import type { RecordFlags } from './command';
@@ -24,7 +19,7 @@ import { withRunFlags } from './kernel-flags';
 import type { SelectionFlags } from './list';
 import { Recording } from './recording';
 import { reachOf, type SourceFlags, withComposition } from './source-flags';
-import { chooseGpu, gpuIfAny, referenceOptionsOf, type TargetFlags } from './target';
+import { requestOf, type TargetFlags } from './target';
 import { caseLine, problemText } from './text';
 
 const POLL_MILLISECONDS = 400;
@@ -129,25 +124,20 @@ async function testKernels(
   let tests: FileTest[] = [];
   for (const kernel of kernels) tests.push(...(await testsOf(kernel, flags, stamps)));
   if (flags.shard) tests = shardOf(tests, flags.shard);
-  const adapter = (await chooseGpu(flags, gpus.standard))?.adapter;
-  const recording = new Recording(title, adapter ?? referenceAdapter(flags.subgroupSize), flags, {
-    options: { shard: flags.shard },
-    planned: tests.length,
-  });
-
-  async function run(kernel: Kernel): Promise<CaseResult> {
-    const [gpu, options] = [adapter && (await gpuFor(gpus, kernel)), referenceOptionsOf(flags)];
-    const result = gpu
-      ? await (flags.on === 'gpu' ? runKernel : runOnBoth)(gpu, kernel.file, kernel)
-      : await runOnReference(kernel.file, kernel, { ...options, validator: await gpuIfAny(gpus.standard) });
-    return withPrints(result, { gpu, ...options });
-  }
+  const { subgroupSize, shard } = flags;
+  const request = requestOf('run', flags);
+  const recording = await Recording.start(
+    title,
+    { request, setup: { subgroupSize }, shard, planned: tests.length },
+    gpus,
+    flags,
+  );
 
   const finished: JunitCase[] = [];
   // Taken off the list, as each holds on to the data files of its kernel.
   for (let test = tests.shift(); test; test = tests.shift()) {
     const start = performance.now();
-    const result = await test.run(run);
+    const result = await test.run(request, (job) => perform(job, gpus));
     const { id, verdict, summary, problems, kernel } = result;
     finished.push({ id, verdict, summary, problems, seconds: (performance.now() - start) / 1000 });
     recording.add([withoutBulk(result)]);

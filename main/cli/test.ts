@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
+import { adapterFor } from '@core/backend/choice';
 import type { CatalogCase } from '@core/catalog/suite';
 import { refuse } from '@core/problem';
 import type { CaseResult } from '@core/record/record';
-import { referenceAdapter } from '@core/reference/adapter';
-import { runCasesOnReference } from '@core/run/reference/run-cases';
-import { runCases } from '@core/run/catalog/run-catalog';
+import { performCases } from '@core/run/perform';
 import { plural } from '@core/wording';
 import { writeWhole } from '../files/disk';
 import { recordingCommand } from './command';
@@ -14,13 +13,15 @@ import { selectedCases, withSelectionFlags } from './list';
 import { measurementLines } from './measurements';
 import { Recording } from './recording';
 import { withSourceFlags } from './source-flags';
-import { chooseGpu, referenceOptionsOf, withTargetFlags } from './target';
+import { requestOf, withCheckFlags, withTargetFlags } from './target';
 import { isPath, testFiles, type TestFlags } from './test-files';
 import { caseLine, problemText } from './text';
 
-export const testCommand: Command = withTargetFlags(
-  withSourceFlags(withSelectionFlags(recordingCommand('test'))),
-  ['gpu', 'reference'],
+export const testCommand: Command = withCheckFlags(
+  withTargetFlags(
+    withSourceFlags(withSelectionFlags(recordingCommand('test'))),
+    'both for files, and gpu for the catalog',
+  ),
 )
   .description('run catalog cases, or the setups in a folder or file')
   .option('--junit <file.xml>', 'write the verdicts as JUnit XML')
@@ -28,20 +29,18 @@ export const testCommand: Command = withTargetFlags(
   .action(async (queries: string[], flags: TestFlags) => {
     if (queries.some(isPath)) return testFiles(queries, flags);
     if (flags.watch) refuse('--watch needs a folder or a file to watch.');
-    const gpus = dawnGpus(flags);
-    const gpu = await chooseGpu(flags, gpus.standard);
-    const adapter = gpu?.adapter ?? referenceAdapter(flags.subgroupSize);
-    const cases = selectedCases(queries, flags, adapter);
-    const recording = new Recording(queries.join(' ') || 'catalog', adapter, flags, {
-      options: { shard: flags.shard },
-      planned: cases.length,
-    });
+    if (flags.on === 'both')
+      refuse('A catalog case has an expectation of its own, and runs on gpu or on reference.');
+    const request = requestOf('catalog', flags);
+    const [gpus, setup] = [dawnGpus(flags), { subgroupSize: flags.subgroupSize }];
+    const cases = selectedCases(queries, flags, await adapterFor(request, gpus, setup));
+    const intent = { request, setup, shard: flags.shard, planned: cases.length };
+    const recording = await Recording.start(queries.join(' ') || 'catalog', intent, gpus, flags);
     const linesOn = commentaryOn(cases);
     const finished: JunitCase[] = [];
 
-    const batches = gpu ? runCases(gpus, cases) : runCasesOnReference(cases, referenceOptionsOf(flags));
     let start = performance.now();
-    for await (const results of batches) {
+    for await (const results of performCases(cases, request, gpus)) {
       const seconds = (performance.now() - start) / 1000 / results.length;
       start = performance.now();
       recording.add(results);

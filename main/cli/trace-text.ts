@@ -1,5 +1,7 @@
 // Traces and prints as text for a terminal.
 import { describePrinted } from '@core/debug/prints';
+import { nameDispatch } from '@core/kernel/schedule';
+import type { Setup } from '@core/kernel/setup';
 import { describePlace } from '@core/problem';
 import type { PrintLog } from '@core/trace/format';
 import { labelOf, type LaneMark, marksAt } from '@core/trace/marks';
@@ -38,10 +40,11 @@ export function chartLines(timeline: Timeline, invocation: number, most: number)
   ];
 }
 
-export function printLines(prints: PrintLog): string[] {
+export function printLines(prints: PrintLog, setup: Setup): string[] {
   return prints.rows.map((row) => {
     const { kind, place } = prints.probes[row.probe];
-    const origin = styled('gray', `${printable(describePlace(place))} [${row.workgroup}:${row.localIndex}]`);
+    const who = [nameDispatch(setup, row), `${row.workgroup}:${row.localIndex}`].filter(Boolean).join(', ');
+    const origin = styled('gray', printable(`${describePlace(place)} [${who}]`));
     return `${origin} ${kind === 'assert' ? 'assert failed ' : ''}${printable(describePrinted(prints, row))}`.trimEnd();
   });
 }

@@ -1,27 +1,17 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { scalarNamed } from '@core/data/paths';
+import { nameDispatch } from '@core/kernel/schedule';
+import type { Setup } from '@core/kernel/setup';
 import { refuse } from '@core/problem';
-import type { Cell } from '@core/debug/find-writer';
-import { withPrints } from '@core/debug/prints';
-import { withTraces } from '@core/debug/trace-kernel';
-import type { CaseResult, Output } from '@core/record/record';
-import { referenceAdapter } from '@core/reference/adapter';
-import { runOnReference } from '@core/run/reference/run-on-reference';
-import { gpuFor } from '@core/run/catalog/run-catalog';
-import { runKernel } from '@core/run/run-kernel';
-import type { Triple } from '@core/schema';
+import type { Tracing } from '@core/record/request';
 import { isCutOff, type Trace } from '@core/trace/format';
-import { flatIndexOf } from '@core/trace/invocations';
 import { rowOfLastWrite } from '@core/trace/memory';
 import { stepsOf } from '@core/trace/steps';
 import { Timeline } from '@core/trace/timeline';
 import { describeValue, describeValues } from '@core/trace/value-text';
-import { unknownName } from '@core/wording';
 import { count, EXIT, recordingCommand, type RecordFlags, wholeNumber } from './command';
-import { dawnGpus } from './gpus';
 import { type KernelFlags, loadKernel, parseExtent, withKernelFlags } from './kernel-flags';
-import { Recording } from './recording';
-import { chooseGpu, gpuIfAny, referenceOptionsOf, type TargetFlags, withTargetFlags } from './target';
+import { performKernel } from './one-kernel';
+import { requestOf, type TargetFlags, withTargetFlags } from './target';
 import { caseLine, printable, problemText } from './text';
 import { chartLines, printLines } from './trace-text';
 
@@ -38,11 +28,7 @@ interface TraceFlags extends KernelFlags, RecordFlags, TargetFlags {
   values?: boolean;
 }
 
-export const traceCommand: Command = withTargetFlags(withKernelFlags(recordingCommand('trace')), [
-  'both',
-  'gpu',
-  'reference',
-])
+export const traceCommand: Command = withTargetFlags(withKernelFlags(recordingCommand('trace')))
   .description('show which lanes of one workgroup ran each statement together, and their values')
   .option('--workgroup <x[,y[,z]]>', 'the workgroup to trace', parseExtent, [0])
   .option('--pass <n>', 'the pass to trace, from 1', count, 1)
@@ -55,35 +41,17 @@ export const traceCommand: Command = withTargetFlags(withKernelFlags(recordingCo
   .option('--rows <n>', 'the most rows that the chart shows', count, 2000)
   .option('--values', 'with --json, give what each invocation logged at each step')
   .action(async (path: string, flags: TraceFlags) => {
-    const { kernel, texts, locate } = await loadKernel(path, flags);
+    const loaded = await loadKernel(path, flags);
+    const { kernel, texts } = loaded;
     kernel.setup = { ...kernel.setup, benchmark: undefined, iterations: undefined };
-    const gpu = await chooseGpu(flags, () => gpuFor(dawnGpus(flags), kernel));
-    const recording = new Recording(
-      kernel.file,
-      gpu?.adapter ?? referenceAdapter(kernel.setup.subgroupSize),
-      flags,
-    );
-    const options = { gpu, ...referenceOptionsOf(flags) };
-    const untraced = await (gpu
-      ? runKernel(gpu, kernel.file, kernel)
-      : runOnReference(kernel.file, kernel, {
-          ...options,
-          validator: await gpuIfAny(dawnGpus(flags).standard),
-        }));
-
-    const { output } = untraced;
-    const found = output
-      ? await withPrints(
-          await withTraces(untraced, { ...options, ...requestOf(flags, untraced, output) }),
-          options,
-        )
-      : untraced;
-    const result = { ...found, problems: locate(found.problems) };
+    const request = { ...requestOf('trace', flags), trace: tracingOf(flags, kernel.file) };
+    const { result, recording } = await performKernel(loaded, request, flags);
     recording.add([result]);
 
     const [trace, expected] = result.traces ?? [];
-    if (trace && !flags.json) for (const line of textOf(Timeline.of(trace), flags)) recording.say(line);
-    if (result.prints) for (const line of printLines(result.prints)) recording.say(line);
+    if (trace && !flags.json)
+      for (const line of textOf(Timeline.of(trace), kernel.setup, flags)) recording.say(line);
+    if (result.prints) for (const line of printLines(result.prints, kernel.setup)) recording.say(line);
     for (const problem of result.problems) recording.say(problemText(problem, texts));
     recording.say(caseLine(result));
     await recording.finish(
@@ -101,48 +69,19 @@ function parseLines(text: string): TraceFlags['lines'] {
   return { file, first: Number(first), last: Number(last) };
 }
 
-function requestOf(
-  flags: TraceFlags,
-  { kernel }: CaseResult,
-  output: Output,
-): Parameters<typeof withTraces>[1] {
-  const { lines, writer, light, logSize } = flags;
-  const { dispatch } =
-    output.passes.at(flags.pass - 1) ??
-    refuse(`There is no pass ${flags.pass}: the kernel has ${output.passes.length}.`);
-  const [x, y = 0, z = 0] = flags.workgroup;
-  const id: Triple = [x, y, z];
-  if (id.some((coordinate, axis) => coordinate >= dispatch[axis]))
-    refuse(
-      `There is no workgroup ${flags.workgroup.join(',')}: the dispatch is ${dispatch.join('×')}, numbered from 0.`,
-    );
-  const file = lines?.file ?? kernel.file;
-  if (!Object.hasOwn(kernel.sources, file)) refuse(unknownName('source', file, Object.keys(kernel.sources)));
+function tracingOf(
+  { pass, turn, workgroup, writer, lines, light, logSize }: TraceFlags,
+  file: string,
+): Tracing {
   return {
-    withReference: flags.on !== 'gpu',
-    pass: flags.pass - 1,
-    turn: flags.turn - 1,
-    workgroup: flatIndexOf(id, dispatch),
-    writerOf: writer === undefined ? undefined : cellNamed(writer, output),
-    lines: lines && { ...lines, file },
+    ...(writer === undefined ? { pass: pass - 1, turn: turn - 1, workgroup } : { writerOf: writer }),
+    lines: lines && { ...lines, file: lines.file ?? file },
     light,
     logBytes: logSize && logSize * 2 ** 20,
   };
 }
 
-function cellNamed(text: string, { buffers }: Output): Cell {
-  const [, name, path] = /^\s*([^.[\s]*)(.*)$/s.exec(text) ?? [];
-  const names = buffers.map((buffer) => buffer.name);
-  const { layout } = buffers[names.indexOf(name)] ?? refuse(unknownName('buffer', name, names));
-  return {
-    buffer: name,
-    scalar:
-      scalarNamed(layout, path) ??
-      refuse(`${name} is ${layout.name}, with ${layout.scalars} scalars, and has no ${path.trim()}.`),
-  };
-}
-
-function textOf(timeline: Timeline, flags: TraceFlags): string[] {
+function textOf(timeline: Timeline, setup: Setup, flags: TraceFlags): string[] {
   const { writer, pass, turn, workgroup } = timeline.trace.request;
   const invocation = flags.invocation ?? writer?.invocation ?? 0;
   if (invocation >= timeline.lanes.length)
@@ -151,7 +90,12 @@ function textOf(timeline: Timeline, flags: TraceFlags): string[] {
   const row = writer && rowOfLastWrite(timeline, writer.invocation, writer.variable, writer.scalar);
   if (!writer || row === undefined) return chart;
   const values = describeValues(timeline.trace, timeline.valuesAt(row, writer.invocation));
-  const who = `invocation ${writer.invocation} of workgroup ${workgroup}, pass ${pass + 1}, turn ${turn + 1}`;
+  const who = [
+    `invocation ${writer.invocation} of workgroup ${workgroup}`,
+    nameDispatch(setup, { pass, turn }),
+  ]
+    .filter(Boolean)
+    .join(', ');
   return [
     ...chart,
     printable(

@@ -2,11 +2,11 @@ import { html } from 'hono/html';
 import { setupFileOf } from '@core/kernel/setup-file';
 import { describePlace, type Problem } from '@core/problem';
 import { splitBulk } from '@core/record/bulk';
-import { reproductionOf } from '@core/run/command-line';
+import { reproductionOf } from '@core/record/command-line';
 import { seedFacts } from '@core/record/facts';
 import type { CaseAddress } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
-import type { CaseResult, RunHeader } from '@core/record/record';
+import type { CaseResult, Performed, RunHeader } from '@core/record/record';
 import { isBad } from '@core/verdict';
 import { plural } from '@core/wording';
 import type { Budget } from './budget';
@@ -25,7 +25,7 @@ export interface Sheet {
   isAlone: boolean;
 }
 
-export function caseSection(address: CaseAddress, header: RunHeader, result: CaseResult, sheet: Sheet): Html {
+export function caseSection(address: CaseAddress, header: RunHeader, result: Performed, sheet: Sheet): Html {
   const { id, verdict, summary } = result;
   const isOpen = sheet.isAlone || isBad(verdict);
   const still = caseStill(result, isOpen);
@@ -64,9 +64,9 @@ export function problemList({ kernel, problems }: CaseResult, listings: Listings
 }
 
 /** All that it takes to run the case on another machine. */
-export function recipe(header: RunHeader, result: CaseResult, listings: Listings, isOpen: boolean): Html {
+export function recipe(header: RunHeader, result: Performed, listings: Listings, isOpen: boolean): Html {
   const { kernel } = result;
-  const { command, needsFiles } = reproductionOf(header, result);
+  const { command, needsFiles } = reproductionOf(result);
   const sources = Object.keys(kernel.sources).map(
     (file) => html`<a href="${listings.link(kernel, file, isOpen)}">${file}</a> `,
   );
@@ -79,7 +79,7 @@ export function recipe(header: RunHeader, result: CaseResult, listings: Listings
       'Reproduce',
       html`<code class="command">${command}</code>${needsFiles && html`<br><span class="muted">${steps}</span>`}`,
     ],
-    ...seedFacts(header, result),
+    ...seedFacts(result),
     ['Source', sources],
     [
       'Setup',

@@ -1,6 +1,7 @@
 // A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
 import { type KeptCase, measureOf } from '@core/history/history';
-import { type CaseResult, caseResultSchema } from '@core/record/record';
+import { type CaseResult, caseResultSchema, type Performed, type RunHeader } from '@core/record/record';
+import { requestBehind, type TraceNote } from '@core/record/upgrade';
 import { bytesSchema, z } from '@core/schema';
 import { hashOf } from './blobs';
 
@@ -18,11 +19,12 @@ export function toStored({ kernel, ...rest }: Pick<CaseResult, 'kernel'>): objec
   return { ...rest, kernel: { ...kernel, sources, setup: JSON.stringify(kernel.setup) } };
 }
 
-export function fromStored(stored: unknown): CaseResult {
+export function fromStored(stored: unknown, header: RunHeader, tracing?: TraceNote): Performed {
   const { kernel, ...rest } = storedSchema.parse(stored);
   const sources = mapValues(kernel.sources, (bytes) => Buffer.from(bytes).toString());
   const setup: unknown = JSON.parse(kernel.setup);
-  return caseResultSchema.parse({ ...rest, kernel: { ...kernel, sources, setup } });
+  const result = caseResultSchema.parse({ ...rest, kernel: { ...kernel, sources, setup } });
+  return { ...result, request: result.request ?? requestBehind(result, header, tracing) };
 }
 
 export function digestOf(result: CaseResult): Digest {

@@ -3,8 +3,8 @@ import { LIMITS } from '@core/limits';
 import { ProblemError, refuse } from '@core/problem';
 import { splitBulk } from '@core/record/bulk';
 import type { Dropped, Run, RunMarks, StoreStatus } from '@core/history/history';
-import type { CaseResult, RunHeader } from '@core/record/record';
-import { type Recipe, type Tracing, tracingOf } from '@core/run/recipe';
+import type { CaseResult, Performed, RunHeader } from '@core/record/record';
+import { type Recipe, type TraceNote, traceNoteOf } from '@core/record/upgrade';
 import { shareable } from '@core/record/shareable';
 import { countVerdicts, totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
@@ -24,7 +24,7 @@ type Part = 'record' | 'bulk';
 /** What a record remembers of its bulk. */
 interface BulkNotes {
   hadBulk?: boolean;
-  tracing?: Tracing;
+  tracing?: TraceNote;
 }
 
 /** A run from elsewhere. */
@@ -86,11 +86,11 @@ export class RunStore {
     return runOf(this.rowOf(id));
   }
 
-  readCase(id: string, position: number): CaseResult {
+  readCase(id: string, position: number): Performed {
     const row = this.rowOf(id);
     return this.unlessDamaged(id, () => {
       const [record, bulk] = [this.readRecord(row, position), this.readPart(row, 'bulk', position)];
-      const result = fromStored({ ...record, ...bulk });
+      const result = fromStored({ ...record, ...bulk }, runOf(row), record.tracing);
       if (bulk || !record.hadBulk) return result;
       return noting(
         result,
@@ -101,10 +101,11 @@ export class RunStore {
 
   /** What it takes to run a case again. */
   readRecipe(id: string, position: number): Recipe {
+    const row = this.rowOf(id);
     return this.unlessDamaged(id, () => {
-      const record = this.readRecord(this.rowOf(id), position);
-      const { id: caseId, kernel, ranOn } = fromStored(record);
-      return { id: caseId, kernel, ranOn, tracing: record.tracing };
+      const record = this.readRecord(row, position);
+      const { id: caseId, kernel, request, ranOn } = fromStored(record, runOf(row), record.tracing);
+      return { id: caseId, kernel, request, ranOn, tracing: record.tracing };
     });
   }
 
@@ -193,7 +194,7 @@ export class RunStore {
     const row = [run, position, id, kernel.file, verdict, summary, JSON.stringify(digestOf(result))];
     this.database.run('INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
     const [lean, bulk] = splitBulk(withStorableOutput(result));
-    const notes: BulkNotes = bulk ? { hadBulk: true, tracing: tracingOf(bulk) } : {};
+    const notes: BulkNotes = bulk ? { hadBulk: true, tracing: traceNoteOf(bulk) } : {};
     this.insertPart(run, 'record', position, { ...toStored(lean), ...notes });
     if (!bulk) return;
     this.insertPart(run, 'bulk', position, bulk);
@@ -215,7 +216,7 @@ function withStorableOutput(result: CaseResult): CaseResult {
   return noting({ ...result, output: undefined }, cause);
 }
 
-function noting(result: CaseResult, cause: string): CaseResult {
+function noting<Case extends CaseResult>(result: Case, cause: string): Case {
   const message = `${cause} Run it again to see them.`;
   return { ...result, problems: [...result.problems, { severity: 'info', message }] };
 }

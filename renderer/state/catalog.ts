@@ -54,17 +54,22 @@ export const useCatalog = defineStore('catalog', () => {
         planned: chosen.length,
       });
       let [done, weight] = [0, 0];
-      const onResults = proxy(async (results: CaseResult[]) => {
+      const record = async (results: CaseResult[]): Promise<void> => {
         runner.offerRelaunchAfter(results);
         await history.record(header, results);
         if (done === 0) remember(header.id);
         note(header.id, done, results.map(measured));
         for (const end = done + results.length; done < end; done++) weight += weightOf(chosen[done]);
         runner.advance({ done, share: weight / whole, current: undefined });
+      };
+      const listener = proxy({
+        progress: (current: CaseProgress) => runner.advance({ current }),
+        results: record,
       });
-      const listener = proxy({ progress: (current: CaseProgress) => runner.advance({ current }) });
       const ids = chosen.map(({ id }) => id);
-      await engines.running.use((engine) => engine.runCatalog(ids, session.device, onResults, listener));
+      await engines.running.use((engine) =>
+        engine.runCatalog(ids, { task: 'catalog', on: runner.target }, listener),
+      );
     });
   }
 
@@ -88,7 +93,7 @@ export const useCatalog = defineStore('catalog', () => {
   /** An unedited case is the catalog's own, so its verdict counts there. */
   async function runTab(tab: Tab): Promise<void> {
     const isOwnCase = tab.origin.kind === 'catalog' && !tab.isEdited;
-    const outcome = await runner.run(tab, { isOwnCase });
+    const outcome = await runner.run(tab, { task: isOwnCase ? 'catalog' : 'run' });
     if (!isOwnCase || !outcome) return;
     remember(outcome.header.id);
     note(outcome.header.id, 0, [measured(outcome.result)]);

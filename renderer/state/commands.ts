@@ -1,6 +1,7 @@
 // What each command of the menus, the keys and the palette does.
 import { createEventHook, type EventHook } from '@vueuse/core';
 import { nextTick } from 'vue';
+import { DEFAULT_ATTEMPTS } from '@core/record/request';
 import { type CommandDescription, type CommandId, COMMANDS } from '@main/api/commands';
 import type { Preferences } from '@main/api/workspace-state';
 import {
@@ -61,9 +62,9 @@ const ACTIONS: Record<CommandId, () => unknown> = {
     const part = subject?.kind === 'part' && subject.part;
     return active ? catalog.runTab(active) : part && catalog.run(part.title, part.cases);
   },
-  check: onTab((tab) => useRunner().run(tab, { on: 'check' })),
+  check: onTab((tab) => useRunner().run(tab, { task: 'check', on: 'reference' })),
   benchmark: onTab((tab) => useRunner().run(tab, { on: 'gpu', isBenchmark: true })),
-  repeat: onTab((tab) => useRunner().run(tab, { on: 'repeat' })),
+  repeat: onTab((tab) => useRunner().run(tab, { task: 'repeat', on: 'gpu', attempts: DEFAULT_ATTEMPTS })),
   keepExpected: onTab(keepExpected),
   trace: onTab((tab) =>
     standpointOf(tab) && !tab.isStale ? runTo(tab, tab.breakpoints, 1, 'a breakpoint') : trace(tab),

@@ -4,7 +4,7 @@ import { defineStore } from 'pinia';
 import { shallowReactive, shallowRef } from 'vue';
 import { type FileTest, fileTestsOf } from '@core/run/file-tests';
 import { type CaseProgress, type CaseSummary, newRun } from '@core/record/record';
-import { withoutBulk } from '@core/run/catalog/run-catalog';
+import { withoutBulk } from '@core/record/bulk';
 import { call } from '../host/api';
 import { useHistory } from './history';
 import { usePrompts } from './prompts';
@@ -91,7 +91,7 @@ export const useFolders = defineStore('folders', () => {
     const kernels = all.value.find(({ path }) => path === folder)?.kernels ?? [];
     const total = kernels.flatMap(({ ids }) => ids).length;
     await runner.occupy({ title, total }, async () => {
-      const [on, { referenceSize }] = [session.runOn, session.preferences];
+      const [request, { referenceSize }] = [{ task: 'run', on: runner.target } as const, session.preferences];
       const header = newRun(title, await session.adapterFor(session.device, referenceSize), {
         planned: total,
       });
@@ -99,12 +99,12 @@ export const useFolders = defineStore('folders', () => {
         progress: (current: CaseProgress) => runner.advance({ current }),
         interim: () => {},
       });
-      const size = on === 'reference' && referenceSize && { subgroupSize: referenceSize };
+      const size = request.on === 'reference' && referenceSize && { subgroupSize: referenceSize };
       let position = 0;
       for (const { name } of kernels) {
         for (const test of await testsOf(folder, name)) {
-          const result = await test.run((kernel) => {
-            const job = { id: test.id, kernel: { ...kernel, setup: { ...size, ...kernel.setup } }, on };
+          const result = await test.run(request, ({ id, kernel }) => {
+            const job = { id, kernel: { ...kernel, setup: { ...size, ...kernel.setup } }, request };
             return engines.running.use((engine) => engine.run(job, listener));
           });
           await history.record(header, [withoutBulk(result)]);

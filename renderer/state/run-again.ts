@@ -1,6 +1,8 @@
 import { proxy } from 'comlink';
 import { refuse } from '@core/problem';
 import { type CaseProgress, type CaseResult, newRun } from '@core/record/record';
+import { movedTo } from '@core/record/request';
+import { isReference } from '@core/reference/adapter';
 import { call } from '../host/api';
 import { useHistory } from './history';
 import { useOverview } from './overview';
@@ -10,24 +12,27 @@ import { engines, useSession } from './session';
 /** Runs a stored run again from the store alone, and shows the two side by side. */
 export async function runAgain(run: string): Promise<void> {
   const [session, runner, history] = [useSession(), useRunner(), useHistory()];
-  const [{ title, options }, recipes] = await Promise.all([
+  const [{ title, options, adapter: original }, recipes] = await Promise.all([
     call('readRun', { run }),
     call('readRecipes', { run }),
   ]);
-  const first = recipes.at(0) ?? refuse('This run has no cases.');
-  const on = first.ranOn === 'reference' || options?.isCheck || session.whyNoAdapter ? 'reference' : 'gpu';
+  const place = isReference(original) || session.whyNoAdapter ? 'reference' : 'gpu';
+  const jobs = recipes.map(({ id, kernel, request }) => ({ id, kernel, request: movedTo(place, request) }));
+  const { request, kernel } = jobs.at(0) ?? refuse('This run has no cases.');
 
-  const again = await runner.occupy({ title, total: recipes.length }, async () => {
-    const adapter = await session.adapterFor(on, first.kernel.setup.subgroupSize);
-    const header = newRun(title, adapter, { options, planned: recipes.length });
+  const again = await runner.occupy({ title, total: jobs.length }, async () => {
+    const adapter = await session.adapterFor(place, kernel.setup.subgroupSize);
+    const header = newRun(title, adapter, { request, shard: options?.shard, planned: jobs.length });
     let done = 0;
-    const onResults = proxy(async (results: CaseResult[]) => {
-      await history.record(header, results);
-      done += results.length;
-      runner.advance({ done, share: done / recipes.length, current: undefined });
+    const listener = proxy({
+      progress: (current: CaseProgress) => runner.advance({ current }),
+      async results(results: CaseResult[]): Promise<void> {
+        await history.record(header, results);
+        done += results.length;
+        runner.advance({ done, share: done / jobs.length, current: undefined });
+      },
     });
-    const listener = proxy({ progress: (current: CaseProgress) => runner.advance({ current }) });
-    await engines.running.use((engine) => engine.runAgain({ recipes, on, options }, onResults, listener));
+    await engines.running.use((engine) => engine.runAll(jobs, listener));
     return header.id;
   });
   if (!again) return;

@@ -1,12 +1,13 @@
 // One thing runs at a time: the kernel of a tab, or cases of the catalog.
 import { proxy } from 'comlink';
 import { defineStore } from 'pinia';
-import { shallowRef } from 'vue';
+import { computed, shallowRef } from 'vue';
+import { slotAt } from '@core/data/scalars';
 import type { Kernel } from '@core/kernel/kernel';
 import { problemsOf } from '@core/problem';
-import type { Cell } from '@core/debug/find-writer';
+import type { Cell } from '@core/record/cells';
 import { type CaseProgress, type CaseResult, newRun } from '@core/record/record';
-import type { Job } from '../engine/engine';
+import type { Job, RunRequest } from '@core/record/request';
 import { call } from '../host/api';
 import { assembleKernel } from './assemble';
 import { useHistory } from './history';
@@ -32,7 +33,8 @@ export interface Activity {
   lastHistogram?: CaseProgress;
 }
 
-export interface Request extends Partial<Pick<Job, 'on' | 'isOwnCase' | 'force'>> {
+/** What is not said is as the window is set: a run, on the chosen target, with the tab's trace. */
+export interface Wish extends Partial<RunRequest> {
   isAutomatic?: boolean;
   isBenchmark?: boolean;
   writerOf?: Cell;
@@ -41,6 +43,8 @@ export interface Request extends Partial<Pick<Job, 'on' | 'isOwnCase' | 'force'>
 export const useRunner = defineStore('runner', () => {
   const activity = shallowRef<Activity>();
   const [session, history, prompts] = [useSession(), useHistory(), usePrompts()];
+
+  const target = computed(() => (session.runOn === 'both' ? 'auto' : session.runOn));
 
   function advance(change: Partial<Activity>): void {
     activity.value &&= {
@@ -64,10 +68,8 @@ export const useRunner = defineStore('runner', () => {
     }
   }
 
-  async function jobOf(
-    tab: Tab,
-    { on = session.runOn, isBenchmark, isOwnCase, force, writerOf }: Request,
-  ): Promise<Job> {
+  async function jobOf(tab: Tab, wish: Wish): Promise<Job> {
+    const { task = 'run', on = target.value, attempts, force, isBenchmark, writerOf } = wish;
     const kernel = await assembleKernel(tab).catch((error: unknown) => {
       tab.diagnostics = problemsOf(error);
       throw error;
@@ -77,14 +79,15 @@ export const useRunner = defineStore('runner', () => {
       ...(isBenchmark && { benchmark: {} }),
       ...kernel.setup,
       ...(!isBenchmark && stoppingOf(tab, kernel)),
-      ...(on === 'reference' && referenceSize && { subgroupSize: referenceSize }),
+      ...(on === 'reference' && task !== 'check' && referenceSize && { subgroupSize: referenceSize }),
     };
+    const isTraced = !isBenchmark && task !== 'check' && task !== 'repeat';
     const trace = writerOf
-      ? { logBytes: tab.tracing?.logBytes, writerOf }
-      : isBenchmark
-        ? undefined
-        : tab.tracing;
-    return { id: tab.caseId, kernel: { ...kernel, setup }, on, isOwnCase, force, trace };
+      ? { logBytes: tab.tracing?.logBytes, writerOf: nameOf(writerOf, tab) }
+      : isTraced
+        ? tab.tracing
+        : undefined;
+    return { id: tab.caseId, kernel: { ...kernel, setup }, request: { task, on, trace, attempts, force } };
   }
 
   /** A cancel while the reference is at work keeps the GPU's result. */
@@ -124,11 +127,11 @@ export const useRunner = defineStore('runner', () => {
     );
   }
 
-  async function run(tab: Tab, request: Request = {}): Promise<Outcome | undefined> {
-    const { isAutomatic } = request;
+  async function run(tab: Tab, wish: Wish = {}): Promise<Outcome | undefined> {
+    const { isAutomatic } = wish;
     const replaced = isAutomatic && tab.outcome?.isAutomatic ? tab.outcome.header.id : undefined;
     const title = [
-      request.on === 'check' && 'check of',
+      wish.task === 'check' && 'check of',
       tab.origin.kind === 'catalog' && tab.isEdited && 'edited',
       tab.caseId,
     ]
@@ -137,13 +140,11 @@ export const useRunner = defineStore('runner', () => {
 
     const outcome = await occupy({ title, tab, total: 1 }, async () => {
       const before = tab.documents;
-      const job = await jobOf(tab, request);
+      const job = await jobOf(tab, wish);
       const documents = { ...tab.documents, ...before };
-      const isOnGpu = job.on !== 'reference' && job.on !== 'check';
-      const header = newRun(
-        title,
-        await session.adapterFor(isOnGpu ? 'gpu' : 'reference', job.kernel.setup.subgroupSize),
-      );
+      const { request, kernel } = job;
+      const place = request.on === 'reference' ? 'reference' : 'gpu';
+      const header = newRun(title, await session.adapterFor(place, kernel.setup.subgroupSize), { request });
       const show = (result: CaseResult): Outcome => {
         const located = { ...result, problems: tab.locate(result.problems, job.kernel, documents) };
         tab.lastRun = undefined;
@@ -165,7 +166,15 @@ export const useRunner = defineStore('runner', () => {
     return outcome;
   }
 
-  return { activity, advance, occupy, offerRelaunchAfter, run, cancel: (): void => engines.running.stop() };
+  return {
+    activity,
+    target,
+    advance,
+    occupy,
+    offerRelaunchAfter,
+    run,
+    cancel: (): void => engines.running.stop(),
+  };
 });
 
 /** A hidden page paints nothing, so the wait has an end of its own. */
@@ -174,6 +183,11 @@ function afterPaint(): Promise<void> {
     requestAnimationFrame(() => setTimeout(resolve));
     setTimeout(resolve, LONGEST_PAINT_MILLISECONDS);
   });
+}
+
+function nameOf({ buffer, scalar }: Cell, { outcome }: Tab): string {
+  const layout = outcome?.result.output?.buffers.find(({ name }) => name === buffer)?.layout;
+  return buffer + (layout ? slotAt(layout, scalar).path : '');
 }
 
 /** A pass that has since been removed stops nothing. */

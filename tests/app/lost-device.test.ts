@@ -4,6 +4,7 @@ import { selectCases } from '@core/catalog/catalog';
 import { Gpu, keepOpen } from '@core/gpu/device';
 import type { CaseResult } from '@core/record/record';
 import { runCases } from '@core/run/catalog/run-catalog';
+import { gpuBackend } from '@core/backend/gpu-backend';
 import { runKernel } from '@core/run/run-kernel';
 import { openDawn } from '@main/machine/dawn';
 import { cliWith } from '../support/cli';
@@ -46,7 +47,7 @@ test('a run whose device is lost is an error, though a lost device reads back ze
     ...triple,
     setup: { fill: 'zeros', expect: [{ buffer: 'out', values: 'zeros' }] },
   };
-  expect(await runKernel(gpu, '', expectingZeros)).toMatchObject({
+  expect(await runKernel(gpuBackend(gpu), '', expectingZeros)).toMatchObject({
     verdict: 'error',
     problems: [{ kind: 'device-lost' }],
   });
@@ -96,7 +97,7 @@ test('1,000 edits and reruns leave no more live buffers or query sets than the f
   for (let edit = 0; edit < 1000; edit++) {
     // One in ten does not compile, as happens while typing.
     const { verdict } = await runKernel(
-      gpu,
+      gpuBackend(gpu),
       '',
       edited(triple, '* FACTOR', edit % 10 === 9 ? '* ?' : `* FACTOR + id.y * ${edit}`),
     );

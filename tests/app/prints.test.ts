@@ -1,16 +1,15 @@
 import { describe, expect, test } from 'vitest';
+import { referenceBackend } from '@core/backend/reference-backend';
 import { describePrinted, withPrints } from '@core/debug/prints';
-import { gpu, run } from '../support/gpu';
+import { backend, run } from '../support/gpu';
 import { fourLanes } from '../support/traces';
 
 describe.each([
-  ['the GPU', gpu],
-  ['the reference', undefined],
+  ['the GPU', backend],
+  ['the reference', referenceBackend()],
 ])('print and assert on %s', (_, on) => {
   const printed = async (body: string, setup = {}) =>
-    withPrints(await run(fourLanes(body, 'var<workgroup> n: atomic<i32>;', { dispatch: 3, ...setup })), {
-      gpu: on,
-    });
+    withPrints(await run(fourLanes(body, 'var<workgroup> n: atomic<i32>;', { dispatch: 3, ...setup })), on);
 
   test('typed values come from any workgroup, in the order of each invocation', async () => {
     const { prints, verdict } = await printed(

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { gpuDevice } from '@core/backend/backend';
 import { recordTrace } from '@core/debug/record-trace';
 import { laneStateAt } from '@core/trace/lane-states';
 import { linesOf } from '@core/trace/lines';
@@ -12,7 +11,7 @@ import {
 } from '@core/trace/memory';
 import { seek, stepOut, stepOver } from '@core/trace/navigation';
 import { Timeline } from '@core/trace/timeline';
-import { gpu } from '../support/gpu';
+import { backend } from '../support/gpu';
 import { range } from '../support/kernels';
 import { traced, fourLanes, timelineOf, chartOf, rowsOn, said } from '../support/traces';
 
@@ -71,13 +70,13 @@ test('a watchpoint finds the last write of a scatter, in whichever workgroup, pa
   const declarations = 'override STEP = 1u; fn put(p: ptr<storage, u32, read_write>) { *p += STEP; }';
   const passes = [{ overrides: { STEP: 0 } }, { repeat: 3 }, { overrides: { STEP: 0 } }];
   const timeline = await timelineOf(fourLanes(body, declarations, { dispatch: 4, passes }), {
-    writerOf: { buffer: 'out', scalar: 6 },
+    writerOf: 'out[6]',
   });
   // 10 × 7 is 6 modulo 16.
   expect(timeline.trace.request).toMatchObject({ pass: 1, turn: 1, workgroup: 2, writer: { invocation: 2 } });
   expect(said(timeline, rowOfLastWrite(timeline, 2, 'out', 6)!, 2)).toBe('out[6] = 2');
 
-  const { problems } = await traced(fourLanes('out[i] = 1;'), { writerOf: { buffer: 'out', scalar: 9 } });
+  const { problems } = await traced(fourLanes('out[i] = 1;'), { writerOf: 'out[9]' });
   expect(problems[0].message).toBe('There is no trace. No statement wrote out[9].');
 });
 
@@ -99,7 +98,7 @@ test('a log grows to fit', async () => {
 });
 
 test('without subgroups there are still paths and values', async () => {
-  const plain = { ...gpuDevice(gpu), mostLanes: undefined };
+  const plain = { ...backend, mostLanes: undefined };
   const { trace } = await recordTrace(plain, fourLanes('if i < 2 {\nout[i] = 5 + i;\n}'), {
     pass: 0,
     turn: 0,

@@ -10,7 +10,7 @@ import type { CaseProgress } from '@core/record/record';
 import { runKernel } from '@core/run/run-kernel';
 import { openDawn } from '@main/machine/dawn';
 import { runAll, withKernel } from '../support/catalog';
-import { gpu, run } from '../support/gpu';
+import { backend, gpu, run } from '../support/gpu';
 import { edited } from '../support/kernels';
 
 /** 1,024 instances an iteration, with every kind of stress. */
@@ -19,7 +19,7 @@ const FENCED = { scope: 'inside', memory: 'workgroup', barrier: 'workgroup' };
 
 const small = (shape: ShapeName, variant = {}) =>
   litmusKernel(shape, variantSchema.parse({ iterations: 3, ...variant }), SMALL);
-const runTrusted = (kernel: Kernel) => runKernel(gpu, kernel.file, kernel, { trusted: true });
+const runTrusted = (kernel: Kernel) => runKernel(backend, kernel.file, kernel, { trusted: true });
 
 test.for(SHAPE_NAMES)(
   '%s shows nothing forbidden, across workgroups and inside one',
@@ -132,7 +132,11 @@ test('a long run reports growing counts, and can be cancelled', async () => {
   const onProgress = (report: CaseProgress) =>
     reports.push(report) === 2 && controller.abort(new Error('enough'));
   const kernel = small('store-buffer', { iterations: 1e12 });
-  const running = runKernel(gpu, 'long', kernel, { onProgress, signal: controller.signal, trusted: true });
+  const running = runKernel(backend, 'long', kernel, {
+    onProgress,
+    signal: controller.signal,
+    trusted: true,
+  });
   await expect(running).rejects.toThrow('enough');
   expect(reports[1].done).toBeGreaterThan(reports[0].done);
   for (const { done, litmus } of reports) expect(litmus?.instances).toBe(1024 * done);

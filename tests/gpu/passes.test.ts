@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import type { Kernel } from '@core/kernel/kernel';
 import type { Setup } from '@core/kernel/setup';
 import { withTraces } from '@core/debug/trace-kernel';
-import { runOnReference } from '@core/run/reference/run-on-reference';
-import { gpu, run } from '../support/gpu';
+import { backend, run } from '../support/gpu';
 import { fixtureKernel, valuesAfter } from '../support/kernels';
+import { runOnReference } from '../support/reference';
 
 const steps = (setup: Setup) =>
   fixtureKernel('passes/steps.wgsl', {
@@ -61,7 +61,12 @@ test('each frame of a benchmark starts unswapped', async () => {
 
 test('a workgroup that only the indirect dispatch has can be traced', async () => {
   const result = await run(steps({ passes: [{ ...STEP, repeat: 3 }, ...CHAIN.slice(1)] }));
-  const { traces, problems } = await withTraces(result, { gpu, withReference: true, pass: 2, workgroup: 2 });
+  const { traces, problems } = await withTraces(
+    result,
+    backend,
+    { pass: 2, workgroup: 2 },
+    { withReference: true },
+  );
   expect(problems).toEqual([]);
   expect(traces?.map(({ dispatch, lengths }) => [dispatch, lengths[0] > 0])).toEqual(
     Array(2).fill([[3, 1, 1], true]),

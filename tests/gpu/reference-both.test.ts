@@ -5,9 +5,8 @@ import type { Setup } from '@core/kernel/setup';
 import { Mark } from '@core/oracles/comparison';
 import { BUILTIN_DOCS } from '@core/reference/builtins/docs';
 import type { CaseResult } from '@core/record/record';
-import { compareWithReference, runOnBoth } from '@core/judge/against-reference';
-import { runOnReference } from '@core/run/reference/run-on-reference';
-import { gpu, run } from '../support/gpu';
+import { compareWithReference } from '@core/judge/against-reference';
+import { gpu, performed, run } from '../support/gpu';
 import {
   fixtureKernel,
   fixtureText,
@@ -16,13 +15,13 @@ import {
   SEMANTICS_KERNELS,
   valuesAfter,
 } from '../support/kernels';
+import { runOnReference } from '../support/reference';
 
-const onBoth = (kernel: Kernel) => runOnBoth(gpu, kernel.file, kernel);
 const kindsOf = ({ problems }: CaseResult) => problems.map(({ kind }) => kind);
 
 describe('the adapter and the reference agree on', () => {
   test.runIf(gpu.adapter.software).each(SEMANTICS_KERNELS)('%s', async (name) => {
-    const result = await onBoth(fixtureKernel(`semantics/${name}.wgsl`, RECORDED_SETUP));
+    const result = await performed(fixtureKernel(`semantics/${name}.wgsl`, RECORDED_SETUP));
     expect(result).toMatchObject({ verdict: 'pass', ranOn: 'both', problems: [] });
   });
 
@@ -30,7 +29,7 @@ describe('the adapter and the reference agree on', () => {
     'the corners of the language, with overrides %o',
     async (overrides) => {
       const setup = { dispatch: [2, 1, 2], elements: 36, fill: 'zeros', overrides };
-      expect(await onBoth(fixtureKernel('reference/language.wgsl', setup))).toMatchObject({
+      expect(await performed(fixtureKernel('reference/language.wgsl', setup))).toMatchObject({
         verdict: 'pass',
         problems: [],
       });
@@ -41,7 +40,7 @@ describe('the adapter and the reference agree on', () => {
     const source = fixtureText('reference/builtins.wgsl');
     const called = source + fixtureText('textures/sample.wgsl') + fixtureText('textures/store.wgsl');
     expect(BUILTIN_DOCS.filter(({ name }) => !new RegExp(`\\b${name}[(<]`).test(called))).toEqual([]);
-    const result = await onBoth(kernelOf(source, { dispatch: 1, elements: 64, fill: 'zeros' }));
+    const result = await performed(kernelOf(source, { dispatch: 1, elements: 64, fill: 'zeros' }));
     expect(result.ranOn).toBe('both');
     expect(
       result.problems.filter(
@@ -52,7 +51,7 @@ describe('the adapter and the reference agree on', () => {
   });
 
   test.runIf(gpu.adapter.features.includes('shader-f16'))('f16', async () => {
-    const result = await onBoth(fixtureKernel('reference/halves.wgsl', { dispatch: 1, fill: 'zeros' }));
+    const result = await performed(fixtureKernel('reference/halves.wgsl', { dispatch: 1, fill: 'zeros' }));
     expect(result).toMatchObject({ verdict: 'pass', problems: [] });
   });
 
@@ -60,7 +59,7 @@ describe('the adapter and the reference agree on', () => {
     const source = `override SIZE = 2u;
 @group(0) @binding(0) var<storage, read_write> out: atomic<u32>;
 @compute @workgroup_size(SIZE) fn main() { atomicAdd(&out, 1); }`;
-    const result = await onBoth(kernelOf(source, { dispatch: 1, fill: 'zeros', overrides: { SIZE: 5 } }));
+    const result = await performed(kernelOf(source, { dispatch: 1, fill: 'zeros', overrides: { SIZE: 5 } }));
     expect([result.verdict, ...valuesAfter(result)]).toEqual(['pass', 5]);
   });
 });
@@ -150,7 +149,7 @@ test('a kernel that the driver gave another subgroup size than the guarded one i
 });
 
 test('what the setup expects outranks the reference, which fills in the rest', async () => {
-  const result = await onBoth(withBody('', { expect: [{ buffer: 'plain', values: [1, 99] }] }));
+  const result = await performed(withBody('', { expect: [{ buffer: 'plain', values: [1, 99] }] }));
   const [{ layout, expected, marks }] = result.output!.buffers;
   expect([0, 1, 2].map((index) => new Scalars(layout, expected!).get(index))).toEqual([1, 99, 3]);
   expect([...marks!.slice(0, 3)]).toEqual([Mark.match, Mark.wrong, Mark.match]);

@@ -5,10 +5,9 @@ import type { Kernel } from '@core/kernel/kernel';
 import { ADDRESS_MODES, FILTERS, type Setup } from '@core/kernel/setup';
 import { withTraces } from '@core/debug/trace-kernel';
 import { checkKernel } from '@core/judge/check-kernel';
-import { runOnBoth } from '@core/judge/against-reference';
-import { runOnReference } from '@core/run/reference/run-on-reference';
-import { gpu, run } from '../support/gpu';
+import { backend, gpu, performed, run } from '../support/gpu';
 import { edited, fixtureKernel, kernelOf, range, valuesAfter } from '../support/kernels';
+import { runOnReference } from '../support/reference';
 
 const onReference = (kernel: Kernel) => runOnReference(kernel.file, kernel);
 
@@ -45,7 +44,7 @@ describe('formats', () => {
       kind,
     );
     expect(await disagreement(kernel, 'image')).toBeLessThanOrEqual(1 / 126);
-    expect((await runOnBoth(gpu, format, kernel)).verdict).toMatch(/pass|allowed/);
+    expect((await performed(kernel)).verdict).toMatch(/pass|allowed/);
   });
 
   const loaded = ['r8snorm', 'rg8sint', 'bgra8unorm', 'r16uint', 'rg16float', 'rgb10a2unorm', 'rgb10a2uint'];
@@ -78,7 +77,7 @@ test.each(FILTERS.flatMap((filter) => ADDRESS_MODES.map((address) => ({ filter, 
       },
     });
     expect(await disagreement(kernel, 'out')).toBeLessThan(how.filter === 'linear' ? 0.01 : 1e-6);
-    expect((await runOnBoth(gpu, 'sample', kernel)).verdict).toMatch(/pass|allowed/);
+    expect((await performed(kernel)).verdict).toMatch(/pass|allowed/);
   },
 );
 
@@ -101,7 +100,7 @@ describe('cubes and external textures', () => {
     'a filter reaches over an edge, and past a corner the adapter may make a texel up',
     async () => {
       expect(await disagreement(views('linear'), 'out')).toBeLessThan(0.01);
-      expect((await runOnBoth(gpu, 'corners', views('linear', { ACROSS: 1 }))).verdict).toBe('allowed');
+      expect((await performed(views('linear', { ACROSS: 1 }))).verdict).toBe('allowed');
     },
   );
 
@@ -147,8 +146,8 @@ describe('the blur example', () => {
   test('matches its expected image, and is traced to the invocation that wrote a pixel', async () => {
     const result = await run(blur);
     expect([result.verdict, (await onReference(blur)).verdict]).toEqual(['pass', 'pass']);
-    const writerOf = { buffer: 'blurred', scalar: 4 * (70 * 100 + 3) };
-    const { traces } = await withTraces(result, { gpu, withReference: true, writerOf });
+    const writerOf = 'blurred[70][3].x';
+    const { traces } = await withTraces(result, backend, { writerOf }, { withReference: true });
     expect(traces).toHaveLength(2);
     expect(traces?.[0].request).toMatchObject({ pass: 1, workgroup: 103, writer: { invocation: 6 } });
   });

@@ -4,9 +4,10 @@ import type { AdapterInfo } from '@core/gpu/adapter';
 import type { Gpu } from '@core/gpu/device';
 import { PassTimer } from '@core/gpu/timer';
 import type { Setup } from '@core/kernel/setup';
+import { gpuBackend } from '@core/backend/gpu-backend';
 import { runKernel } from '@core/run/run-kernel';
 import { otherThan, runAll, withKernel, lanes } from '../support/catalog';
-import { gpu, run } from '../support/gpu';
+import { gpu, performed, run } from '../support/gpu';
 import { edited, kernelOf, range, wordsAfter } from '../support/kernels';
 
 const COUNTING = `override SIZE = 8u;
@@ -82,7 +83,11 @@ describe('a timer', () => {
       'number',
       'number',
     ]);
-    const { output } = await runKernel(describedAs({ features: without('timestamp-query') }), 'k', kernel);
+    const { output } = await runKernel(
+      gpuBackend(describedAs({ features: without('timestamp-query') })),
+      'k',
+      kernel,
+    );
     expect(output).toMatchObject({ clock: 'wall', wallNanoseconds: expect.any(Number) });
   });
 });
@@ -100,7 +105,11 @@ describe('a benchmark', () => {
 
   test('uses the clock without timestamps, and says so', async () => {
     const plain = describedAs({ features: without('timestamp-query') });
-    const result = await runKernel(plain, 'k', counting({ benchmark: { spinUp: 0, repeats: 4 } }));
+    const result = await runKernel(
+      gpuBackend(plain),
+      'k',
+      counting({ benchmark: { spinUp: 0, repeats: 4 } }),
+    );
     expect(result).toMatchObject({ timing: { clock: 'wall' }, problems: [{ kind: 'wall-clock' }] });
     expect(result.timing?.total.samples).toHaveLength(4);
   });
@@ -113,7 +122,9 @@ describe('a benchmark', () => {
 
   test('sweeps an override, judges each value, and shows the one that failed', async () => {
     const benchmark = { spinUp: 0, repeats: 2, sweep: { override: 'SIZE', values: [16, 8, 4096] } };
-    const result = await run(counting({ benchmark, dispatch: 4, expect: [{ buffer: 'out', values: 2 }] }));
+    const result = await performed(
+      counting({ benchmark, dispatch: 4, expect: [{ buffer: 'out', values: 2 }] }),
+    );
     expect(result.sweep?.points.map(({ verdict }) => verdict)).toEqual(['pass', 'fail', 'skip']);
     expect(result.summary).toBe('With SIZE=8: 32 of 64 values are wrong.');
   });

@@ -1,8 +1,9 @@
+import type { RunOptions } from '@core/backend/backend';
+import type { Gpus } from '@core/backend/choice';
 import type { CatalogCase } from '@core/catalog/suite';
 import type { Kernel } from '@core/kernel/kernel';
 import type { CaseResult } from '@core/record/record';
-import { type Gpus, runCases } from '@core/run/catalog/run-catalog';
-import type { RunOptions } from '@core/run/run-kernel';
+import { runCases } from '@core/run/catalog/run-catalog';
 import { gpu } from './gpu';
 
 export const lanes = gpu.adapter.subgroupSizes!.min;

@@ -1,5 +1,8 @@
 import { afterAll } from 'vitest';
+import { gpuBackend } from '@core/backend/gpu-backend';
 import type { Kernel } from '@core/kernel/kernel';
+import type { RunRequest } from '@core/record/request';
+import { perform } from '@core/run/perform';
 import { runKernel } from '@core/run/run-kernel';
 import { openDawn } from '@main/machine/dawn';
 
@@ -7,4 +10,12 @@ import { openDawn } from '@main/machine/dawn';
 export const gpu = await openDawn();
 afterAll(() => gpu.close());
 
-export const run = (kernel: Kernel) => runKernel(gpu, kernel.file, kernel);
+export const backend = gpuBackend(gpu);
+export const gpus = { standard: async () => gpu };
+
+/** On the GPU alone. */
+export const run = (kernel: Kernel) => runKernel(backend, kernel.file, kernel);
+
+/** As a user's kernel runs: on both, with the checks, unless the request says otherwise. */
+export const performed = (kernel: Kernel, request: Partial<RunRequest> = {}) =>
+  perform({ id: kernel.file, kernel, request: { task: 'run', on: 'both', ...request } }, gpus);

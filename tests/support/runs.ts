@@ -3,10 +3,10 @@ import { onTestFinished } from 'vitest';
 import type { Setup } from '@core/kernel/setup';
 import { type CaseResult, newRun, type RunHeader } from '@core/record/record';
 import { referenceAdapter } from '@core/reference/adapter';
-import { runOnReference } from '@core/run/reference/run-on-reference';
 import { RunStore } from '@main/store/run-store';
 import { folderWith } from './folder';
 import { fixtureKernel } from './kernels';
+import { performOnReference } from './reference';
 
 /** A real database, which lasts as long as the test. */
 export function openStore(folder = folderWith()) {
@@ -17,10 +17,7 @@ export function openStore(folder = folderWith()) {
 
 /** A real result: triple.wgsl on the reference. */
 export const tripled = (setup: Setup = {}) =>
-  runOnReference(
-    'triple.wgsl',
-    fixtureKernel('examples/triple.wgsl', { elements: 64, fill: 'iota', ...setup }),
-  );
+  performOnReference(fixtureKernel('examples/triple.wgsl', { elements: 64, fill: 'iota', ...setup }));
 
 /** Stores a run, and gives its id. */
 export function keep(store: RunStore, cases: CaseResult[], changes: Partial<RunHeader> = {}) {

@@ -1,14 +1,15 @@
 import { expect } from 'vitest';
 import type { Kernel } from '@core/kernel/kernel';
-import { type TraceOptions, withTraces } from '@core/debug/trace-kernel';
+import { withTraces } from '@core/debug/trace-kernel';
+import type { Tracing } from '@core/record/request';
 import { stepsOf } from '@core/trace/steps';
 import { Timeline } from '@core/trace/timeline';
 import { describeValues } from '@core/trace/value-text';
-import { gpu, run } from './gpu';
+import { backend, run } from './gpu';
 import { kernelOf } from './kernels';
 
-export const traced = async (kernel: Kernel, options: TraceOptions = {}) =>
-  withTraces(await run(kernel), { gpu, withReference: true, ...options });
+export const traced = async (kernel: Kernel, tracing: Tracing = {}) =>
+  withTraces(await run(kernel), backend, tracing, { withReference: true });
 
 /** Small enough to be one subgroup on every adapter. The body starts on line 6. */
 export const fourLanes = (body: string, declarations = '', setup: Kernel['setup'] = {}) =>
@@ -23,7 +24,7 @@ ${body}
     { dispatch: 1, elements: 16, fill: 'zeros', ...setup },
   );
 
-export async function timelineOf(kernel: Kernel, options?: TraceOptions) {
+export async function timelineOf(kernel: Kernel, options?: Tracing) {
   const { problems, traces } = await traced(kernel, options);
   expect(problems.filter(({ kind }) => kind !== 'wrote-nothing')).toEqual([]);
   return Timeline.of(traces![0]);

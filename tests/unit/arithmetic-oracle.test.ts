@@ -10,7 +10,8 @@ import {
 } from '@core/oracles/arithmetic';
 import { isPlainlyRight } from '@core/oracles/arithmetic-screen';
 import { judge } from '@core/judge/judge';
-import { initialMemoryOf, outputOf } from '@core/run/run-kernel';
+import { initialMemoryOf } from '@core/kernel/plan';
+import { outputOf } from '@core/record/outcomes';
 import { laneWord } from '@core/trace/lane-map';
 import { planOf, range } from '../support/kernels';
 

@@ -6,9 +6,9 @@ import type { CatalogCase } from '@core/catalog/suite';
 import { isError } from '@core/problem';
 import { referenceAdapter } from '@core/reference/adapter';
 import { checkKernel } from '@core/judge/check-kernel';
-import { runCasesOnReference } from '@core/run/reference/run-cases';
-import { type ReferenceRunOptions, runOnReference } from '@core/run/reference/run-on-reference';
+import { runCasesOnReference } from '@core/run/catalog/on-reference';
 import { SUBGROUP_SIZES } from '@core/trace/lane-map';
+import { runOnReference } from '../support/reference';
 
 const PARTIAL = 'size=200&elements=500';
 const IDS = [
@@ -37,7 +37,7 @@ test.each(IDS)('%s has no race or other error', async (id) => {
   expect(problems.filter(isError)).toEqual([]);
 });
 
-async function notPassing(cases: CatalogCase[], options?: ReferenceRunOptions) {
+async function notPassing(cases: CatalogCase[], options?: Parameters<typeof runCasesOnReference>[1]) {
   const results = [];
   for await (const batch of runCasesOnReference(cases, options)) results.push(...batch);
   expect(results).toHaveLength(cases.length);

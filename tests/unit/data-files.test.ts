@@ -6,10 +6,10 @@ import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
 import { random } from '@core/data/generators';
 import { bytesOf, Scalars } from '@core/data/scalars';
 import { ProblemError } from '@core/problem';
-import { runOnReference } from '@core/run/reference/run-on-reference';
 import { withLength } from '@core/wgsl/layout';
 import { layoutOf, read } from '../support/data';
 import { fixtureKernel, fixturePath, range } from '../support/kernels';
+import { runOnReference } from '../support/reference';
 
 const BODIES = [1.5, 2, 3, 0.25, 7, -4, 5, 6.125, 1000.5, 8];
 

@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ProblemError } from '@core/problem';
 import { compareRuns } from '@core/history/comparison/runs';
-import { withTraces } from '@core/debug/trace-kernel';
 import { newRun } from '@core/record/record';
 import { referenceAdapter } from '@core/reference/adapter';
 import { Budget } from '@main/report/budget';
@@ -16,8 +15,9 @@ import { exportRuns } from '@main/store/archive/export-runs';
 import { readExport } from '@main/store/archive/read-export';
 import { range } from '../support/kernels';
 import { keep, openStore, tripled } from '../support/runs';
+import { tracedOnReference } from '../support/reference';
 
-const failing = await withTraces(await tripled({ expect: [{ buffer: 'out', values: 1 }] }), {});
+const failing = await tracedOnReference(await tripled({ expect: [{ buffer: 'out', values: 1 }] }), {});
 const read = (bytes: Uint8Array) => readExport('f', bytes);
 
 function exported() {

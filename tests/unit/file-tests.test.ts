@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { Expectation } from '@core/oracles/expectation';
 import { fileTestsOf } from '@core/run/file-tests';
-import { runOnReference } from '@core/run/reference/run-on-reference';
 import { kernelOf } from '../support/kernels';
+import { runOnReference } from '../support/reference';
 
 const COPY = `@group(0) @binding(0) var<storage> input: array<i32>;
 @group(0) @binding(1) var<storage, read_write> out: array<i32>;
@@ -53,7 +53,11 @@ describe('a setup', () => {
   async function resultsOf(setup: object) {
     const files: Record<string, string> = { 'a.wgsl': COPY, 'a.lanescope.json': JSON.stringify(setup) };
     const tests = await fileTestsOf('sub/a.wgsl', async (name) => new TextEncoder().encode(files[name]));
-    return Promise.all(tests.map((test) => test.run((kernel) => runOnReference('', kernel))));
+    return Promise.all(
+      tests.map((test) =>
+        test.run({ task: 'run', on: 'reference' }, ({ id, kernel }) => runOnReference(id, kernel)),
+      ),
+    );
   }
 
   it('is a test at each combination of what it sweeps', async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { outputOf } from '@core/run/run-kernel';
+import { outputOf } from '@core/record/outcomes';
 import { ELEMENT_ORDERS, elementOf, ownerOf } from '@core/trace/invocations';
 import { BufferReading } from '@renderer/views/output/buffer-reading';
 import { LaneGrid } from '@renderer/views/output/lane-grid';

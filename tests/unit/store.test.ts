@@ -1,16 +1,19 @@
 import { expect, test } from 'vitest';
-import { withTraces } from '@core/debug/trace-kernel';
 import type { RunFilter } from '@core/history/history';
 import { referenceAdapter } from '@core/reference/adapter';
 import { range, wordsAfter } from '../support/kernels';
 import { keep, openStore, tripled } from '../support/runs';
+import { tracedOnReference } from '../support/reference';
 
 const MiB = 2 ** 20;
 /** Its input and its output do not compress, and take half a MiB together. */
 const bulky = (seed: number) => tripled({ elements: 65_536, fill: `random:${seed}` });
 
 test('a case comes back as it went in, traces included', async () => {
-  const [store, result] = [openStore(), await withTraces(await tripled({ overrides: { FACTOR: 7 } }), {})];
+  const [store, result] = [
+    openStore(),
+    await tracedOnReference(await tripled({ overrides: { FACTOR: 7 } }), {}),
+  ];
   const stored = store.readCase(keep(store, [result]), 0);
   expect(stored).toEqual(result);
   expect(stored.traces).toHaveLength(1);
@@ -39,7 +42,7 @@ test('the cap takes outputs and traces from unpinned runs, the oldest first, and
   const store = openStore();
   const ids: string[] = [];
   for (const seed of [1, 2, 3, 4, 5])
-    ids.push(keep(store, [await withTraces(await bulky(seed), { workgroup: 3 })]));
+    ids.push(keep(store, [await tracedOnReference(await bulky(seed), { workgroup: 3 })]));
   store.mark(ids[0], { pinned: true });
 
   const dropped = store.cap.change(2 * MiB);

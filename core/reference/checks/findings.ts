@@ -1,23 +1,8 @@
 // What the checks find, gathered into one finding for each kind and pair of lines.
 import type { Problem } from '../../problem';
+import { FINDING_SEVERITIES, type FindingKind } from '../../problem-kinds';
 import type { Site } from '../ir';
 import type { Workgroup } from '../runtime/workgroup';
-
-export const FINDING_SEVERITIES = {
-  'data-race': 'error',
-  'out-of-bounds': 'error',
-  'inactive-lane': 'error',
-  'runaway-loop': 'error',
-  'subgroup-size-dependent': 'warning',
-  'reconvergence-dependent': 'warning',
-  'lane-mapping-dependent': 'warning',
-  'order-dependent': 'warning',
-  'unwritten-read': 'warning',
-  'signed-overflow': 'warning',
-  'divide-by-zero': 'warning',
-  'non-finite': 'warning',
-} as const;
-export type FindingKind = keyof typeof FINDING_SEVERITIES;
 
 export type Finding = Problem & { kind: FindingKind };
 
@@ -49,11 +34,11 @@ export function findingOf(
 }
 
 export function linkTo(
-  { passIndex, index }: Workgroup,
+  { passIndex, turn, index }: Workgroup,
   localIndex: number,
   workgroup = index,
 ): Problem['invocation'] {
-  return { pass: passIndex, workgroup, localIndex };
+  return { pass: passIndex, turn, workgroup, localIndex };
 }
 
 /** Findings with one key are one finding. */

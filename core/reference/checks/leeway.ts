@@ -1,9 +1,9 @@
 import type { Plan } from '../../kernel/plan';
+import { flowsOf } from '../../kernel/schedule';
+import type { LeewayKind } from '../../problem-kinds';
 import { type Holder, influenceOf } from '../influence';
 import type { Site, Unit } from '../ir';
 import { LazyMap } from './lazy-map';
-
-export type LeewayKind = 'atomic-order' | 'float-decision' | 'grouping' | 'subgroup-numbering';
 
 export interface Choice {
   kind: LeewayKind;
@@ -17,14 +17,7 @@ export class Leeway {
   private readonly choices: Choice[] = [];
   private readonly units: Unit[] = [];
   private readonly influences = new LazyMap(({ holders }: Choice) =>
-    influenceOf(
-      [...holders],
-      this.units,
-      this.plan.passes.flatMap(({ copy, swap }) => [
-        ...(copy ? [copy] : []),
-        ...(swap ?? []).map((from, side, both) => ({ from, to: both[1 - side] })),
-      ]),
-    ),
+    influenceOf([...holders], this.units, flowsOf(this.plan)),
   );
 
   constructor(private readonly plan: Plan) {}

@@ -30,6 +30,8 @@ export class Workgroup {
   readonly collectives: Collectives;
   readonly budget: Budget;
   readonly listeners: Listener[] = [];
+  /** Which of the pass's dispatches is under way. */
+  turn = 0;
   index = 0;
   id: Triple = [0, 0, 0];
   private readonly spare: Int32Array;

@@ -1,6 +1,7 @@
 // The fast way through cases that come in families. A family is compiled and planned once, and runs in
 // batches, so that the compiler, the GPU and the checks all work at the same time.
 import { LRUCache } from 'lru-cache';
+import { gpuBackend } from '../../backend/gpu-backend';
 import type { CatalogCase } from '../../catalog/suite';
 import { contentsOf } from '../../data/files';
 import { kindsIn, Scalars } from '../../data/scalars';
@@ -15,8 +16,9 @@ import { planKernel } from '../../kernel/planner';
 import { isPlainlyRight } from '../../oracles/arithmetic-screen';
 import { type Bytes, type Triple, volume } from '../../schema';
 import { describeMatch, judge } from '../../judge/judge';
+import { outputOf, resultOfError } from '../../record/outcomes';
 import type { CaseResult } from '../../record/record';
-import { outputOf, prepareKernel, resultOfError, runKernel } from '../run-kernel';
+import { runKernel } from '../run-kernel';
 
 const MiB = 2 ** 20;
 const FAMILIES_AHEAD = 12;
@@ -54,7 +56,7 @@ function unwatched<Result>(pending: Promise<Result>): Promise<Result> {
 }
 
 async function compile(gpu: Gpu, kernel: Kernel): Promise<Compiled> {
-  const plan = await prepareKernel(gpu, kernel, []);
+  const plan = await gpuBackend(gpu).prepare(kernel, []);
   return { plan, stages: [await untouchedStage(gpu, plan.passes[0])] };
 }
 
@@ -79,7 +81,8 @@ class FamilyRunner {
   ): AsyncGenerator<() => Promise<CaseResult[]>> {
     const job = await compiling.catch(() => undefined);
     if (job && needsVerifying(this.gpu.adapter, job.plan.passes[0])) {
-      for (const entry of family) yield async () => [await runKernel(this.gpu, entry.id, entry.kernel())];
+      for (const entry of family)
+        yield async () => [await runKernel(gpuBackend(this.gpu), entry.id, entry.kernel())];
       return;
     }
     const capacity = job ? this.runner.capacityFor(job) : family.length;

@@ -1,25 +1,15 @@
+import type { RunOptions } from '../../backend/backend';
+import { gpuFor, type Gpus } from '../../backend/choice';
+import { gpuBackend } from '../../backend/gpu-backend';
 import type { CatalogCase } from '../../catalog/suite';
-import type { Gpu } from '../../gpu/device';
 import type { Kernel } from '../../kernel/kernel';
-import { runAgainstReference } from './shrink';
+import { withoutBulk } from '../../record/bulk';
 import type { CaseResult } from '../../record/record';
-import { runKernel, type RunOptions } from '../run-kernel';
-import { runTuned, withTwin } from './litmus';
+import { runKernel } from '../run-kernel';
+import { acrossSweep } from '../sweep';
 import { runFamilies } from './families';
-
-/** A case that did not fail keeps its buffers only up to this size. */
-const MOST_KEPT_BYTES = 2 ** 20;
-
-/** Asked for each case, so that a lost device can be replaced: see `keepOpen`. */
-export interface Gpus {
-  standard: () => Promise<Gpu>;
-  /** Opened with `VULKAN_MEMORY_MODEL_TOGGLE` off. Without it, the cases that need it are skipped. */
-  withoutVulkanMemoryModel?: () => Promise<Gpu>;
-}
-
-export function gpuFor(gpus: Gpus, { setup }: Kernel): Promise<Gpu> {
-  return ((setup.vulkanMemoryModel === false && gpus.withoutVulkanMemoryModel) || gpus.standard)();
-}
+import { runTuned, withTwin } from './litmus';
+import { runAgainstReference } from './shrink';
 
 /** Runs cases in order, and gives their results a batch at a time. To cancel, stop iterating. */
 export async function* runCases(
@@ -70,20 +60,14 @@ export async function runCase(
 ): Promise<CaseResult> {
   if (entry.isAgainstReference) return runAgainstReference(await gpus.standard(), entry, options);
   const run = async (kernel: Kernel): Promise<CaseResult> =>
-    runKernel(await gpuFor(gpus, kernel), entry.id, kernel, { trusted: true, ...options });
-  const result = await (entry.search ? runTuned(entry.search, run) : run(entry.kernel()));
+    runKernel(gpuBackend(await gpuFor(gpus, kernel.setup)), entry.id, kernel, { trusted: true, ...options });
+  const result = await (entry.search ? runTuned(entry.search, run) : acrossSweep(entry.kernel(), run));
   if (!entry.twin || !result.litmus) return result;
   // The twin's histogram must not show up under this case's name.
   return withTwin(
     result,
     knownTwin ?? (await runCase(gpus, entry.twin, { ...options, onProgress: undefined })),
   );
-}
-
-/** Storing large buffers takes far longer than the run that made them. */
-export function withoutBulk(result: CaseResult): CaseResult {
-  const bytes = (result.output?.buffers ?? []).reduce((total, { before }) => total + before.length, 0);
-  return bytes > MOST_KEPT_BYTES && result.verdict !== 'fail' ? { ...result, output: undefined } : result;
 }
 
 /** Splits a list wherever its key changes. */

@@ -1,11 +1,14 @@
 // A case that is held against the reference. If it differs, it is cut down as far as it can be, and traced.
+import type { RunOptions } from '../../backend/backend';
+import { gpuBackend } from '../../backend/gpu-backend';
 import type { CatalogCase, Reducible } from '../../catalog/suite';
-import type { Gpu } from '../../gpu/device';
-import { plural } from '../../wording';
-import type { CaseResult } from '../../record/record';
-import { runOnBoth } from '../../judge/against-reference';
-import type { RunOptions } from '../run-kernel';
 import { withTraces } from '../../debug/trace-kernel';
+import type { Gpu } from '../../gpu/device';
+import { chooseSubgroupSize } from '../../gpu/subgroup-size';
+import { compareWithReference } from '../../judge/against-reference';
+import type { CaseResult } from '../../record/record';
+import { plural } from '../../wording';
+import { runKernel } from '../run-kernel';
 
 /** Each takes a compile, so this bounds the time of a case. */
 const MOST_TRIALS = 400;
@@ -35,8 +38,12 @@ export async function runAgainstReference(
   entry: CatalogCase,
   { signal }: RunOptions,
 ): Promise<CaseResult> {
-  const run = (candidate: Reducible): Promise<CaseResult> =>
-    runOnBoth(gpu, entry.id, candidate.kernel(), { signal });
+  const backend = gpuBackend(gpu);
+  const run = async (candidate: Reducible): Promise<CaseResult> => {
+    const result = await runKernel(backend, entry.id, candidate.kernel(), { signal });
+    const plannedSize = result.output && chooseSubgroupSize(gpu.adapter, result.kernel.setup);
+    return compareWithReference(result, { signal, plannedSize, noCheck: true });
+  };
   const whole = await run(entry);
   if (whole.verdict !== 'allowed' && whole.verdict !== 'fail') return whole;
 
@@ -44,7 +51,7 @@ export async function runAgainstReference(
     const result = await run(candidate);
     return result.verdict === whole.verdict ? result : undefined;
   });
-  const traced = await withTraces(least, { gpu, withReference: true, signal });
+  const traced = await withTraces(least, backend, {}, { withReference: true, signal });
   const cause = traced.problems.find(({ kind }) => kind === 'wrong-result' || kind?.startsWith('trace-'));
   const note = {
     severity: 'info',

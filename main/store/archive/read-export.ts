@@ -1,7 +1,7 @@
 // An export may come from anyone. Reading one touches no file, and believes nothing that it has not checked.
 import { LIMITS } from '@core/limits';
 import { messageOf, ProblemError, refuse } from '@core/problem';
-import type { CaseResult } from '@core/record/record';
+import type { CaseResult, RunHeader } from '@core/record/record';
 import { replaceIn } from '@core/record/replace-in';
 import { z } from '@core/schema';
 import { formatBytes } from '@core/wording';
@@ -20,7 +20,7 @@ export function readExport(name: string, bytes: Uint8Array): IncomingRun[] {
   const { runs } = reader.at('in its list of runs', () => manifestSchema.parse(reader.json(-1)));
   reader.requireRoomFor(runs.flatMap(({ frames }) => frames));
   return runs.map(({ frames, ...run }) => {
-    const cases = (): Iterable<CaseResult> => reader.cases(run.header.id, frames);
+    const cases = (): Iterable<CaseResult> => reader.cases(run.header, frames);
     for (const result of cases())
       reader.at(`in ${result.id} of run ${run.header.id}`, () => requireSound(result));
     return { ...run, cases };
@@ -46,12 +46,16 @@ class ExportReader {
     });
   }
 
-  *cases(run: string, batches: number[]): Generator<CaseResult> {
+  *cases(header: RunHeader, batches: number[]): Generator<CaseResult> {
+    const run = header.id;
     let position = 0;
     for (const batch of batches) {
       for (const stored of this.at(`in run ${run}`, () => z.array(z.unknown()).parse(this.json(batch)))) {
         yield this.at(`in case ${++position} of run ${run}`, () =>
-          fromStored(this.replacingFrames(stored, (frame) => frame.unpack())),
+          fromStored(
+            this.replacingFrames(stored, (frame) => frame.unpack()),
+            header,
+          ),
         );
       }
     }

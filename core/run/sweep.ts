@@ -1,14 +1,17 @@
 import type { Kernel } from '../kernel/kernel';
-import type { Benchmark } from '../kernel/setup';
 import { byUrgency } from '../verdict';
 import type { CaseResult, Sweep } from '../record/record';
 
-/** Benchmarks a kernel at each value of an override. The result is that of the fastest, unless one went wrong. */
-export async function sweepOverride(
+/**
+ * Runs a kernel at each value of the override that its benchmark sweeps, or with none, once. The result is that
+ * of the fastest value, unless one went wrong.
+ */
+export async function acrossSweep(
   kernel: Kernel,
-  { override, values }: NonNullable<Benchmark['sweep']>,
   run: (kernel: Kernel) => Promise<CaseResult>,
 ): Promise<CaseResult> {
+  if (!kernel.setup.benchmark?.sweep) return run(kernel);
+  const { override, values } = kernel.setup.benchmark.sweep;
   const points: Sweep['points'] = [];
   let shown: { value: number; result: CaseResult } | undefined;
   for (const value of values) {

@@ -1,8 +1,7 @@
 // The command that reproduces a case, for a POSIX shell.
+import { catalogCaseOf } from '../catalog/own-case';
 import { coordinatesOf } from '../trace/invocations';
-import { catalogCaseOf } from './own-case';
-import { tracingOf } from './recipe';
-import type { CaseResult, RunHeader } from '../record/record';
+import type { Performed } from './record';
 
 export interface Reproduction {
   command: string;
@@ -10,38 +9,39 @@ export interface Reproduction {
   needsFiles: boolean;
 }
 
-export function reproductionOf(
-  { options = {} }: Pick<RunHeader, 'options'>,
-  result: CaseResult,
-): Reproduction {
-  const { isCheck, permuteLanes, shuffleWorkgroups } = options;
-  const { id, kernel, traces = [], ranOn = 'gpu' } = result;
+export function reproductionOf(result: Performed): Reproduction {
+  const { id, kernel, request } = result;
+  const { task, on, trace, attempts, force, noCheck, permuteLanes, shuffleWorkgroups } = request;
   // A name that starts with a dash would be taken for a flag.
   const file = kernel.file.replace(/^-/, './-');
-  const isOwn = catalogCaseOf({ ...result, tracing: tracingOf(result) }, options) !== undefined;
+  const isOwn = task === 'catalog' && !trace && catalogCaseOf(id, kernel) !== undefined;
   const subject = isOwn
     ? ['test', id]
-    : traces.length > 0
+    : trace
       ? ['trace', file, ...traceFlags(result)]
-      : ['run', file];
+      : ['run', file, ...flags({ 'until-different': attempts, force, 'no-check': noCheck })];
   const conditions = flags({
-    on: traces.length > 1 ? 'both' : ranOn,
+    on: on !== 'auto' && on,
     'subgroup-size': kernel.setup.subgroupSize,
     'stop-after': kernel.setup.stopAfter,
     'permute-lanes': permuteLanes,
     'shuffle-workgroups': shuffleWorkgroups,
   });
-  const words = isCheck
-    ? ['check', file, ...flags({ 'permute-lanes': permuteLanes !== undefined })]
-    : [...subject, ...conditions];
+  const words =
+    task === 'check'
+      ? ['check', file, ...flags({ 'permute-lanes': permuteLanes !== undefined })]
+      : [...subject, ...conditions];
   return { command: ['lanescope', ...words].map(quoted).join(' '), needsFiles: !isOwn };
 }
 
-function traceFlags({ traces = [] }: CaseResult): string[] {
-  const [{ request, dispatch }] = traces;
-  const { workgroup, pass, turn, light, lines, logBytes } = request;
+function traceFlags({ request: { trace = {} }, output }: Performed): string[] {
+  const { workgroup = 0, pass = 0, turn = 0, writerOf, light, lines, logBytes } = trace;
+  const dispatch = output?.passes.at(pass)?.dispatch;
+  const coordinates =
+    typeof workgroup === 'number' && dispatch ? coordinatesOf(workgroup, dispatch) : workgroup;
   return flags({
-    workgroup: coordinatesOf(workgroup, dispatch).join(),
+    writer: writerOf,
+    workgroup: writerOf === undefined && String(coordinates),
     pass: pass > 0 && pass + 1,
     turn: turn > 0 && turn + 1,
     light,

@@ -1,16 +1,11 @@
-import { caseById } from '../catalog/catalog';
-import type { CatalogCase } from '../catalog/suite';
+import type { Kernel } from '../kernel/kernel';
 import { type Setup, setupSchema } from '../kernel/setup';
 import { ProblemError } from '../problem';
-import type { Recipe } from './recipe';
-import type { RunHeader } from '../record/record';
+import { caseById } from './catalog';
+import type { CatalogCase } from './suite';
 
-/** The catalog's case of that id, if it ran as `test` runs it, and the catalog still makes the same kernel. */
-export function catalogCaseOf(
-  { id, kernel, ranOn, tracing }: Recipe,
-  options: RunHeader['options'],
-): CatalogCase | undefined {
-  if (ranOn === 'both' || tracing || options?.isCheck) return undefined;
+/** The catalog's case of that id, if the catalog still makes this very kernel. */
+export function catalogCaseOf(id: string, kernel: Kernel): CatalogCase | undefined {
   let entry: CatalogCase;
   try {
     entry = caseById(id);

@@ -1,0 +1,39 @@
+// Which backend a request gets on this machine.
+import type { AdapterInfo } from '../gpu/adapter';
+import type { Gpu } from '../gpu/device';
+import type { Setup } from '../kernel/setup';
+import { ProblemError } from '../problem';
+import type { RunRequest } from '../record/request';
+import { referenceAdapter } from '../reference/adapter';
+
+/** Asked for each case, so that a lost device can be replaced: see `keepOpen`. */
+export interface Gpus {
+  standard: () => Promise<Gpu>;
+  /** Opened with `VULKAN_MEMORY_MODEL_TOGGLE` off. Without it, the cases that need it are skipped. */
+  withoutVulkanMemoryModel?: () => Promise<Gpu>;
+}
+
+export function gpuFor(gpus: Gpus, { vulkanMemoryModel }: Setup): Promise<Gpu> {
+  return ((vulkanMemoryModel === false && gpus.withoutVulkanMemoryModel) || gpus.standard)();
+}
+
+/** Undefined on a machine with no adapter. */
+export async function gpuIfAny(gpus: Gpus, setup: Setup = {}): Promise<Gpu | undefined> {
+  try {
+    return await gpuFor(gpus, setup);
+  } catch (error) {
+    if (error instanceof ProblemError && error.problems[0].kind === 'no-adapter') return undefined;
+    throw error;
+  }
+}
+
+/** Undefined if the reference is to run alone: as asked, or for want of an adapter. */
+export async function chooseGpu({ on }: RunRequest, gpus: Gpus, setup: Setup = {}): Promise<Gpu | undefined> {
+  if (on === 'reference') return undefined;
+  return (on === 'auto' ? gpuIfAny : gpuFor)(gpus, setup);
+}
+
+/** For the header of a run. */
+export async function adapterFor(request: RunRequest, gpus: Gpus, setup: Setup = {}): Promise<AdapterInfo> {
+  return (await chooseGpu(request, gpus, setup))?.adapter ?? referenceAdapter(setup.subgroupSize);
+}

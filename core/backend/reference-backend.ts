@@ -1,0 +1,66 @@
+import type { Gpu } from '../gpu/device';
+import type { Kernel } from '../kernel/kernel';
+import { initialMemoryOf } from '../kernel/plan';
+import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
+import { LIMITS } from '../limits';
+import type { Problem } from '../problem';
+import type { RunRequest } from '../record/request';
+import { type Conditions, execute, type ExecuteOptions } from '../reference/execute';
+import { SUBGROUP_SIZES } from '../trace/lane-map';
+import type { Backend, DebugRun } from './backend';
+import { planForReference, subgroupSizeFor, validate } from './prepare';
+
+/** The subgroup size comes from each kernel's setup: its `subgroupSize`, or else 32 if it supports that. */
+export interface ReferenceSettings extends Omit<Conditions, 'subgroupSize'> {
+  /** Lends its compiler, which knows all of WGSL's rules. Without one, the reference refuses what it trips on. */
+  validator?: Gpu;
+  signal?: AbortSignal;
+}
+
+const NOT_TIMED: Problem = {
+  severity: 'info',
+  kind: 'not-timed',
+  message: 'The reference takes no times, so it ran the benchmark once.',
+};
+
+export function conditionsOf({
+  permuteLanes: seed,
+  shuffleWorkgroups,
+}: RunRequest): Omit<Conditions, 'subgroupSize'> {
+  return { mapping: seed === undefined ? 'linear' : { seed }, orderSeed: shuffleWorkgroups };
+}
+
+export function referenceBackend({ validator, ...settings }: ReferenceSettings = {}): Backend {
+  const optionsFor = ({ setup }: Kernel): ExecuteOptions => ({
+    ...settings,
+    subgroupSize: subgroupSizeFor(setup),
+    loopLimit: setup.loopLimit ?? DEFAULT_LOOP_LIMIT,
+  });
+  const plan: Backend['plan'] = (kernel) => planForReference(kernel, subgroupSizeFor(kernel.setup));
+  return {
+    on: 'reference',
+    mostLanes: Math.max(...SUBGROUP_SIZES),
+    mostLogBytes: LIMITS.bufferBytes,
+    async prepare(kernel, problems) {
+      problems.push(...(await validate(kernel, validator)));
+      return plan(kernel);
+    },
+    async run(kernel, planned, initial, { signal, onProgress }) {
+      const { memory, lanes, dispatches } = await execute(planned, initial, {
+        ...optionsFor(kernel),
+        signal,
+        onProgress: (done, total) => onProgress?.({ done, total }),
+      });
+      const passes = lanes.map((map, index) => ({ lanes: map, dispatch: dispatches[index] }));
+      return { memory, passes, instrumented: false, problems: kernel.setup.benchmark ? [NOT_TIMED] : [] };
+    },
+    plan,
+    runRewritten: (kernel, planned) => execute(planned, initialMemoryOf(planned), optionsFor(kernel)),
+  };
+}
+
+/** The reference, with the plan and the lanes of a GPU's run. */
+export function imitationOf(gpu: Backend, lanes: DebugRun['lanes'], signal?: AbortSignal): Backend {
+  const reference = referenceBackend({ mapping: { recorded: lanes }, signal });
+  return { ...reference, mostLanes: gpu.mostLanes, plan: (kernel) => gpu.plan(kernel) };
+}

@@ -1,0 +1,79 @@
+// Every kind of problem. Verdicts, the window and users' programs branch on these, so none is ever renamed.
+
+/** What the checks find in a kernel, and how grave each usually is. */
+export const FINDING_SEVERITIES = {
+  'data-race': 'error',
+  'out-of-bounds': 'error',
+  'inactive-lane': 'error',
+  'runaway-loop': 'error',
+  'subgroup-size-dependent': 'warning',
+  'reconvergence-dependent': 'warning',
+  'lane-mapping-dependent': 'warning',
+  'order-dependent': 'warning',
+  'unwritten-read': 'warning',
+  'signed-overflow': 'warning',
+  'divide-by-zero': 'warning',
+  'non-finite': 'warning',
+} as const;
+export type FindingKind = keyof typeof FINDING_SEVERITIES;
+
+/** A choice that WGSL leaves to a GPU. */
+export type LeewayKind = 'atomic-order' | 'float-decision' | 'grouping' | 'subgroup-numbering';
+
+/** Why a GPU's values may differ from the reference's. */
+export type ExcuseKind = LeewayKind | 'float-error' | 'undefined-result';
+
+/** A result that is wrong. */
+type FailureKind = 'assert' | 'forbidden-outcome' | 'mismatch' | 'wrong-result';
+
+/** Why a kernel did not run to its end. */
+type RefusalKind =
+  | 'compiler'
+  | 'device-lost'
+  | 'invalid'
+  | 'no-adapter'
+  | 'store'
+  | 'unguardable'
+  | 'unreadable'
+  | 'unrunnable'
+  | 'unsupported';
+
+/** Work that was left out or cut short. */
+type ShortfallKind =
+  | 'cut-off'
+  | 'log-overflow'
+  | 'no-binding'
+  | 'no-writer'
+  | 'not-checked'
+  | 'not-compared'
+  | 'not-timed'
+  | 'not-traced'
+  | 'ran-on-reference'
+  | 'size-not-checked'
+  | 'too-large';
+
+/** Something worth knowing about a result. */
+type RemarkKind =
+  | 'expectations-set-aside'
+  | 'guard-changed-result'
+  | 'lane-mapping'
+  | 'no-interleaving'
+  | 'not-reconverged'
+  | 'packed-data'
+  | 'regrouped'
+  | 'reference-agrees'
+  | 'shrunk'
+  | 'silent-twin'
+  | 'timing'
+  | 'trace-changed-result'
+  | 'weak-outcome'
+  | 'wrote-nothing';
+
+/** What a reader of times should know of their clock. */
+type ClockKind = 'negative-stamps' | 'quantized-stamps' | 'wall-clock';
+
+/** How a GPU's trace first parts from the reference's. */
+type TraceKind = `trace-${'grouping' | 'path' | 'unspecified' | 'value'}`;
+
+export type ProblemKind =
+  FindingKind | ExcuseKind | FailureKind | RefusalKind | ShortfallKind | RemarkKind | ClockKind | TraceKind;

@@ -1,0 +1,58 @@
+// What was asked of a kernel. It is stored with each case, so fields are only ever added, as optional.
+import type { Kernel } from '../kernel/kernel';
+import { z } from '../schema';
+import { traceRequestSchema } from '../trace/format';
+
+export const DEFAULT_ATTEMPTS = 10_000;
+
+/** What is not said is the first: pass, turn or workgroup. */
+const tracingSchema = traceRequestSchema
+  .omit({ writer: true })
+  .extend({
+    /** Its flat index, or its coordinates. */
+    workgroup: z.union([z.int().min(0), z.array(z.int().min(0)).min(1).max(3)]),
+    /** An element such as `out[70].x`. The workgroup that wrote it last is traced, in place of a given one. */
+    writerOf: z.string(),
+  })
+  .partial();
+export type Tracing = z.infer<typeof tracingSchema>;
+
+export const requestSchema = z.object({
+  /**
+   * - `run` holds the output against the setup and the reference, and runs the checks.
+   * - `trace` holds it against the setup alone, to get to the trace sooner.
+   * - `repeat` runs on a GPU until the output changes, or an expectation or an assert fails.
+   * - `check` runs every check at every subgroup size, and does not judge the output.
+   * - `catalog` runs a case as the catalog has it: trusted to end, and with its twin and its search.
+   */
+  task: z.enum(['run', 'trace', 'repeat', 'check', 'catalog']),
+  /** `auto` is `both` where a GPU can run the kernel, and else `reference`. */
+  on: z.enum(['auto', 'both', 'gpu', 'reference']),
+  trace: tracingSchema.optional(),
+  /** Of `repeat`: the most runs. */
+  attempts: z.int().min(1).optional(),
+  /** Let the reference take as long as it needs. */
+  force: z.boolean().optional(),
+  /** Of `run`: look for races and other faults only to explain a wrong value. */
+  noCheck: z.boolean().optional(),
+  /** Seeds of the reference. */
+  permuteLanes: z.int().optional(),
+  shuffleWorkgroups: z.int().optional(),
+});
+export type RunRequest = z.infer<typeof requestSchema>;
+
+/** All that it takes to run a case, for the first time or again. */
+export interface Job {
+  id: string;
+  kernel: Kernel;
+  request: RunRequest;
+}
+
+/** The nearest request that `place` can perform. */
+export function movedTo(place: 'gpu' | 'reference', request: RunRequest): RunRequest {
+  const { task, on } = request;
+  if (task === 'check' || (place === 'reference') === (on === 'reference')) return request;
+  if (place === 'gpu')
+    return { ...request, on: place, permuteLanes: undefined, shuffleWorkgroups: undefined };
+  return { ...request, on: place, task: task === 'repeat' ? 'run' : task, attempts: undefined };
+}
