@@ -1,16 +1,22 @@
 import vue from '@vitejs/plugin-vue';
 import { defineConfig } from 'electron-vite';
 import { alias } from './aliases.ts';
+import { injectedScripts } from './scripts/injected-scripts.ts';
 
 export default defineConfig({
   main: {
     resolve: { alias },
+    plugins: [injectedScripts()],
     build: {
-      // Only the native modules stay outside the bundle, which then starts in a fraction of the time.
+      // Only the native modules and the browser's driver stay outside the bundle, which then starts in a fraction of the time.
       externalizeDeps: false,
       rolldownOptions: {
-        input: { electron: 'main/electron/entry.ts', cli: 'main/cli/entry.ts' },
-        external: ['webgpu', 'libsql'],
+        input: {
+          electron: 'main/electron/entry.ts',
+          cli: 'main/cli/entry.ts',
+          checker: 'main/capture/checker.ts',
+        },
+        external: ['webgpu', 'libsql', 'puppeteer-core'],
         output: { chunkFileNames: '[name]-[hash].js' },
       },
     },

@@ -1,0 +1,48 @@
+// Node loads this before the program, in each of its threads and processes. It waits for Dawn to be loaded.
+import { createHash, randomUUID } from 'node:crypto';
+import { appendFileSync, fstatSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Link } from '@core/capture/recorder/link';
+import type { Classes } from '@core/capture/recorder/objects';
+import { record } from '@core/capture/recorder/record';
+import type { Orders } from '@core/capture/selection';
+import { JOURNAL_FILES } from './journal';
+
+/** A program that outlives its capture, or fills the disk, goes on as if there had been none. */
+function orElse<Result>(fallback: Result, work: () => Result): Result {
+  try {
+    return work();
+  } catch {
+    return fallback;
+  }
+}
+
+function openLink(): Link {
+  const [name, pathOf] = [randomUUID(), (file: string): string => join(__dirname, file)];
+  const [messages, tally] = [JOURNAL_FILES.messages, JOURNAL_FILES.tally].map((file) =>
+    openSync(pathOf(file), 'a'),
+  );
+  return {
+    send: (line) => orElse(undefined, () => appendFileSync(messages, `${name} ${line}\n`)),
+    orders: () =>
+      orElse(
+        { isPaused: true },
+        () => JSON.parse(readFileSync(pathOf(JOURNAL_FILES.orders), 'utf8')) as Orders,
+      ),
+    count: (dispatches) =>
+      orElse(0, () => {
+        appendFileSync(tally, new Uint8Array(dispatches));
+        return fstatSync(tally).size - dispatches;
+      }),
+    toBase64: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64'),
+    hash: (bytes) => createHash('sha256').update(bytes).digest('base64'),
+  };
+}
+
+const dlopen = process.dlopen.bind(process);
+process.dlopen = (module: { exports?: { globals?: Partial<Classes> } }, ...rest): void => {
+  dlopen(module, ...rest);
+  const classes = module.exports?.globals;
+  const link = classes?.GPUDevice && orElse(undefined, openLink);
+  if (link) record(classes as Classes, link);
+};
