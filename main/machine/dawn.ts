@@ -4,6 +4,7 @@ import { Gpu } from '@core/gpu/device';
 import { messageOf, refuse } from '@core/problem';
 import { findBrowsers, findSwiftShader } from './browsers';
 import { findElectron } from './electron-binary';
+import { F16_TOGGLE } from './switches';
 
 const NO_ADAPTER_ADVICE =
   process.platform === 'linux'
@@ -25,6 +26,7 @@ const instances: GPU[] = [];
 export async function openDawn({ adapter, disabledToggles = [] }: DawnOptions = {}): Promise<Gpu> {
   const toggles = ['timestamp_quantization', ...disabledToggles];
   const flags = [`disable-dawn-features=${toggles.join(',')}`];
+  if (process.platform === 'linux') flags.push(`enable-dawn-features=${F16_TOGGLE}`);
   const choice = adapter === undefined ? [] : [`adapter=${await adapterNamed(adapter)}`];
   return Gpu.open(await createInstance([...flags, ...choice]), {
     runtime: { runtime: `Dawn in Node ${process.versions.node}`, flags },

@@ -10,6 +10,9 @@ export interface Machine {
   usesX11: boolean;
 }
 
+/** Without this toggle, Dawn hides `shader-f16` on NVIDIA's Vulkan driver. */
+export const F16_TOGGLE = 'vulkan_enable_f16_on_nvidia';
+
 export function hasGpuDevice(): boolean {
   return ['/dev/dri/renderD128', '/dev/nvidia0'].some((device) => existsSync(device));
 }
@@ -23,7 +26,7 @@ export function webGpuSwitches({ platform, hasGpuDevice, usesX11 }: Machine): Sw
     'disable-dawn-features': 'tiered_adapter_limits',
     // Broken kernels are a debugger's normal load.
     'disable-gpu-process-crash-limit': '',
-    ...(platform === 'linux' ? {} : { force_high_performance_gpu: '' }),
+    ...(platform === 'linux' ? { 'enable-dawn-features': F16_TOGGLE } : { force_high_performance_gpu: '' }),
     ...(platform === 'linux' && hasGpuDevice && usesX11
       ? { 'use-angle': 'vulkan', 'enable-features': 'Vulkan,VulkanFromANGLE' }
       : {}),
