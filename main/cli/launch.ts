@@ -3,15 +3,17 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { Command } from 'commander';
 import { refuse } from '@core/problem';
 import { unknownName } from '@core/wording';
 import { Backend } from '../api/backend';
-import { findBrowsers } from '../machine/browsers';
+import { causeOf } from '../files/disk';
+import { findBrowsers, profileFolder } from '../machine/browsers';
 import { builtFile } from '../machine/build';
 import { hasDisplay } from '../machine/display';
-import { fetchElectron, findElectron } from '../machine/electron-binary';
+import { downloadElectron, findElectron } from '../machine/electron-binary';
 import { dataFolder } from '../machine/home';
 import { asArguments, hasGpuDevice, webGpuSwitches, x11Arguments } from '../machine/switches';
 import { startBrowserHost } from '../serve/browser-host';
@@ -19,6 +21,7 @@ import { jsonOption, type OutputFlags, printJson, wholeNumber } from './command'
 
 /** How long the host outlives its last page, which may only be reloading. */
 const LINGER_MILLISECONDS = 2000;
+const SHOWN_LINES = 12;
 
 export const serveCommand: Command = new Command('serve')
   .description('serve the app to a browser, on loopback')
@@ -38,16 +41,24 @@ export async function openApp(file: string | undefined, commands: Command[]): Pr
     const names = commands.map((command) => command.name());
     refuse(extname(file) ? `${file} was not found.` : unknownName('file or command', file, names));
   }
-  const electron = findElectron() ?? (await fetchElectron(() => console.log('Downloading Electron…')));
-  if (!electron) console.log("Electron's binary could not be fetched, so Lanescope opens through a browser.");
-  if (electron && hasDisplay()) {
-    const app = builtFile('..');
-    if (await runsToEnd(electron, [...x11Arguments(), app, ...(file ? [resolve(file)] : [])])) return;
-    console.log(
-      'Electron stopped with an error (see docs/install.md), so Lanescope opens through a browser.',
-    );
+  if (!hasDisplay()) {
+    console.log('There is no display here, so Lanescope only serves its window.');
+    return openInBrowser(file, undefined);
   }
-  await openInBrowser(file, hasDisplay() ? findBrowsers().at(0) : undefined);
+  const failure = await openInElectron(file);
+  if (failure === undefined) return;
+  console.error(
+    `${failure}\n\nLanescope opens through a browser instead. docs/install.md has the usual remedies.`,
+  );
+  await openInBrowser(file, findBrowsers().at(0));
+}
+
+/** Gives what went wrong, if anything did. */
+async function openInElectron(file: string | undefined): Promise<string | undefined> {
+  if (!findElectron()) console.log('Downloading Electron, which is needed only once…');
+  const electron = findElectron() ?? (await downloadElectron());
+  if (!electron) return 'Electron could not be downloaded.';
+  return failureOf(electron, [...x11Arguments(), builtFile('..'), ...(file ? [resolve(file)] : [])]);
 }
 
 async function openInBrowser(file: string | undefined, browser: string | undefined): Promise<void> {
@@ -57,11 +68,12 @@ async function openInBrowser(file: string | undefined, browser: string | undefin
   const backend = backendFor(file, flags);
   const { url } = await startBrowserHost(backend);
   announce(url);
+  if (!browser) return interruption();
 
   const windowFlags = [
     `--app=${url}`,
     // A browser that is already running would ignore the flags, so this one has a profile of its own.
-    `--user-data-dir=${join(dataFolder(), 'browser')}`,
+    `--user-data-dir=${profileFolder(browser, join(dataFolder(), 'browser'))}`,
     '--window-size=1500,950',
     '--no-first-run',
     '--no-default-browser-check',
@@ -71,7 +83,11 @@ async function openInBrowser(file: string | undefined, browser: string | undefin
     // Hides the bar that warns of the WebGPU flags.
     '--test-type',
   ];
-  if (!browser || !(await runsToEnd(browser, [...flags, ...windowFlags]))) return interruption();
+  const failure = await failureOf(browser, [...flags, ...windowFlags]);
+  if (failure !== undefined) {
+    console.error(failure);
+    return interruption();
+  }
   // The browser hands a second window to its first process and ends at once, so only the pages can tell.
   do await setTimeout(LINGER_MILLISECONDS);
   while (backend.listenerCount('event') > 0);
@@ -91,16 +107,24 @@ async function interruption(): Promise<void> {
   await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
 }
 
-async function runsToEnd(program: string, args: string[]): Promise<boolean> {
+/** Runs a program of the Chromium family to its end. It is too talkative to show, unless it fails. */
+async function failureOf(program: string, args: string[]): Promise<string | undefined> {
   // Chromium refuses to start as root with its sandbox.
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   // An editor built on Electron may have set this in its terminal.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const child = spawn(program, [...asRoot, ...args], { stdio: ['ignore', 'ignore', 'inherit'], env });
+  const child = spawn(program, [...asRoot, ...args], { stdio: ['ignore', 'ignore', 'pipe'], env });
+  let lastLines: string[] = [];
+  createInterface(child.stderr).on('line', (line) => (lastLines = [...lastLines, line].slice(-SHOWN_LINES)));
   void interruption().then(() => {
     child.kill();
     process.exit();
   });
-  const [status] = (await once(child, 'exit').catch(() => [1])) as [number | null];
-  return status === 0;
+  return once(child, 'close').then(
+    ([status, signal]) =>
+      status === 0
+        ? undefined
+        : [`${program} stopped with an error (${signal ?? status}).`, ...lastLines].join('\n  '),
+    (error: unknown) => `${program} cannot be started: ${causeOf(error)}.`,
+  );
 }

@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import which from 'which';
 
@@ -26,6 +27,14 @@ export function findBrowsers(): string[] {
   return (LANESCOPE_BROWSER ? [LANESCOPE_BROWSER] : candidates).flatMap(
     (command) => which.sync(command, { nothrow: true }) ?? [],
   );
+}
+
+/** Where to keep a browser's profile: `wanted`, unless it is a snap, which may write in no hidden folder. */
+export function profileFolder(browser: string, wanted: string): string {
+  // Ubuntu's chromium-browser is a script that starts the snap.
+  const isWrapper = browser === '/usr/bin/chromium-browser' && existsSync('/snap/bin/chromium');
+  const snap = isWrapper ? 'chromium' : /\/snap\/bin\/([^./]+)/.exec(browser)?.[1];
+  return snap ? join(homedir(), 'snap', snap, 'common', 'lanescope') : wanted;
 }
 
 /** The manifest of SwiftShader, the software Vulkan driver that Chromium and Electron ship. */
