@@ -6,8 +6,10 @@ import { messageOf } from '@core/problem';
 import { Backend, type Desktop } from '../api/backend';
 import { CHANNELS } from '../api/channels';
 import { dataFolder } from '../machine/home';
-import { asArguments, hasGpuDevice, webGpuSwitches } from '../machine/switches';
+import { asArguments, hasGpuDevice, webGpuSwitches, x11Arguments } from '../machine/switches';
+import { fileDialogs } from './dialogs';
 import { installMenu } from './menu';
+import { restart } from './restart';
 import { isOwnPage, registerScheme, serveScheme } from './scheme';
 import { openWindow } from './window';
 
@@ -27,35 +29,26 @@ function appendSwitches(): string[] {
   return asArguments(switches);
 }
 
-function filesInArguments(): string[] {
-  // Unless it is packaged, the first plain argument is the app itself.
-  const plain = process.argv.slice(1).filter((argument) => !argument.startsWith('-'));
-  return plain.slice(app.isPackaged ? 0 : 1).map((file) => resolve(file));
+const ARGUMENTS = process.argv.slice(1);
+// Unless it is packaged, the first plain argument is the app itself.
+const FILES = ARGUMENTS.filter((argument) => !argument.startsWith('-')).slice(app.isPackaged ? 0 : 1);
+
+/** No launcher has chosen X11 for a packaged app that was started directly, and by now it is too late. */
+function missingArguments(): string[] {
+  const hasChosen = ARGUMENTS.some((argument) => argument.startsWith('--ozone-platform'));
+  return app.isPackaged && process.env.WAYLAND_DISPLAY && !hasChosen ? x11Arguments() : [];
 }
 
 function start(files: string[]): void {
   let window: BrowserWindow;
   const desktop: Desktop = {
-    async chooseKernels(defaultPath) {
-      const filters = [
-        { name: 'WGSL', extensions: ['wgsl', 'wesl'] },
-        { name: 'All files', extensions: ['*'] },
-      ];
-      const properties = ['openFile' as const, 'multiSelections' as const];
-      return (await dialog.showOpenDialog(window, { defaultPath, filters, properties })).filePaths;
-    },
-    chooseFolder: async (defaultPath) =>
-      (await dialog.showOpenDialog(window, { defaultPath, properties: ['openDirectory'] })).filePaths,
-    chooseTarget: async (defaultPath) =>
-      (await dialog.showSaveDialog(window, { defaultPath })).filePath || undefined,
+    ...fileDialogs(() => window),
     noteRecent(path) {
       app.addRecentDocument(path);
       installMenu(backend);
     },
-    relaunch() {
-      app.relaunch();
-      app.quit();
-    },
+    // The open files come back by themselves, and those that were closed should not.
+    relaunch: () => restart(ARGUMENTS.filter((argument) => !FILES.includes(argument))),
   };
   const runtime = { runtime: `Electron ${process.versions.electron}`, flags: appendSwitches() };
   const backend = new Backend(dataFolder(), runtime, desktop);
@@ -90,6 +83,8 @@ function start(files: string[]): void {
       answer(PERMISSIONS.includes(permission)),
     );
     session.defaultSession.setPermissionCheckHandler((_, permission) => PERMISSIONS.includes(permission));
+    // It would download a dictionary.
+    session.defaultSession.setSpellCheckerLanguages([]);
     installMenu(backend);
     window = openWindow(backend.workspace);
     backend.on('event', (event) => {
@@ -109,8 +104,9 @@ try {
   const userData = join(dataFolder(), 'electron');
   mkdirSync(userData, { recursive: true });
   app.setPath('userData', userData);
-  const files = filesInArguments();
-  if (app.requestSingleInstanceLock({ files })) start(files);
+  const [files, missing] = [FILES.map((file) => resolve(file)), missingArguments()];
+  if (missing.length > 0) restart([...missing, ...ARGUMENTS]);
+  else if (app.requestSingleInstanceLock({ files })) start(files);
   else app.quit();
 } catch (error) {
   dialog.showErrorBox('Lanescope cannot start', messageOf(error));

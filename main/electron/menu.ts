@@ -1,16 +1,36 @@
-import { Menu, type MenuItemConstructorOptions as Item } from 'electron';
+import { BrowserWindow, Menu, type MenuItemConstructorOptions as Item } from 'electron';
 import type { Backend } from '../api/backend';
 import { type CommandDescription, type CommandId, COMMANDS } from '../api/commands';
 
 const SEPARATOR: Item = { type: 'separator' };
 
+/** For a text field, or selected text. Monaco has a menu of its own. */
+export function showContextMenu({ isEditable, selectionText, editFlags }: Electron.ContextMenuParams): void {
+  if (!isEditable && !selectionText) return;
+  Menu.buildFromTemplate([
+    { role: 'cut', enabled: editFlags.canCut },
+    { role: 'copy', enabled: editFlags.canCopy },
+    { role: 'paste', enabled: editFlags.canPaste },
+  ]).popup();
+}
+
 export function installMenu(backend: Backend): void {
+  async function send(command: CommandId): Promise<void> {
+    // A page may open a file chooser only after a gesture of the user's, and does not see the menu's.
+    await BrowserWindow.getAllWindows().at(0)?.webContents.executeJavaScript('', true);
+    backend.send({ kind: 'command', command });
+  }
   const items = (...ids: CommandId[]): Item[] =>
     ids.map((command) => {
       const { label, keys }: CommandDescription = COMMANDS[command];
       // The page handles the keys, as it must in a browser. The menu only shows them.
-      const click = (): void => backend.send({ kind: 'command', command });
-      return { label, accelerator: keys, registerAccelerator: false, click };
+      return {
+        id: command,
+        label,
+        accelerator: keys,
+        registerAccelerator: false,
+        click: () => void send(command),
+      };
     });
   const recent = backend.workspace
     .recent()
@@ -31,7 +51,16 @@ export function installMenu(backend: Backend): void {
         ...(isMac ? [] : [{ role: 'quit' } as const]),
       ],
     },
-    { role: 'editMenu' },
+    {
+      label: '&Edit',
+      submenu: [
+        ...items('undo', 'redo'),
+        SEPARATOR,
+        ...(['cut', 'copy', 'paste'] as const).map((role) => ({ role })),
+        SEPARATOR,
+        ...items('selectAll'),
+      ],
+    },
     {
       label: '&Run',
       submenu: [
@@ -57,9 +86,12 @@ export function installMenu(backend: Backend): void {
         SEPARATOR,
         ...items('nextTab', 'previousTab', 'switchTheme'),
         SEPARATOR,
-        ...(['zoomIn', 'zoomOut', 'resetZoom', 'togglefullscreen', 'toggleDevTools'] as const).map(
-          (role) => ({ role }),
-        ),
+        // The plus sign needs Shift on many keyboards, so its key zooms without it too.
+        { role: 'zoomIn', accelerator: 'CmdOrCtrl+=', visible: false },
+        ...(['zoomIn', 'zoomOut', 'resetZoom'] as const).map((role) => ({ role })),
+        // F11 is Step Into.
+        { role: 'togglefullscreen', ...(isMac ? {} : { accelerator: 'Ctrl+Shift+F' }) },
+        { role: 'toggleDevTools' },
       ],
     },
     ...(isMac ? [{ role: 'windowMenu' } as const] : []),

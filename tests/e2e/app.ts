@@ -181,6 +181,7 @@ export class App {
     await this.electron?.evaluate(({ dialog }, filePath) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
       dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+      dialog.showMessageBox = async () => ({ response: 1, checkboxChecked: false });
     }, path);
     await action();
     if (this.electron) return;
@@ -240,7 +241,7 @@ export const test = base.extend<{ app: App; host: Host }>({
     const app = new App(browser, info.outputDir, host);
     await use(app);
     if (info.status !== info.expectedStatus)
-      await app.page?.screenshot({ path: info.outputPath('failure.png') });
+      await app.page?.screenshot({ path: info.outputPath('failure.png') }).catch(() => 'The page is gone');
     await app.stop();
     expect(app.errors).toEqual([]);
   },

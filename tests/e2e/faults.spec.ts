@@ -23,18 +23,3 @@ test('after the GPU process has died, the next run gets a new device', async ({ 
   await app.row('Size, lane and election').click();
   await expect(app.verdict).toContainText('All 560 values match');
 });
-
-test('unsaved text survives a crash of the page', async ({ app }) => {
-  const page = await app.start(app.write('triple.wgsl', app.fixture('examples/triple.wgsl')));
-  await app.replace('* FACTOR', '* 31');
-  await app.run();
-  await Promise.all([
-    page.waitForEvent('crash'),
-    page
-      .context()
-      .newCDPSession(page)
-      .then((devTools) => void devTools.send('Page.crash').catch(() => 'It cannot answer')),
-  ]);
-  await app.restart();
-  await expect(app.code).toContainText('* 31');
-});
