@@ -24,6 +24,8 @@ import { historyHandlers } from './history-handlers';
 
 /** What only a desktop host can do. */
 export interface Desktop {
+  /** Where dialogs start until a kernel has been opened. */
+  firstFolder(): string;
   chooseKernels(folder: string): Promise<string[]>;
   chooseFolder(folder: string): Promise<string[]>;
   chooseTarget(suggestedPath: string): Promise<string | undefined>;
@@ -178,7 +180,7 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
 
   private lastFolder(): string {
     const [latest] = this.workspace.recent();
-    return latest ? dirname(latest) : process.cwd();
+    return latest ? dirname(latest) : (this.desktop?.firstFolder() ?? process.cwd());
   }
 
   private requireDesktop(): Desktop {

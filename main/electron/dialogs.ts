@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { type BrowserWindow, dialog } from 'electron';
+import { app, type BrowserWindow, dialog } from 'electron';
 import type { Desktop } from '../api/backend';
 
 const KERNEL_FILTERS = [
@@ -8,7 +8,7 @@ const KERNEL_FILTERS = [
   { name: 'All files', extensions: ['*'] },
 ];
 
-type FileDialogs = Pick<Desktop, 'chooseKernels' | 'chooseFolder' | 'chooseTarget'>;
+type FileDialogs = Pick<Desktop, 'firstFolder' | 'chooseKernels' | 'chooseFolder' | 'chooseTarget'>;
 
 export function fileDialogs(window: () => BrowserWindow): FileDialogs {
   const choose = async (options: Electron.OpenDialogOptions): Promise<string[]> =>
@@ -35,6 +35,8 @@ export function fileDialogs(window: () => BrowserWindow): FileDialogs {
   }
 
   return {
+    // A packaged app's working folder is wherever the desktop happened to start it.
+    firstFolder: () => (app.isPackaged ? app.getPath('documents') : process.cwd()),
     chooseKernels: (defaultPath) =>
       choose({ defaultPath, filters: KERNEL_FILTERS, properties: ['openFile', 'multiSelections'] }),
     chooseFolder: (defaultPath) => choose({ defaultPath, properties: ['openDirectory'] }),

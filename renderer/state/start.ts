@@ -3,7 +3,7 @@ import type { AppEvent } from '@main/api/contract';
 import { bridge, call } from '../host/api';
 import { warnOfLostHost } from './lost-host';
 import { useCatalog } from './catalog';
-import { perform } from './commands';
+import { request } from './commands';
 import { diagnoseAsYouType } from './diagnosing';
 import { followDisk, openPath } from './open-files';
 import { usePrompts } from './prompts';
@@ -31,7 +31,7 @@ export async function start(): Promise<void> {
 async function handle(event: AppEvent): Promise<void> {
   switch (event.kind) {
     case 'command':
-      return usePrompts().prompt ? undefined : perform(event.command);
+      return request(event.command);
     case 'open-requested':
       return openPath(event.path);
     case 'file-changed': {
