@@ -1,4 +1,5 @@
-// Random control flow, in which every invocation keeps a hash of the ballots that it took part in.
+// Random control flow, in which every invocation keeps a hash of the ballots that it took part in. Each workgroup
+// numbers its lanes in another way, so one pipeline parts them in many.
 import fc from 'fast-check';
 import type { Kernel } from '@core/kernel/kernel';
 import { kernelOf } from '../kernels';
@@ -65,6 +66,7 @@ function statementIn(context: Context): fc.Arbitrary<string> {
   );
 }
 
+const WORKGROUPS = 16;
 const OUTERMOST: Context = { depth: 2, trips: [], exits: ['return'], callees: [] };
 
 export const controlFlowKernel: fc.Arbitrary<Kernel> = fc
@@ -83,13 +85,17 @@ fn noted(value: bool) -> bool { note(); return value; }
 fn helper() ${helper}
 fn body() ${body}
 @compute @workgroup_size(38)
-fn main(@builtin(local_invocation_index) i: u32, @builtin(subgroup_invocation_id) id: u32) {
-  lane = id;
-  index = i;
+fn main(
+  @builtin(local_invocation_index) i: u32,
+  @builtin(subgroup_invocation_id) id: u32,
+  @builtin(workgroup_id) group: vec3u,
+) {
+  lane = select(id, ((id + 1) * 0x9e3779b1 * group.x) >> 24, group.x > 0);
+  index = i + group.x;
   body();
   note();
-  out[i] = hash;
+  out[group.x * 38 + i] = hash;
 }`,
-      { dispatch: 1, elements: 38, fill: 'zeros' },
+      { dispatch: WORKGROUPS, elements: WORKGROUPS * 38, fill: 'zeros' },
     ),
   );

@@ -1,4 +1,4 @@
-// Random types, and a kernel that moves one through every address space.
+// Random types: a kernel that moves one through every address space, and one that marks the members of many.
 import fc from 'fast-check';
 import type { Kernel } from '@core/kernel/kernel';
 import { kernelOf } from '../kernels';
@@ -62,8 +62,35 @@ function changes(shape: Shape, path: string): string[] {
   ];
 }
 
-export function layoutKernel(hasF16: boolean): fc.Arbitrary<Kernel> {
-  return structOf(shapeOf(['u32', 'i32', 'f32', ...(hasF16 ? ['f16'] : [])], 2)).map((shape) => {
+const typeOf = (hasF16: boolean) => structOf(shapeOf(['u32', 'i32', 'f32', ...(hasF16 ? ['f16'] : [])], 2));
+
+/** Statements that set the last scalar of each member, whose address depends on every offset and stride above it. */
+function marks(shape: Shape, path: string): string[] {
+  if ('element' in shape) return marks(shape.element, `${path}[${shape.count - 1}]`);
+  if ('members' in shape) return shape.members.flatMap((member, at) => marks(member.shape, `${path}.m${at}`));
+  return [`${path}${shape.dimensions.map((count) => `[${count - 1}]`).join('')} = ${path.length};`];
+}
+
+/** Marks cost a driver little to compile, so one pipeline takes many types. */
+export function markingKernel(hasF16: boolean, types: number): fc.Arbitrary<Kernel> {
+  return fc.array(typeOf(hasF16), { minLength: types, maxLength: types }).map((shapes) => {
+    const declarations: string[] = [];
+    const all: Shape = {
+      members: shapes.map((element) => ({ shape: { element, count: 2 }, isPadded: false })),
+    };
+    const type = spell(all, declarations);
+    const source = `${hasF16 ? 'enable f16;' : ''}
+${declarations.join('\n')}
+@group(0) @binding(0) var<storage, read_write> out: ${type};
+@compute @workgroup_size(1) fn main() {
+  ${marks(all, 'out').join('\n  ')}
+}`;
+    return kernelOf(source, { dispatch: 1, fill: 'zeros' });
+  });
+}
+
+export function copyingKernel(hasF16: boolean): fc.Arbitrary<Kernel> {
+  return typeOf(hasF16).map((shape) => {
     const declarations: string[] = [];
     const type = spell(shape, declarations);
     const source = `${hasF16 ? 'enable f16;' : ''}
