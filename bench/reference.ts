@@ -1,8 +1,9 @@
 // The reference beside wgsl_reflect's interpreter, on the same kernels and inputs, in one process.
 import { WgslExec, WgslParser } from 'wgsl_reflect/wgsl_reflect.module.js';
+import { readPrograms } from '@core/backend/programs';
 import { Scalars } from '@core/data/scalars';
 import type { Memory } from '@core/gpu/execute';
-import { type Kernel, readPrograms } from '@core/kernel/kernel';
+import type { Kernel } from '@core/kernel/kernel';
 import type { Plan } from '@core/kernel/plan';
 import { planKernel } from '@core/kernel/planner';
 import { DEFAULT_LOOP_LIMIT } from '@core/kernel/setup';

@@ -2,7 +2,6 @@ import type { Gpu } from '../gpu/device';
 import { runGuarded } from '../gpu/guarded-run';
 import { chooseSubgroupSize } from '../gpu/subgroup-size';
 import { requireFeatures, requireLimits, requireMemoryModel } from '../gpu/support';
-import { readPrograms } from '../kernel/kernel';
 import { initialMemoryOf, type Plan } from '../kernel/plan';
 import { planKernel } from '../kernel/planner';
 import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
@@ -10,6 +9,7 @@ import { LIMITS } from '../limits';
 import { isError, ProblemError, refuse } from '../problem';
 import type { Backend } from './backend';
 import { planForReference } from './prepare';
+import { readPrograms } from './programs';
 import { runPlan } from './run-plan';
 
 export function gpuBackend(gpu: Gpu): Backend {

@@ -2,7 +2,7 @@
 import type { Gpu } from '../gpu/device';
 import { chooseSubgroupSize } from '../gpu/subgroup-size';
 import { requireFeatures } from '../gpu/support';
-import { type Kernel, readPrograms } from '../kernel/kernel';
+import type { Kernel } from '../kernel/kernel';
 import type { Plan } from '../kernel/plan';
 import { planKernel } from '../kernel/planner';
 import type { Setup } from '../kernel/setup';
@@ -10,6 +10,7 @@ import { isError, type Problem, ProblemError, UnsupportedError } from '../proble
 import { usesSubgroupOperations } from '../wgsl/reach';
 import { builtinInputsOf, reflect } from '../wgsl/reflect';
 import { referenceAdapter } from '../reference/adapter';
+import { readPrograms } from './programs';
 
 export const DEFAULT_SUBGROUP_SIZE = 32;
 

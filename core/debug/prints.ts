@@ -1,4 +1,5 @@
 // Adds what a kernel's print and assert comments say to a run that has ended.
+import { readPrograms } from '../backend/programs';
 import type { Log, LoggedPass } from '../instrument/debug/logged-pass';
 import { markPrints, type PrintComment } from '../instrument/debug/print-comments';
 import {
@@ -7,7 +8,7 @@ import {
   rewriteForPrints,
   ROW_HEADER_WORDS,
 } from '../instrument/debug/printing';
-import { type Kernel, readPrograms } from '../kernel/kernel';
+import type { Kernel } from '../kernel/kernel';
 import { type Plan, type PlannedPass, rebind } from '../kernel/plan';
 import { type Problem, ProblemError, refuse } from '../problem';
 import type { PrintLog } from '../trace/format';

@@ -1,6 +1,7 @@
 // Runs the other kernels that a setup expects its own to agree with, from the same first contents.
+import { readPrograms } from '../backend/programs';
 import { Scalars } from '../data/scalars';
-import { baselineKernelOf, type Kernel, readPrograms } from '../kernel/kernel';
+import { baselineKernelOf, type Kernel } from '../kernel/kernel';
 import type { OtherKernel } from '../oracles/other-kernel';
 import { isError, ProblemError, refuse, UnsupportedError } from '../problem';
 import { reflect } from '../wgsl/reflect';

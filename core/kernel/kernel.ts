@@ -1,15 +1,11 @@
-import { LRUCache } from 'lru-cache';
 import { type DataFiles, fileNamedBy } from '../data/files';
 import { LIMITS } from '../limits';
 import type { OtherKernel } from '../oracles/other-kernel';
 import { ProblemError, refuse } from '../problem';
-import { constantEvaluator } from '../reference/lower/constants';
 import { type Bytes, bytesSchema, z } from '../schema';
-import { compose, readModules } from '../wgsl/compose';
+import { readModules } from '../wgsl/compose';
 import type { Reading } from '../wgsl/preprocessor/preprocess';
-import { Program } from '../wgsl/program';
 import { decodeText, type Sources } from '../wgsl/source';
-import { formatBytes } from '../wording';
 import { type Setup, setupSchema } from './setup';
 
 /** Everything that a run needs. A user's file and a catalog case are both this. */
@@ -26,7 +22,7 @@ export type Kernel = z.infer<typeof kernelSchema>;
 export type ReadFile = (name: string) => Promise<Bytes | undefined>;
 
 /** The files that passes run, as opposed to those that are only imported. */
-function passFilesOf(file: string, setup: Setup): string[] {
+export function passFilesOf(file: string, setup: Setup): string[] {
   return [...new Set((setup.passes ?? [{}]).map((pass) => pass.source ?? file))];
 }
 
@@ -85,36 +81,4 @@ function* untilFault(reading: Reading<unknown>): Reading<void> {
   } catch (error) {
     if (!(error instanceof ProblemError)) throw error;
   }
-}
-
-/** Linking and parsing cost more than running a small kernel, and a sweep runs one text many times. */
-const programs = new LRUCache<string, Program>({
-  max: 32,
-  maxSize: LIMITS.sourceBytes,
-  sizeCalculation: (_, key) => key.length,
-});
-
-function programOf(sources: Sources, file: string, { defines, includeFolders, prepend }: Setup): Program {
-  const composition = { defines, includeFolders, prepend };
-  const key = JSON.stringify([file, sources, composition]);
-  const program = programs.get(key) ?? Program.read(compose(sources, file, composition), constantEvaluator);
-  programs.set(key, program);
-  return program;
-}
-
-/** The program of each file that a pass runs. */
-export function readPrograms({ file, sources, setup }: Kernel): Map<string, Program> {
-  for (const [name, text] of Object.entries(sources)) {
-    if (text.length > LIMITS.sourceBytes)
-      refuse(`${name} is past the limit of ${formatBytes(LIMITS.sourceBytes)} for a source file.`);
-  }
-  return new Map(
-    passFilesOf(file, setup).map((name) => {
-      if (!Object.hasOwn(sources, name)) {
-        const pass = setup.passes?.findIndex(({ source }) => source === name) ?? 0;
-        refuse(`${name} was not found in the kernel's folder.`, { setupPath: ['passes', pass, 'source'] });
-      }
-      return [name, programOf(sources, name, setup)];
-    }),
-  );
 }

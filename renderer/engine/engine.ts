@@ -1,12 +1,13 @@
 // All work on kernels, off the window's thread.
 import { gpuIfAny, type Gpus } from '@core/backend/choice';
 import { gpuBackend } from '@core/backend/gpu-backend';
+import { readPrograms } from '@core/backend/programs';
 import { referenceBackend } from '@core/backend/reference-backend';
 import { caseById } from '@core/catalog/catalog';
 import type { AdapterInfo, Runtime } from '@core/gpu/adapter';
 import { Gpu, keepOpen } from '@core/gpu/device';
 import { instrumentedStage } from '@core/gpu/guarded-run';
-import { type Kernel, readPrograms } from '@core/kernel/kernel';
+import type { Kernel } from '@core/kernel/kernel';
 import type { Plan } from '@core/kernel/plan';
 import { DEFAULT_LOOP_LIMIT } from '@core/kernel/setup';
 import { isError, type Problem, problemsOf } from '@core/problem';

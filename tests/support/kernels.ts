@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { readPrograms } from '@core/backend/programs';
 import { Scalars, wordsOf } from '@core/data/scalars';
-import { type Kernel, readPrograms } from '@core/kernel/kernel';
+import type { Kernel } from '@core/kernel/kernel';
 import { planKernel } from '@core/kernel/planner';
 import type { Setup } from '@core/kernel/setup';
 import type { CaseResult } from '@core/record/record';

@@ -2,6 +2,7 @@
 // batches, so that the compiler, the GPU and the checks all work at the same time.
 import { LRUCache } from 'lru-cache';
 import { gpuBackend } from '../../backend/gpu-backend';
+import { readPrograms } from '../../backend/programs';
 import type { CatalogCase } from '../../catalog/suite';
 import { contentsOf } from '../../data/files';
 import { kindsIn, Scalars } from '../../data/scalars';
@@ -10,7 +11,7 @@ import { untouchedStage } from '../../gpu/guarded-run';
 import type { Job, Memory } from '../../gpu/session';
 import { needsVerifying } from '../../gpu/subgroup-size';
 import { type Variant, VariantRunner } from '../../gpu/variants';
-import { type Kernel, readPrograms } from '../../kernel/kernel';
+import type { Kernel } from '../../kernel/kernel';
 import type { Plan, PlannedBuffer } from '../../kernel/plan';
 import { planKernel } from '../../kernel/planner';
 import { isPlainlyRight } from '../../oracles/arithmetic-screen';
