@@ -6,6 +6,7 @@ export const FINDING_SEVERITIES = {
   'out-of-bounds': 'error',
   'inactive-lane': 'error',
   'runaway-loop': 'error',
+  'dropped-dispatch': 'error',
   'subgroup-size-dependent': 'warning',
   'reconvergence-dependent': 'warning',
   'lane-mapping-dependent': 'warning',
@@ -14,6 +15,14 @@ export const FINDING_SEVERITIES = {
   'signed-overflow': 'warning',
   'divide-by-zero': 'warning',
   'non-finite': 'warning',
+  'oversized-shift': 'warning',
+  'conversion-out-of-range': 'warning',
+  'reassociation-dependent': 'warning',
+  'short-dispatch': 'warning',
+  'waits-on-workgroup': 'warning',
+  'known-compiler-bug': 'warning',
+  'past-default-limit': 'warning',
+  'language-extension': 'warning',
 } as const;
 export type FindingKind = keyof typeof FINDING_SEVERITIES;
 

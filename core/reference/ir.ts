@@ -115,7 +115,7 @@ export type Label = number;
 
 /** Something that an invocation does by itself. */
 export type Step =
-  | { op: 'move'; target: Register; value: Operand }
+  | { op: 'move'; target: Register; value: Operand; zeroes?: Site }
   | { op: 'compute'; target: Register; operation: Operation; operands: Operand[]; site: Site }
   | ({ op: 'load'; target: Register; isInArray: boolean } & Access)
   | ({ op: 'store'; value: Operand; vector?: { base: Operand; offset: number; size: number } } & Access)
@@ -125,7 +125,8 @@ export type Step =
       operation: AtomicOperation;
       operands: Operand[];
     } & Access)
-  | { op: 'clear'; variable: Variable }
+  /** `zeroes`, here and in a move, is the name of a variable that is declared with no initializer. */
+  | { op: 'clear'; variable: Variable; zeroes?: Site }
   /** Marks a value on which a branch or an index depends. */
   | { op: 'rely'; value: Operand; use: 'branch' | 'index'; site: Site }
   /** Added by an observer. Where `when` holds, it runs right after the instruction before it. */

@@ -62,8 +62,10 @@ export class Memory {
   }
 
   clear(whole: Reference): void {
-    if (whole.form === 'memory') return this.code.emit({ op: 'clear', variable: whole.variable });
-    for (const target of whole.parts) this.code.emit({ op: 'move', target, value: constant(target.kind, 0) });
+    const zeroes = this.code.site;
+    if (whole.form === 'memory') return this.code.emit({ op: 'clear', variable: whole.variable, zeroes });
+    for (const target of whole.parts)
+      this.code.emit({ op: 'move', target, value: constant(target.kind, 0), zeroes });
   }
 
   /** The value that a term has now, which no later store changes. */
