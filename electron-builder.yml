@@ -4,8 +4,11 @@ directories:
   output: .cache/packages
 files:
   - out/{main,preload,renderer,report}/**
-  # The window has Chromium's WebGPU. Only the command line needs Dawn.
-  - '!node_modules/webgpu/**'
+  # Only the command line needs Dawn, and Electron's installer.
+  - '!node_modules/{webgpu,electron,@electron,@electron-internal,@types}/**'
+# electron-builder refuses Electron as a dependency, which it has to be for `npx lanescope`.
+extraMetadata:
+  dependencies: null
 # libsql is built against N-API, so it needs no rebuild, but a native module cannot load from an archive.
 npmRebuild: false
 asarUnpack:
