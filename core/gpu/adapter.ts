@@ -24,17 +24,28 @@ export type Runtime = Pick<AdapterInfo, 'runtime' | 'flags'>;
 
 const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|basic.render|\bwarp\b/i;
 
-export function limitsOf({ limits }: GPUAdapter): Record<string, number> {
+export function limitsOf({ limits }: { limits: object }): Record<string, number> {
   const found: Record<string, number> = {};
   // The limits are accessors on the prototype, which only for-in lists.
   for (const name in limits) {
-    const limit: unknown = limits[name as keyof GPUSupportedLimits];
+    const limit: unknown = limits[name as keyof object];
     if (typeof limit === 'number') found[name] = limit;
   }
   return found;
 }
 
-export function describeAdapter(gpu: GPU, adapter: GPUAdapter, runtime: Runtime): AdapterInfo {
+/** A `GPUAdapter`, or what a captured program said of its own. */
+interface AdapterLike {
+  info: Omit<GPUAdapterInfo, '__brand'>;
+  features: GPUSupportedFeatures;
+  limits: object;
+}
+
+export function describeAdapter(
+  gpu: Pick<GPU, 'wgslLanguageFeatures'>,
+  adapter: AdapterLike,
+  runtime: Runtime,
+): AdapterInfo {
   const { vendor, architecture, device, description, isFallbackAdapter, subgroupMinSize, subgroupMaxSize } =
     adapter.info;
   const hasSubgroups = adapter.features.has('subgroups') && subgroupMinSize && subgroupMaxSize;

@@ -1,4 +1,5 @@
 // What the store knows of runs and cases without opening them: enough to list, chart and compare.
+import type { ListedDispatch } from '../record/dispatches';
 import type { AdapterInfo } from '../gpu/adapter';
 import type { Clock, Statistics } from '../oracles/timing/record';
 import { z } from '../schema';
@@ -59,6 +60,7 @@ export interface KeptCase extends MeasuredCase, CaseAddress {
   kernelHash?: string;
   /** Equal for equal outputs, and outlives them. Absent where none were kept, or they are left to chance. */
   valuesHash?: string;
+  dispatch?: ListedDispatch;
 }
 
 export interface Run extends RunHeader, RunMarks {

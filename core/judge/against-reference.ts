@@ -5,6 +5,7 @@ import { isMeasured } from '../kernel/setup';
 import { Mark } from '../oracles/comparison';
 import { type Problem, ProblemError, refuse } from '../problem';
 import type { ReferenceRun } from '../reference/execute';
+import type { Sample } from '../reference/sample';
 import { volume } from '../schema';
 import { type LaneMap, SUBGROUP_SIZES } from '../trace/lane-map';
 import type { CaseResult, Output } from '../record/record';
@@ -13,18 +14,23 @@ import { withReferenceVerdict } from './both-verdict';
 import { pacedWatching, requireModestSize } from './comparison-limits';
 import { type Difference, explain, isDifferent } from './explain';
 import { DEFAULT_SUBGROUP_SIZE, planForReference, seesSubgroups } from '../backend/prepare';
-import { Trial } from './trial';
+import { Trial, type Watching } from './trial';
 import type { Checking } from './with-checks';
+
+export interface Comparing extends Checking {
+  plannedSize?: number;
+  /** Only these workgroups run, so the GPU's output has to be as it was before wherever they do not write. */
+  sample?: Sample;
+  /** In place of the usual watch on the reference's pace. */
+  watching?: Watching;
+}
 
 /**
  * Gives the values that the setup states nothing about the reference's as their expected ones. Where the
  * reference cannot do that, the result is the GPU's with a note of the kind `too-large` or `not-compared`.
  * `plannedSize` is the subgroup size that the GPU's run was planned for, if any.
  */
-export async function compareWithReference(
-  result: CaseResult,
-  options: Checking & { plannedSize?: number } = {},
-): Promise<CaseResult> {
+export async function compareWithReference(result: CaseResult, options: Comparing = {}): Promise<CaseResult> {
   const [{ id, kernel, output }, { plannedSize, force = false, noCheck, signal, onProgress }] = [
     result,
     options,
@@ -40,11 +46,14 @@ export async function compareWithReference(
     const conditions = {
       subgroupSize: DEFAULT_SUBGROUP_SIZE,
       mapping: { recorded: recordedLanes(plan, output) },
+      sample: options.sample,
     };
-    const watching = pacedWatching(force, {
-      signal,
-      onProgress: (done, total) => onProgress?.({ id, done, total }),
-    });
+    const watching =
+      options.watching ??
+      pacedWatching(force, {
+        signal,
+        onProgress: (done, total) => onProgress?.({ id, done, total }),
+      });
     const trial = new Trial(kernel, plan, initial, conditions, watching);
 
     const compared = compare(output, await trial.run());

@@ -160,7 +160,8 @@ class Planner {
 
   private inputOf(buffer: string, layout: Layout): GivenInput | undefined {
     if (!this.inputs.has(buffer)) {
-      const own = this.kernel.setup.buffers?.[buffer]?.input;
+      const { input: own, elements } = this.kernel.setup.buffers?.[buffer] ?? {};
+      const destination = { texture: this.textures.get(buffer), isSized: elements !== undefined };
       const value = own ?? this.kernel.setup.fill;
       const origin = {
         label: buffer,
@@ -169,7 +170,7 @@ class Planner {
       const given =
         value === undefined
           ? undefined
-          : { value, contents: contentsOf(value, layout, this.kernel.data, origin) };
+          : { value, contents: contentsOf(value, layout, this.kernel.data, origin, destination) };
       if (given?.contents.length === 0)
         refuse(`${buffer}: WebGPU cannot bind an empty array.`, { setupPath: origin.setupPath });
       this.inputs.set(buffer, given);
@@ -205,6 +206,9 @@ class Planner {
         this.drafts.some(({ clear = [], copy, swap = [] }) => [...clear, ...swap, copy?.to].includes(name)),
       input: given ? describeValue(given.value) : fallback.description,
       makeContents(): Bytes {
+        // Nothing writes to first contents, and a model's weights are too large to copy for each dispatch.
+        const own = texture ? undefined : given?.contents.bytes;
+        if (own?.length === layout.size && own.byteOffset === 0 && own.length % 4 === 0) return own;
         const scalars = Scalars.zeroed(layout);
         if (!given || given.contents.isPartial) fallback.writeTo(scalars);
         given?.contents.writeTo(scalars);

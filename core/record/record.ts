@@ -12,6 +12,7 @@ import { laneMapSchema } from '../trace/lane-map';
 import { verdictSchema } from '../verdict';
 import { layoutSchema } from '../wgsl/layout';
 import { BUFFER_SPACES } from '../wgsl/reflect';
+import { capturedDispatchSchema, captureTallySchema } from './capture';
 import { requestSchema, type RunRequest } from './request';
 
 const passRecordSchema = z.object({
@@ -88,6 +89,8 @@ export const caseResultSchema = z.object({
   /** Of one workgroup. With two, the GPU's comes before the reference's. */
   traces: z.array(traceSchema).optional(),
   prints: printLogSchema.optional(),
+  /** Of a case that a program dispatched. Its output is then what that program's GPU wrote. */
+  dispatch: capturedDispatchSchema.optional(),
 });
 export type CaseResult = z.infer<typeof caseResultSchema>;
 /** A result with what was asked for, as `perform` and the store give it. */
@@ -114,6 +117,7 @@ export const runHeaderSchema = z.object({
   options: runOptionsSchema.optional(),
   /** How many cases it set out to run. */
   planned: z.int().optional(),
+  capture: captureTallySchema.optional(),
 });
 export type RunHeader = z.infer<typeof runHeaderSchema>;
 

@@ -13,6 +13,7 @@ import type { Observer } from './observer';
 import { type LaneMapping, laneMapOf, orderOf, seatingsOf } from './lane-mapping';
 import { REFERENCE_LIMITS } from './limits';
 import { lowerPass } from './lower/module';
+import { type Sample, sampledWorkgroups } from './sample';
 import { Runaway } from './runtime/budget';
 import type { Seating } from './runtime/seating';
 import { Workgroup } from './runtime/workgroup';
@@ -29,6 +30,8 @@ export interface Conditions {
   orderSeed?: number;
   /** Lanes that have parted rejoin only where WGSL promises it, not wherever they can. */
   rejoinsLate?: boolean;
+  /** Only these workgroups of each dispatch run. They see the counts of the whole dispatch. */
+  sample?: Sample;
 }
 
 export interface ExecuteOptions extends Conditions {
@@ -52,26 +55,42 @@ interface Stage {
   lanes: LaneMap;
   seatingOf: (workgroup: number) => Seating;
   orderSeed: number | undefined;
+  sample: Sample | undefined;
   workgroup: Workgroup;
   run: CompiledPass;
 }
 
-function workgroupsIn(plan: Plan): number {
-  return plan.passes.reduce((total, { dispatch }, pass) => total + turnsOf(plan, pass) * volume(dispatch), 0);
+function workgroupsOf(dispatch: Triple, sample: Sample | undefined): number {
+  return Math.min(volume(dispatch), sample?.workgroups ?? Infinity);
+}
+
+function workgroupsIn(plan: Plan, sample: Sample | undefined): number {
+  return plan.passes.reduce(
+    (total, { dispatch }, pass) => total + turnsOf(plan, pass) * workgroupsOf(dispatch, sample),
+    0,
+  );
 }
 
 /** A loop that runs away is thrown, as a problem of the kind `runaway-loop`. */
 export async function execute(plan: Plan, initial: Memory, options: ExecuteOptions): Promise<ReferenceRun> {
   const { signal, onProgress } = options;
   signal?.throwIfAborted();
-  const memory: Memory = new Map(Array.from(initial, ([name, bytes]) => [name, new Uint8Array(bytes)]));
+  const memory: Memory = new Map(initial);
+  for (const [name, bytes] of initial) {
+    const isReadOnly = plan.buffers.some((buffer) => buffer.name === name && !buffer.writable);
+    if (!isReadOnly || bytes.byteOffset !== 0) memory.set(name, new Uint8Array(bytes));
+  }
   const stages = plan.passes.map((pass, index) => prepare(pass, index, memory, options));
 
   const started = performance.now();
   let due = started + MILLISECONDS_BETWEEN_PAUSES;
   for (const done of runStages(plan, stages, memory, options.observers ?? [])) {
     if (performance.now() < due) continue;
-    onProgress?.(done, Math.max(workgroupsIn(plan), done), (performance.now() - started) / 1000);
+    onProgress?.(
+      done,
+      Math.max(workgroupsIn(plan, options.sample), done),
+      (performance.now() - started) / 1000,
+    );
     // Only a new task lets a message that cancels the run arrive.
     await new Promise((resume) => setTimeout(resume));
     signal?.throwIfAborted();
@@ -91,6 +110,7 @@ function prepare(pass: PlannedPass, index: number, memory: Memory, options: Exec
     subgroupSize,
     mapping = 'linear',
     orderSeed,
+    sample,
     rejoinsLate = false,
     loopLimit,
     observers = [],
@@ -101,7 +121,7 @@ function prepare(pass: PlannedPass, index: number, memory: Memory, options: Exec
   const workgroup = new Workgroup(pass, index, seatingOf(0), loopLimit === 'off' ? Infinity : loopLimit);
   const unit = lowerPass(pass, memory);
   workgroup.listeners.push(...observers.flatMap((observer) => observer.attach(unit, workgroup) ?? []));
-  return { lanes, seatingOf, orderSeed, workgroup, run: compile(unit, workgroup, rejoinsLate) };
+  return { lanes, seatingOf, orderSeed, sample, workgroup, run: compile(unit, workgroup, rejoinsLate) };
 }
 
 function requireWithinLimits({ program, entry, workgroupSize, dispatch, dispatchPath }: PlannedPass): void {
@@ -160,19 +180,22 @@ function* runStages(plan: Plan, stages: Stage[], memory: Memory, observers: Obse
     workgroup.turn = turn;
     for (const transfer of before) carryOut(transfer, workgroup);
     yield* runDispatch(stages[pass], done);
-    done += volume(workgroup.dispatch);
+    done += workgroupsOf(workgroup.dispatch, stages[pass].sample);
   }
 }
 
 function* runDispatch(
-  { workgroup, seatingOf, orderSeed, run }: Stage,
+  { workgroup, seatingOf, orderSeed, sample, run }: Stage,
   doneBefore: number,
 ): Generator<number> {
-  const order = orderSeed === undefined ? undefined : orderOf(volume(workgroup.dispatch), orderSeed);
+  const count = workgroupsOf(workgroup.dispatch, sample);
+  const chosen = sample && sampledWorkgroups(volume(workgroup.dispatch), sample);
+  const order = orderSeed === undefined ? undefined : orderOf(count, orderSeed);
   for (const listener of workgroup.listeners) listener.onDispatch?.();
   try {
-    for (let position = 0; position < volume(workgroup.dispatch); position++) {
-      const index = order?.[position] ?? position;
+    for (let position = 0; position < count; position++) {
+      const nth = order?.[position] ?? position;
+      const index = chosen?.[nth] ?? nth;
       workgroup.start(index, seatingOf(index));
       for (const running = run(); !running.next().done;) yield doneBefore + position;
       yield doneBefore + position + 1;

@@ -50,6 +50,7 @@ export const TEXEL_FORMATS: Record<string, TexelFormat> = {
   rgb10a2unorm: formatOf('unorm', [10, 10, 10, 2]),
   rgb10a2uint: formatOf('uint', [10, 10, 10, 2]),
   depth16unorm: formatOf('unorm', [16]),
+  depth32float: formatOf('float', [32]),
 };
 
 export function isNormalized({ encoding }: Channel): boolean {

@@ -1,0 +1,55 @@
+// What is kept of a capture, beyond what any run has.
+import { tripleSchema, z } from '../schema';
+
+/** Why a submitted dispatch is no case. */
+export const OMISSIONS = ['unwanted', 'paused', 'budget', 'invalid', 'unreadable', 'unsent'] as const;
+export type Omission = (typeof OMISSIONS)[number];
+
+const count = z.int().min(0);
+
+export const captureTallySchema = z.object({
+  submitted: count,
+  omitted: z.partialRecord(z.enum(OMISSIONS), count),
+  /** What else went wrong, in words. */
+  notes: z.array(z.string()),
+  /** The program crashed, or ended with a status other than 0. */
+  hasFailed: z.boolean().optional(),
+  /** Absent while it is under way, and if Lanescope itself was stopped. */
+  isFinished: z.boolean().optional(),
+});
+export type CaptureTally = z.infer<typeof captureTallySchema>;
+
+/** The bytes from `start` to `end` of an input were last open to this dispatch, from `offset` of its own binding. */
+const originSchema = z.object({
+  start: count,
+  end: count,
+  dispatch: count,
+  group: count,
+  binding: count,
+  offset: count,
+});
+export type Origin = z.infer<typeof originSchema>;
+
+export const capturedDispatchSchema = z.object({
+  /** From 1, among all that the program submitted. */
+  number: count,
+  /** Equal for one source and entry point. */
+  kernel: z.string(),
+  entry: z.string(),
+  /** Of the pipeline, the module, the pass and its debug groups. */
+  labels: z.array(z.string()),
+  workgroups: tripleSchema,
+  /** Absent if the shader could not be read. */
+  workgroupSize: tripleSchema.optional(),
+  isIndirect: z.boolean(),
+  /** Those that its adapter may have used. */
+  subgroupSizes: z.array(z.number()),
+  bindings: z.array(
+    z.object({ name: z.string(), group: count, binding: count, origins: z.array(originSchema) }),
+  ),
+  /** The first NaN that it wrote. */
+  nan: z.object({ buffer: z.string(), scalar: count }).optional(),
+  /** Where only some of its workgroups were checked. */
+  sample: z.object({ workgroups: count, seed: z.int() }).optional(),
+});
+export type CapturedDispatch = z.infer<typeof capturedDispatchSchema>;
