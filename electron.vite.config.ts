@@ -14,6 +14,8 @@ export default defineConfig({
         input: {
           electron: 'main/electron/entry.ts',
           cli: 'main/cli/entry.ts',
+          library: 'main/library/index.ts',
+          'library-server': 'main/library/server.ts',
           checker: 'main/capture/checker.ts',
         },
         external: ['webgpu', 'libsql', 'puppeteer-core'],

@@ -92,7 +92,7 @@ export function withSetting(written: string, path: SetupPath, value: unknown): s
   return withJsonValue(written.trim() === '' ? BLANK_SETUP : written, path, value);
 }
 
-function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
+export function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'unrecognized_keys' && issue.inst instanceof z.ZodObject) {
     return unknownName('setting', issue.keys[0], Object.keys(issue.inst.shape));
   }
