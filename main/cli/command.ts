@@ -2,7 +2,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Verdict } from '@core/verdict';
 
-export const EXIT = { ok: 0, failed: 1, badInput: 2 } as const;
+export const EXIT = { ok: 0, failed: 1, badInput: 2, interrupted: 130 } as const;
 
 export interface OutputFlags {
   json?: boolean;
@@ -11,10 +11,15 @@ export interface OutputFlags {
 export interface RecordFlags extends OutputFlags {
   adapter?: string;
   report?: string;
+  junit?: string;
 }
 
 export function jsonOption(): Option {
   return new Option('--json', 'print one JSON document, and nothing else');
+}
+
+export function junitOption(): Option {
+  return new Option('--junit <file.xml>', 'write the verdicts as JUnit XML');
 }
 
 export function adapterOption(): Option {

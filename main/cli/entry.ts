@@ -4,6 +4,7 @@
 import { fork } from 'node:child_process';
 import { Socket } from 'node:net';
 import { isatty, WriteStream } from 'node:tty';
+import { exitOnceFlushed } from './exit';
 
 const OUTPUTS = [
   { name: 'stdout', own: 1, carried: 3 },
@@ -11,17 +12,24 @@ const OUTPUTS = [
 ] as const;
 const CHILD_MARK = '--lanescope-child';
 const DRIVER_LOG_CHARACTERS = 4000;
+const INTERRUPTED = 130;
+/** What a child gets to finish its output in, once it has been interrupted twice. */
+const GRACE_MILLISECONDS = 2000;
 
 function supervise(): void {
   const carriers = OUTPUTS.map(({ own }) => (isatty(own) ? own : 'pipe'));
   const child = fork(process.argv[1], [CHILD_MARK, ...process.argv.slice(2)], {
     stdio: ['inherit', 'ignore', 'pipe', ...carriers, 'ipc'],
   });
+  let writeError: Error | undefined;
   for (const { name, carried } of OUTPUTS) {
     const carrier = child.stdio[carried] as Socket | null;
     carrier?.pipe(process[name], { end: false });
-    // A reader such as `head` may close the pipe early.
-    process[name].on('error', () => carrier?.resume());
+    process[name].on('error', (error: NodeJS.ErrnoException) => {
+      // A reader such as `head` may close the pipe early.
+      if (error.code !== 'EPIPE') writeError ??= error;
+      carrier?.resume();
+    });
   }
 
   let driverLog = '';
@@ -29,13 +37,18 @@ function supervise(): void {
     'data',
     (text: Buffer) => (driverLog = `${driverLog}${text.toString()}`.slice(-DRIVER_LOG_CHARACTERS)),
   );
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  for (const signal of ['SIGINT', 'SIGTERM'] as const)
+    process.on(signal, () => {
+      if (child.killed) setTimeout(() => child.kill('SIGKILL'), GRACE_MILLISECONDS).unref();
+      child.kill(signal);
+    });
   child.on('close', (status, signal) => {
-    const crashed = status === null ? !child.killed : status > 2 && !child.killed;
+    const crashed = !child.killed && (status === null || (status > 2 && status !== INTERRUPTED));
     if (crashed || process.env.LANESCOPE_DRIVER_LOG) process.stderr.write(driverLog);
     if (crashed)
       console.error(`Lanescope or the GPU's driver crashed (${signal ?? status}). Finished cases were kept.`);
-    process.exitCode = crashed ? 2 : (status ?? 130);
+    if (writeError) console.error(`The output could not be written: ${writeError.message}.`);
+    process.exitCode = crashed || writeError ? 2 : (status ?? INTERRUPTED);
   });
 }
 
@@ -48,9 +61,7 @@ async function work(): Promise<void> {
   process.on('disconnect', () => process.exit());
   const { runProgram } = await import('./program');
   await runProgram();
-  await Promise.all(OUTPUTS.map(({ name }) => new Promise((flushed) => process[name].write('', flushed))));
-  // Dawn would keep the process alive.
-  process.exit();
+  await exitOnceFlushed();
 }
 
 if (process.argv[2] === CHILD_MARK) void work();

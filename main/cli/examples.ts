@@ -14,7 +14,10 @@ const EXAMPLES: Record<string, [comment: string, args: string][] | undefined> = 
     ['as a GPU with 64 lanes would', 'run scan.wgsl --on reference --subgroup-size 64'],
     ['until it goes wrong', 'run scan.wgsl --until-different'],
   ],
-  check: [['with a small dispatch', 'check scan.wgsl --dispatch 4 --elements 1024']],
+  check: [
+    ['with a small dispatch', 'check scan.wgsl --dispatch 4 --elements 1024'],
+    ['every kernel of a project, for CI', 'check shaders/ --sarif findings.sarif'],
+  ],
   trace: [
     ['one workgroup, with the values of one invocation', 'trace scan.wgsl --workgroup 3 --invocation 17'],
     ['whichever workgroup wrote an element', "trace scan.wgsl --writer 'sums[70]'"],

@@ -3,10 +3,14 @@ import { mainSeriesOf } from '@core/data/series';
 import type { Place } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
 import type { CaseResult, RunHeader } from '@core/record/record';
+import { isCutOff, type Trace } from '@core/trace/format';
+import { stepsOf } from '@core/trace/steps';
+import { Timeline } from '@core/trace/timeline';
+import { describeValue } from '@core/trace/value-text';
 import { countVerdicts, overallVerdict, type Verdict } from '@core/verdict';
 
 /** A case without its sources and bytes. */
-export function caseJson({ kernel, output, traces, ...result }: CaseResult): { verdict: Verdict } {
+export function caseJson({ kernel, output, traces, ...result }: CaseResult): Omit<CaseResult, 'kernel'> {
   const details = {
     file: kernel.file,
     traced: traces?.map(({ on }) => on),
@@ -40,4 +44,20 @@ export function findingsJson({ problems }: CaseResult): object[] {
 export function runJson({ id, createdAt, title, adapter }: RunHeader, cases: { verdict: Verdict }[]): object {
   const counts = countVerdicts(cases);
   return { run: id, createdAt, title, adapter, verdict: overallVerdict(counts), counts, cases };
+}
+
+export function traceJson(trace: Trace, withValues = false): object {
+  const timeline = Timeline.of(trace);
+  const steps = Array.from(stepsOf(timeline), ({ row, place, subgroup, invocations }) => ({
+    line: place?.line,
+    invocations,
+    file: place?.file,
+    subgroup,
+    values: withValues
+      ? invocations.map((invocation) =>
+          timeline.valuesAt(row, invocation).map((value) => describeValue(trace, value)),
+        )
+      : undefined,
+  }));
+  return { on: trace.on, request: trace.request, subgroups: trace.subgroups, cutOff: isCutOff(trace), steps };
 }

@@ -66,7 +66,8 @@ function parseLoopLimit(text: string): number | 'off' {
   return text.toLowerCase() === 'off' ? 'off' : Math.min(count(text), 2 ** 32 - 1);
 }
 
-export async function loadKernel(path: string, flags: KernelFlags): Promise<LoadedKernel> {
+/** `variant` takes the place of the setup that is written beside it. */
+export async function loadKernel(path: string, flags: KernelFlags, variant?: Setup): Promise<LoadedKernel> {
   if (path.toLowerCase().endsWith(SETUP_SUFFIX)) refuse(`${path} is a setup. Name the kernel beside it.`);
   const [folder, file] = [dirname(resolve(path)), basename(path)];
   const setupFile = setupFileOf(file);
@@ -74,7 +75,7 @@ export async function loadKernel(path: string, flags: KernelFlags): Promise<Load
   const setupText = decodeText(setupFile, (await readIfPresent(setupFileOf(path))) ?? new Uint8Array());
 
   const data: DataFiles = {};
-  const written = withComposition(parseSetup(setupFile, setupText), flags, folder);
+  const written = withComposition(variant ?? parseSetup(setupFile, setupText), flags, folder);
   const setup = await withInputs(withRunFlags(written, flags), flags, folder, data);
   const kernel = await gatherFiles({ file, sources: { [file]: source }, setup, data }, async (name) =>
     readIfPresent(await pathInFolder(folder, name, reachOf(flags))),

@@ -4,7 +4,7 @@ import { selectCases, shardOf } from '@core/catalog/catalog';
 import type { CatalogCase } from '@core/catalog/suite';
 import type { AdapterInfo } from '@core/gpu/adapter';
 import { adapterOption, jsonOption, printJson, type RecordFlags } from './command';
-import { dawnGpus } from './gpus';
+import { dawnGpus } from '../machine/gpus';
 import { type Assignments, collectAssignment } from './kernel-flags';
 import { requestOf, subgroupSizeOption, type TargetFlags } from './target';
 

@@ -7,7 +7,7 @@ import type { Performed } from '@core/record/record';
 import type { RunRequest } from '@core/record/request';
 import { perform } from '@core/run/perform';
 import type { RecordFlags } from './command';
-import { dawnGpus } from './gpus';
+import { dawnGpus } from '../machine/gpus';
 import type { LoadedKernel } from './kernel-flags';
 import { withProgress } from './progress';
 import { Recording } from './recording';

@@ -4,20 +4,28 @@ import { isError } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
 import { type CaseResult, newRun, type RunHeader, type RunIntent } from '@core/record/record';
 import type { RunRequest } from '@core/record/request';
-import { countVerdicts, describeCounts, type Verdict } from '@core/verdict';
+import { countVerdicts, describeCounts } from '@core/verdict';
+import { plural } from '@core/wording';
 import { writeWhole } from '../files/disk';
 import { dataFolder } from '../machine/home';
 import { renderReport } from '../report/report';
 import { RunStore } from '../store/run-store';
 import { EXIT, exitStatusOf, printJson, type RecordFlags } from './command';
+import { exitOnceFlushed } from './exit';
 import { caseJson, runJson } from './json';
+import { type JunitCase, junitXml } from './junit';
 import { tellDropped } from './stored';
 import { adapterLine } from './text';
+
+const INTERRUPTIONS = ['SIGINT', 'SIGTERM'] as const;
 
 /** A run under way on the command line: it stores cases as they end, and closes with the outcome. */
 export class Recording {
   private readonly store = new RunStore(dataFolder());
-  private readonly cases: { verdict: Verdict }[] = [];
+  private readonly cases: Omit<JunitCase, 'seconds'>[] = [];
+  private readonly seconds: number[] = [];
+  private lastAdded = performance.now();
+  private closing: Promise<void> | undefined;
   private hasErrorFinding = false;
 
   constructor(
@@ -27,7 +35,7 @@ export class Recording {
     this.say(adapterLine(header.adapter));
   }
 
-  /** On the adapter that the request gets for a kernel with this setup. */
+  /** On the adapter that the request gets for a kernel with this setup. An interruption finishes it. */
   static async start(
     title: string,
     { setup, ...intent }: RunIntent & { request: RunRequest; setup: Setup },
@@ -38,7 +46,12 @@ export class Recording {
       console.error(
         'WebGPU has no adapter here, so this runs on the CPU reference. "lanescope adapters" says what to install.',
       );
-    return new Recording(newRun(title, await adapterFor(intent.request, gpus, setup), intent), flags);
+    const recording = new Recording(
+      newRun(title, await adapterFor(intent.request, gpus, setup), intent),
+      flags,
+    );
+    for (const signal of INTERRUPTIONS) process.on(signal, recording.interrupt);
+    return recording;
   }
 
   /** Prints a line for people, unless JSON was asked for. */
@@ -47,6 +60,10 @@ export class Recording {
   }
 
   add(results: CaseResult[]): void {
+    if (this.closing) return;
+    const now = performance.now();
+    this.seconds.push(...results.map(() => (now - this.lastAdded) / 1000 / results.length));
+    this.lastAdded = now;
     tellDropped(this.store.append(this.header, results));
     for (const result of results) this.cases.push(caseJson(result));
     this.hasErrorFinding ||= results.some(({ problems }) => problems.filter(isFinding).some(isError));
@@ -54,8 +71,25 @@ export class Recording {
 
   /** `extra` joins the JSON document. */
   async finish(extra: object = {}): Promise<void> {
+    await (this.closing ??= this.close(extra));
+    for (const signal of INTERRUPTIONS) process.off(signal, this.interrupt);
+  }
+
+  /** The finished cases are handed over, but never as a run that has passed. */
+  private readonly interrupt = (): void => {
+    const error = `Interrupted after ${this.cases.length} of ${plural(this.header.planned ?? 1, 'case')}.`;
+    if (this.closing) return;
+    console.error(error);
+    this.closing = this.close({ verdict: 'error', error, interrupted: true }).then(() =>
+      exitOnceFlushed(EXIT.interrupted),
+    );
+  };
+
+  private async close(extra: object): Promise<void> {
     const { header, cases, flags, store } = this;
-    if (cases.length === 0) this.add([]);
+    if (cases.length === 0) store.append(header, []);
+    const timed = cases.map((entry, index) => ({ ...entry, seconds: this.seconds[index] }));
+    if (flags.junit) await writeWhole(flags.junit, junitXml(header.title, timed));
     if (flags.report) await writeWhole(flags.report, await renderReport(store, [header.id]));
     store.close();
     if (flags.json) printJson({ ...runJson(header, cases), ...extra });

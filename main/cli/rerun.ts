@@ -6,7 +6,7 @@ import { movedTo } from '@core/record/request';
 import { isReference } from '@core/reference/adapter';
 import { performAll } from '@core/run/perform';
 import { recordingCommand, type RecordFlags } from './command';
-import { dawnGpus } from './gpus';
+import { dawnGpus } from '../machine/gpus';
 import { Recording } from './recording';
 import { RUN_HELP, withStore } from './stored';
 import { caseLine, problemText } from './text';

@@ -10,11 +10,10 @@ import { refuse } from '@core/problem';
 import { withoutBulk } from '@core/record/bulk';
 import { type FileTest, fileTestsOf } from '@core/run/file-tests';
 import { perform } from '@core/run/perform';
-import { nameIn, pathInFolder, readIfPresent, writeWhole } from '../files/disk';
+import { nameIn, pathInFolder, readIfPresent } from '../files/disk';
 import { findTestedKernels, kernelOfSetup } from '../files/test-folder';
 import type { RecordFlags } from './command';
-import { dawnGpus } from './gpus';
-import { type JunitCase, junitXml } from './junit';
+import { dawnGpus } from '../machine/gpus';
 import { withRunFlags } from './kernel-flags';
 import type { SelectionFlags } from './list';
 import { Recording } from './recording';
@@ -25,7 +24,6 @@ import { caseLine, problemText } from './text';
 const POLL_MILLISECONDS = 400;
 
 export interface TestFlags extends SelectionFlags, RecordFlags, TargetFlags, SourceFlags {
-  junit?: string;
   watch?: boolean;
 }
 
@@ -133,18 +131,14 @@ async function testKernels(
     flags,
   );
 
-  const finished: JunitCase[] = [];
   // Taken off the list, as each holds on to the data files of its kernel.
   for (let test = tests.shift(); test; test = tests.shift()) {
-    const start = performance.now();
     const result = await test.run(request, (job) => perform(job, gpus));
-    const { id, verdict, summary, problems, kernel } = result;
-    finished.push({ id, verdict, summary, problems, seconds: (performance.now() - start) / 1000 });
+    const { verdict, problems, kernel } = result;
     recording.add([withoutBulk(result)]);
     recording.say(caseLine(result));
     for (const problem of problems.filter(({ severity }) => verdict !== 'pass' || severity !== 'info'))
       recording.say(problemText(problem, { ...kernel.sources, ...test.texts }));
   }
-  if (flags.junit) await writeWhole(flags.junit, junitXml(title, finished));
   await recording.finish();
 }

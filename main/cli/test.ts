@@ -5,10 +5,8 @@ import { refuse } from '@core/problem';
 import type { CaseResult } from '@core/record/record';
 import { performCases } from '@core/run/perform';
 import { plural } from '@core/wording';
-import { writeWhole } from '../files/disk';
-import { recordingCommand } from './command';
-import { dawnGpus } from './gpus';
-import { type JunitCase, junitXml } from './junit';
+import { junitOption, recordingCommand } from './command';
+import { dawnGpus } from '../machine/gpus';
 import { selectedCases, withSelectionFlags } from './list';
 import { measurementLines } from './measurements';
 import { Recording } from './recording';
@@ -24,7 +22,7 @@ export const testCommand: Command = withCheckFlags(
   ),
 )
   .description('run catalog cases, or the setups in a folder or file')
-  .option('--junit <file.xml>', 'write the verdicts as JUnit XML')
+  .addOption(junitOption())
   .option('--watch', 'with a folder or file: test again what changes')
   .action(async (queries: string[], flags: TestFlags) => {
     if (queries.some(isPath)) return testFiles(queries, flags);
@@ -37,20 +35,11 @@ export const testCommand: Command = withCheckFlags(
     const intent = { request, setup, shard: flags.shard, planned: cases.length };
     const recording = await Recording.start(queries.join(' ') || 'catalog', intent, gpus, flags);
     const linesOn = commentaryOn(cases);
-    const finished: JunitCase[] = [];
-
-    let start = performance.now();
+    let position = 0;
     for await (const results of performCases(cases, request, gpus)) {
-      const seconds = (performance.now() - start) / 1000 / results.length;
-      start = performance.now();
       recording.add(results);
-      for (const result of results) {
-        for (const line of linesOn(result, finished.length)) recording.say(line);
-        const { id, verdict, summary, problems } = result;
-        finished.push({ id, verdict, summary, problems, seconds });
-      }
+      for (const result of results) for (const line of linesOn(result, position++)) recording.say(line);
     }
-    if (flags.junit) await writeWhole(flags.junit, junitXml(recording.header.title, finished));
     await recording.finish();
   });
 

@@ -3,12 +3,11 @@ import { nameDispatch } from '@core/kernel/schedule';
 import type { Setup } from '@core/kernel/setup';
 import { refuse } from '@core/problem';
 import type { Tracing } from '@core/record/request';
-import { isCutOff, type Trace } from '@core/trace/format';
 import { rowOfLastWrite } from '@core/trace/memory';
-import { stepsOf } from '@core/trace/steps';
 import { Timeline } from '@core/trace/timeline';
-import { describeValue, describeValues } from '@core/trace/value-text';
+import { describeValues } from '@core/trace/value-text';
 import { count, EXIT, recordingCommand, type RecordFlags, wholeNumber } from './command';
+import { traceJson } from './json';
 import { type KernelFlags, loadKernel, parseExtent, withKernelFlags } from './kernel-flags';
 import { performKernel } from './one-kernel';
 import { requestOf, type TargetFlags, withTargetFlags } from './target';
@@ -56,7 +55,11 @@ export const traceCommand: Command = withTargetFlags(withKernelFlags(recordingCo
     recording.say(caseLine(result));
     await recording.finish(
       flags.json
-        ? { steps: [], ...(trace && jsonOf(trace, flags)), reference: expected && jsonOf(expected, flags) }
+        ? {
+            steps: [],
+            ...(trace && traceJson(trace, flags.values)),
+            reference: expected && traceJson(expected, flags.values),
+          }
         : {},
     );
     if (!trace && result.verdict !== 'skip') process.exitCode = EXIT.badInput;
@@ -102,20 +105,4 @@ function textOf(timeline: Timeline, setup: Setup, flags: TraceFlags): string[] {
       `${flags.writer} was last written on line ${timeline.siteAt(row).place?.line} by ${who}: ${values}`,
     ),
   ];
-}
-
-function jsonOf(trace: Trace, { values }: TraceFlags): object {
-  const timeline = Timeline.of(trace);
-  const steps = Array.from(stepsOf(timeline), ({ row, place, subgroup, invocations }) => ({
-    line: place?.line,
-    invocations,
-    file: place?.file,
-    subgroup,
-    values:
-      values &&
-      invocations.map((invocation) =>
-        timeline.valuesAt(row, invocation).map((value) => describeValue(trace, value)),
-      ),
-  }));
-  return { on: trace.on, request: trace.request, subgroups: trace.subgroups, cutOff: isCutOff(trace), steps };
 }

@@ -1,11 +1,13 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SETUP_SUFFIX } from '@core/kernel/setup-file';
+import type { Setup } from '@core/kernel/setup';
+import { parseSetup, SETUP_SUFFIX, setupFileOf } from '@core/kernel/setup-file';
 import { LIMITS } from '@core/limits';
 import { refuse } from '@core/problem';
 import { isShaderFile } from '@core/wgsl/modules';
+import { decodeText } from '@core/wgsl/source';
 import { formatCount } from '@core/wording';
-import { causeOf } from './disk';
+import { causeOf, readIfPresent, readRequired } from './disk';
 
 const SKIPPED = /^(\.|node_modules$|target$)/;
 
@@ -16,6 +18,21 @@ export function findTestedKernels(root: string): Promise<string[]> {
 
 export function findShaders(root: string): Promise<string[]> {
   return find(root, (name) => (isShaderFile(name) ? name : undefined));
+}
+
+/** Those with a setup, and those that speak of a compute entry point or cannot be read. The rest are libraries. */
+export async function findComputeKernels(root: string): Promise<string[]> {
+  const kernels = new Set(await findTestedKernels(root));
+  const hasEntry = async (name: string): Promise<boolean> =>
+    /@\s*compute\b/.test(decodeText(name, await readRequired(join(root, name))));
+  for (const name of await findShaders(root)) if (await hasEntry(name).catch(() => true)) kernels.add(name);
+  return [...kernels].sort();
+}
+
+/** With no such file, the empty setup. */
+export async function readSetupBeside(kernelPath: string): Promise<Setup> {
+  const file = setupFileOf(kernelPath);
+  return parseSetup(file, decodeText(file, (await readIfPresent(file)) ?? new Uint8Array()));
 }
 
 /** `pick` sees each file's name with all those of its folder. Links to folders are not followed. */

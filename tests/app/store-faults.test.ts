@@ -8,7 +8,7 @@ import { setTimeout } from 'node:timers/promises';
 import { serialize } from 'node:v8';
 import fc from 'fast-check';
 import Sqlite from 'libsql';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { newRun } from '@core/record/record';
 import { referenceAdapter } from '@core/reference/adapter';
 import { Backend } from '@main/api/backend';
@@ -107,7 +107,7 @@ test('the window and two command lines write to one new store at once', async ()
 
 onLinux('Ctrl+C keeps the finished cases, and the run says that it is unfinished', async () => {
   const cli = cliWith();
-  const child = cli.start('test', 'convergence', 'litmus');
+  const child = cli.start('test', 'convergence', 'litmus', '--junit', 'out.xml');
   let printed = '';
   child.stdout.on(
     'data',
@@ -120,6 +120,21 @@ onLinux('Ctrl+C keeps the finished cases, and the run says that it is unfinished
   expect(shown).not.toEqual([]);
   for (const id of shown) expect(text).toContain(id);
   expect(text).toMatch(/Unfinished: \d+ of \d+ cases/);
+  expect(String(cli.read('out.xml')).match(/<testcase /g)).toHaveLength(shown.length);
+});
+
+onLinux('Ctrl+C leaves a JSON document that is no pass', async () => {
+  const cli = cliWith();
+  const child = cli.start('test', 'convergence', 'litmus', '--json');
+  const output = child.stdout.toArray();
+  await vi.waitUntil(async () => (await cli.json('runs')).runs.length > 0, { timeout: 60_000 });
+  child.kill('SIGINT');
+  expect(JSON.parse((await output).join(''))).toMatchObject({ verdict: 'error', interrupted: true });
+});
+
+onLinux('output that cannot be written is an error', () => {
+  const { status, stderr } = runBehind(['sh', '-c', '"$@" >/dev/full', 'sh'], cliWith(), 'runs', '--json');
+  expect([status, String(stderr)]).toEqual([2, expect.stringContaining('no space left')]);
 });
 
 onLinux('a full disk is named, and what was stored or written before is safe', async () => {

@@ -1,7 +1,7 @@
 import { VULKAN_MEMORY_MODEL_TOGGLE } from '@core/gpu/adapter';
 import { keepOpen } from '@core/gpu/device';
 import type { Gpus } from '@core/backend/choice';
-import { openDawn } from '../machine/dawn';
+import { openDawn } from './dawn';
 
 /** Each is opened when it is first asked for. */
 export function dawnGpus({ adapter }: { adapter?: string }): Gpus {
