@@ -1,9 +1,12 @@
 // Runs the other kernels that a setup expects its own to agree with, from the same first contents.
+import { planForReference, subgroupSizeFor } from '../backend/prepare';
 import { readPrograms } from '../backend/programs';
 import { Scalars } from '../data/scalars';
 import { baselineKernelOf, type Kernel } from '../kernel/kernel';
+import type { PlannedPass } from '../kernel/plan';
 import type { OtherKernel } from '../oracles/other-kernel';
 import { isError, ProblemError, refuse, UnsupportedError } from '../problem';
+import { unlessRefused } from '../wgsl/program';
 import { reflect } from '../wgsl/reflect';
 import type { CaseResult, Output } from '../record/record';
 
@@ -16,10 +19,17 @@ export async function runBaselines(
   run: (kernel: Kernel) => Promise<CaseResult>,
 ): Promise<Baselines> {
   const baselines: Baselines = new Map();
-  for (const [index, wanted] of (kernel.setup.expect ?? []).entries()) {
+  const { expect = [], stopAfter } = kernel.setup;
+  for (const [index, wanted] of stopAfter ? [] : expect.entries()) {
     if (wanted.oracle !== 'kernel') continue;
     const setupPath = ['expect', index];
-    const { output, problems, verdict } = await run(withInputs(kernel, wanted, buffers));
+    const other = withInputs(kernel, wanted, buffers);
+    if (isSameRun(kernel, other))
+      refuse(
+        `The expectation of ${wanted.buffer} can check nothing: it compares the kernel with itself. Give it another source, entry, dispatch, overrides or defines.`,
+        { setupPath },
+      );
+    const { output, problems, verdict } = await run(other);
     if (!output) {
       const causes = problems
         .filter((problem) => isError(problem) || verdict === 'skip')
@@ -36,6 +46,38 @@ export async function runBaselines(
     baselines.set(index, new Scalars(layout, after));
   }
   return baselines;
+}
+
+/** By what the two come to, as an override may be set to its default, and a define may change nothing. */
+function isSameRun(own: Kernel, other: Kernel): boolean {
+  const [ours, theirs] = [own, other].map((kernel) =>
+    unlessRefused(() => {
+      const { passes, rounds } = planForReference(kernel, subgroupSizeFor(kernel.setup));
+      return JSON.stringify([rounds, kernel.setup.iterations ?? 1, passes.map(essenceOf)]);
+    }),
+  );
+  return ours !== undefined && ours === theirs;
+}
+
+function essenceOf(pass: PlannedPass): unknown[] {
+  const { file, program, entry, overrides, dispatch, repeat, indirect, clear, copy, bindings } = pass;
+  const values = entry.overrides.map(({ name, type, declaration }) => {
+    const value = Number(
+      Object.hasOwn(overrides, name) ? overrides[name] : program.numberOf(declaration.init),
+    );
+    return type === 'f32' ? Math.fround(value) : value;
+  });
+  const work = [
+    entry.name,
+    values,
+    dispatch,
+    repeat,
+    indirect,
+    clear,
+    copy,
+    bindings.map(({ buffer }) => buffer),
+  ];
+  return [file.replace(/^(\.\/)+/, ''), program.source.text, ...work];
 }
 
 /** Buffers and overrides are handed over by name, as far as the other kernel has them. */
