@@ -70,7 +70,7 @@ export async function runPlan(
       ...untouched,
       memory: await session.read(),
       passes: plan.passes.map((_, slot) => ({
-        dispatch: dispatches[slot],
+        ...dispatches[slot],
         lanes: guarded?.passes[slot].lanes,
         nanoseconds: times?.passes[slot].statistics?.median,
       })),

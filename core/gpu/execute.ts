@@ -1,6 +1,6 @@
-import type { Plan } from '../kernel/plan';
+import type { IndirectCounts, Plan } from '../kernel/plan';
 import type { Clock } from '../oracles/timing/record';
-import type { Bytes, Triple } from '../schema';
+import type { Bytes } from '../schema';
 import type { Gpu } from './device';
 import { type Memory, type Stage, withSession } from './session';
 
@@ -10,7 +10,7 @@ export interface Execution {
   /** Only the buffers that some pass can write. */
   memory: Memory;
   /** For each stage. The time is that of its last round, with all its repeats. */
-  stages: { probe?: Bytes; nanoseconds?: number; dispatch?: Triple }[];
+  stages: ({ probe?: Bytes; nanoseconds?: number } & IndirectCounts)[];
   clock: Clock;
   /** Without timestamps: from submitting the passes until the last has ended. */
   wallNanoseconds?: number;
@@ -35,7 +35,7 @@ export function execute(gpu: Gpu, plan: Plan, stages: Stage[], initial: Memory):
       stages: probes.map((probe, slot) => ({
         probe,
         nanoseconds: frames?.[0].nanoseconds[slot],
-        dispatch: dispatches[slot],
+        ...dispatches[slot],
       })),
       clock: frames?.[0].clock ?? 'wall',
       wallNanoseconds,

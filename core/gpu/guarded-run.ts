@@ -2,10 +2,9 @@ import { sameBytes } from '../data/scalars';
 import { GUARD_FORMS, loopsOf } from '../instrument/guard';
 import { atSubgroupSize, instrument, type Instrumentation } from '../instrument/instrument';
 import type { StoppedLoop } from '../instrument/probe';
-import type { Plan, PlannedPass } from '../kernel/plan';
+import type { IndirectCounts, Plan, PlannedPass } from '../kernel/plan';
 import type { Clock } from '../oracles/timing/record';
 import { type Place, type Problem, ProblemError, refuse, unsupported } from '../problem';
-import type { Triple } from '../schema';
 import { coordinatesOf, formatCoordinates } from '../trace/invocations';
 import type { LaneMap } from '../trace/lane-map';
 import { usesSubgroupOperations } from '../wgsl/reach';
@@ -18,8 +17,7 @@ import { offeredSubgroupSizes, sizeToForce, verifySubgroupSize } from './subgrou
 export interface GpuRun {
   /** The buffers that some pass can write. */
   memory: Memory;
-  /** `dispatch` is that of the latest dispatch, where it was indirect. */
-  passes: { lanes?: LaneMap; nanoseconds?: number; dispatch?: Triple }[];
+  passes: ({ lanes?: LaneMap; nanoseconds?: number } & IndirectCounts)[];
   /** Whether the values and times are those of a rewritten kernel. */
   instrumented: boolean;
   problems: Problem[];
@@ -67,9 +65,10 @@ export async function runGuarded(
     .map(([name]) => name);
   return {
     memory: shown.memory,
-    passes: shown.stages.map(({ nanoseconds, dispatch }, index) => ({
+    passes: shown.stages.map(({ nanoseconds, dispatch, dropped }, index) => ({
       nanoseconds,
       dispatch,
+      dropped,
       lanes: reports[index]?.lanes,
     })),
     instrumented: instrumented && !rerun,

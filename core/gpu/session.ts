@@ -1,6 +1,12 @@
 import { wordsOf } from '../data/scalars';
 import { Probe } from '../instrument/probe';
-import { INDIRECT_BYTES, type Plan, type PlannedPass } from '../kernel/plan';
+import {
+  INDIRECT_BYTES,
+  type IndirectCounts,
+  indirectCountsOf,
+  type Plan,
+  type PlannedPass,
+} from '../kernel/plan';
 import { type Stint, stintsIn, type Transfer } from '../kernel/schedule';
 import type { Bytes, Triple } from '../schema';
 import type { Pipeline } from './compiler';
@@ -95,15 +101,13 @@ export class Session {
     this.rounds = 0;
   }
 
-  /** By slot, the workgroups of the latest indirect dispatch. WebGPU skips one that is past its limit. */
-  readDispatches(): Promise<(Triple | undefined)[]> {
+  /** By slot, the workgroups of the latest indirect dispatch. */
+  readDispatches(): Promise<IndirectCounts[]> {
     return Promise.all(
-      this.indirects.map(async (buffer): Promise<Triple | undefined> => {
-        if (!buffer) return undefined;
+      this.indirects.map(async (buffer): Promise<IndirectCounts> => {
+        if (!buffer) return {};
         const [x, y, z] = wordsOf(await download(this.gpu, { buffer }));
-        return Math.max(x, y, z) > this.gpu.adapter.limits.maxComputeWorkgroupsPerDimension
-          ? [0, 0, 0]
-          : [x, y, z];
+        return indirectCountsOf([x, y, z], this.gpu.adapter.limits.maxComputeWorkgroupsPerDimension);
       }),
     );
   }

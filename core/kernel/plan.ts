@@ -73,6 +73,18 @@ export interface PlannedPass {
 /** The bytes of an indirect dispatch: three u32. */
 export const INDIRECT_BYTES = 12;
 
+/** What the latest dispatch of an indirect pass came to. */
+export interface IndirectCounts {
+  dispatch?: Triple;
+  /** The counts that it was given, if they were past the limit. */
+  dropped?: Triple;
+}
+
+/** WebGPU skips an indirect dispatch that is past its limit. */
+export function indirectCountsOf(counts: Triple, limit: number): IndirectCounts & { dispatch: Triple } {
+  return Math.max(...counts) > limit ? { dispatch: [0, 0, 0], dropped: counts } : { dispatch: counts };
+}
+
 export function initialMemoryOf({ buffers }: Plan): Map<string, Bytes> {
   return new Map(buffers.map((buffer) => [buffer.name, buffer.makeContents()]));
 }

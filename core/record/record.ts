@@ -13,6 +13,7 @@ import { verdictSchema } from '../verdict';
 import { layoutSchema } from '../wgsl/layout';
 import { BUFFER_SPACES } from '../wgsl/reflect';
 import { capturedDispatchSchema, captureTallySchema } from './capture';
+import { needSchema } from './needs';
 import { requestSchema, type RunRequest } from './request';
 
 const passRecordSchema = z.object({
@@ -21,6 +22,8 @@ const passRecordSchema = z.object({
   entry: z.string(),
   workgroupSize: tripleSchema,
   dispatch: tripleSchema,
+  /** The counts of its latest indirect dispatch, if they were past the limit. `dispatch` is then zero. */
+  dropped: tripleSchema.optional(),
   repeat: z.number(),
   nanoseconds: z.number().optional(),
   lanes: laneMapSchema.optional(),
@@ -89,6 +92,8 @@ export const caseResultSchema = z.object({
   /** Of one workgroup. With two, the GPU's comes before the reference's. */
   traces: z.array(traceSchema).optional(),
   prints: printLogSchema.optional(),
+  /** Of a user's kernel that needs more than every device and browser has. */
+  needs: z.array(needSchema).optional(),
   /** Of a case that a program dispatched. Its output is then what that program's GPU wrote. */
   dispatch: capturedDispatchSchema.optional(),
 });

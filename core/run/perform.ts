@@ -19,6 +19,7 @@ import { DEFAULT_ATTEMPTS, type Job, movedTo, type RunRequest } from '../record/
 import { runCaseOnReference, runCasesOnReference } from './catalog/on-reference';
 import { runCase, runCases } from './catalog/run-catalog';
 import { asStandIn, canStandIn, notChecked, withDispatchNames } from './notes';
+import { withPlanNotes } from './plan-notes';
 import { repeatUntilDifferent } from './repeat';
 import { runKernel } from './run-kernel';
 import { acrossSweep } from './sweep';
@@ -36,6 +37,7 @@ export async function perform(job: Job, gpus: Gpus, options: PerformOptions = {}
     const moved = { ...job, request: movedTo('reference', job.request) };
     result = asStandIn(await new Performance(moved, gpus, undefined, options).result(), result);
   }
+  if (!ownCaseOf(job)) result = withPlanNotes(result, job.request);
   return { ...withDispatchNames(result), request: job.request };
 }
 

@@ -18,7 +18,7 @@ import {
 import { measurementLines } from './measurements';
 import { performKernel } from './one-kernel';
 import { requestOf, type TargetFlags, withCheckFlags, withTargetFlags } from './target';
-import { caseLine, outputText, problemText } from './text';
+import { caseLine, needsLines, outputText, problemText } from './text';
 import { printLines } from './trace-text';
 
 interface RunFlags extends KernelFlags, RecordFlags, TargetFlags {
@@ -57,7 +57,8 @@ export const runCommand: Command = withCheckFlags(withTargetFlags(withKernelFlag
     if (result.output) recording.say(outputText(result.output));
     if (result.prints) for (const line of printLines(result.prints, kernel.setup)) recording.say(line);
     for (const problem of result.problems) recording.say(problemText(problem, texts));
-    for (const line of [caseLine(result), ...measurementLines(result, true)]) recording.say(line);
+    for (const line of [...needsLines(result), caseLine(result), ...measurementLines(result, true)])
+      recording.say(line);
     if (result.output) for (const [name, file] of saved) await saveBuffer(result, name, file);
     if (flags.keepExpected && result.output) recording.say(await keepExpected(path, result));
     await recording.finish({ findings: findingsJson(result) });

@@ -6,7 +6,8 @@ import { firstScalarOf, mainSeriesOf } from '@core/data/series';
 import { type AdapterInfo, describeSubgroupSizes } from '@core/gpu/adapter';
 import { describePlace, type Place, type Problem } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
-import type { BufferRecord, CaseSummary, Output, PassRecord } from '@core/record/record';
+import { listNeeds } from '@core/record/needs';
+import type { BufferRecord, CaseResult, CaseSummary, Output, PassRecord } from '@core/record/record';
 import type { Verdict } from '@core/verdict';
 import { LINE_BREAK, type Sources } from '@core/wgsl/source';
 import { formatCount, formatDuration, plural } from '@core/wording';
@@ -42,6 +43,10 @@ export function verdictText(verdict: Verdict): string {
 
 export function caseLine({ id, verdict, summary }: CaseSummary): string {
   return `${verdictText(verdict)} ${printable(id)}  ${styled('gray', printable(summary))}`;
+}
+
+export function needsLines({ needs }: Pick<CaseResult, 'needs'>): string[] {
+  return needs ? [`${styled('bold', 'needs')}: ${printable(listNeeds(needs))}`] : [];
 }
 
 export function adapterLine(adapter: AdapterInfo): string {

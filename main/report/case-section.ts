@@ -4,6 +4,7 @@ import { describePlace, type Problem } from '@core/problem';
 import { splitBulk } from '@core/record/bulk';
 import { reproductionOf } from '@core/record/command-line';
 import { seedFacts } from '@core/record/facts';
+import { listNeeds } from '@core/record/needs';
 import type { CaseAddress } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
 import type { CaseResult, Performed, RunHeader } from '@core/record/record';
@@ -79,6 +80,7 @@ export function recipe(header: RunHeader, result: Performed, listings: Listings,
       'Reproduce',
       html`<code class="command">${command}</code>${needsFiles && html`<br><span class="muted">${steps}</span>`}`,
     ],
+    ['Needs', listNeeds(result.needs)],
     ...seedFacts(result),
     ['Source', sources],
     [

@@ -3,6 +3,7 @@
 import { History } from '@lucide/vue';
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue';
 import { adapterFacts, outputFacts } from '@core/record/facts';
+import { listNeeds } from '@core/record/needs';
 import type { BufferRecord, CaseResult, Output, RunHeader } from '@core/record/record';
 import type { Bytes } from '@core/schema';
 import type { Trace } from '@core/trace/format';
@@ -84,7 +85,10 @@ defineExpose({ findMismatch });
     </TabStrip>
     <div class="summary" role="status" aria-label="Verdict">
       <VerdictMark :verdict="result.verdict" spelled />
-      <span class="fill">{{ ' ' }}{{ result.summary }}</span>
+      <span class="fill">
+        {{ ' ' }}{{ result.summary }}
+        <span v-if="result.needs" class="muted needs">Needs {{ listNeeds(result.needs) }}.</span>
+      </span>
     </div>
 
     <div v-if="view === 'Details'" class="fill scroll details">
@@ -151,6 +155,10 @@ defineExpose({ findMismatch });
   padding: 6px 10px;
   border-bottom: 1px solid var(--border);
   overflow-wrap: anywhere;
+}
+
+.needs {
+  display: block;
 }
 
 .details {

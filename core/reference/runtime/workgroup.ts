@@ -23,6 +23,8 @@ export class Workgroup {
   readonly size: Triple;
   /** Of the dispatch under way, as an indirect one can differ each time. */
   dispatch: Triple;
+  /** The counts of an indirect dispatch that were past the limit, so that no workgroup runs. */
+  dropped: Triple | undefined;
   /** Three coordinates for each local index. */
   readonly localIds: Int32Array;
   readonly active: LaneSet;
