@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { decode, encode, ExtensionCodec } from '@msgpack/msgpack';
+import { LRUCache } from 'lru-cache';
 import type { Database } from './database';
 
 const BLOB_EXTENSION = 1;
@@ -15,11 +16,34 @@ export interface Packed {
   hashes: Set<string>;
 }
 
+/** From this size on, an array is worth remembering: a capture gives one to case after case. None is ever changed. */
+export const LARGE_BYTES = 2 ** 16;
+const RECENTLY_LOADED = { maxSize: 2 ** 29, ttl: 10_000, ttlAutopurge: true, updateAgeOnGet: true };
+/** If so much of a blob's middle hardly shrinks, as with a model's weights, compressing the rest only takes time. */
+const TRIAL_BYTES = 2 ** 20;
+
+const largeHashes = new WeakMap<Uint8Array, string>();
+
 export function hashOf(contents: Uint8Array | string): string {
-  return createHash('sha256').update(contents).digest('hex');
+  const isLarge = typeof contents !== 'string' && contents.length >= LARGE_BYTES;
+  const hash = (isLarge && largeHashes.get(contents)) || createHash('sha256').update(contents).digest('hex');
+  if (isLarge) largeHashes.set(contents, hash);
+  return hash;
+}
+
+function deflated(bytes: Uint8Array): Uint8Array {
+  const trial =
+    bytes.length > 16 * TRIAL_BYTES && bytes.subarray(bytes.length >>> 1).subarray(0, TRIAL_BYTES);
+  const isDense = trial && deflateRawSync(trial, { level: 1 }).length > 0.85 * TRIAL_BYTES;
+  return deflateRawSync(bytes, { level: isDense ? 0 : 1 });
 }
 
 export class Blobs {
+  private readonly loaded = new LRUCache<string, Uint8Array>({
+    ...RECENTLY_LOADED,
+    sizeCalculation: ({ length }) => length,
+  });
+
   constructor(private readonly database: Database) {}
 
   /** Call it in the transaction that records who uses the hashes, or they may be collected. */
@@ -53,19 +77,22 @@ export class Blobs {
   private store(bytes: Uint8Array): string {
     const hash = hashOf(bytes);
     if (!this.database.first('SELECT 1 FROM blobs WHERE hash = ?', hash)) {
-      this.database.run('INSERT INTO blobs VALUES (?, ?)', hash, deflateRawSync(bytes, { level: 1 }));
+      this.database.run('INSERT INTO blobs VALUES (?, ?)', hash, deflated(bytes));
     }
     return hash;
   }
 
   private load(hash: string): Uint8Array {
+    const known = this.loaded.get(hash);
+    if (known) return known;
     const row = this.database.first<{ deflated: ArrayBuffer }>(
       'SELECT deflated FROM blobs WHERE hash = ?',
       hash,
     );
-    const bytes = row && inflateRawSync(row.deflated);
-    if (!bytes || hashOf(bytes) !== hash) throw new Error('a source or a buffer is missing or altered');
     // A copy, as a Buffer may be a window on a pool that holds other data.
-    return new Uint8Array(bytes);
+    const bytes = row && new Uint8Array(inflateRawSync(row.deflated));
+    if (!bytes || hashOf(bytes) !== hash) throw new Error('a source or a buffer is missing or altered');
+    if (bytes.length >= LARGE_BYTES) this.loaded.set(hash, bytes);
+    return bytes;
   }
 }

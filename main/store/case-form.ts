@@ -1,5 +1,6 @@
 // A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
 import { type KeptCase, measureOf } from '@core/history/history';
+import { listedDispatchOf } from '@core/record/dispatches';
 import { type CaseResult, caseResultSchema, type Performed, type RunHeader } from '@core/record/record';
 import { requestBehind, type TraceNote } from '@core/record/upgrade';
 import { bytesSchema, z } from '@core/schema';
@@ -11,7 +12,7 @@ const storedSchema = z.looseObject({
   kernel: z.looseObject({ sources: z.record(z.string(), bytesSchema), setup: z.string() }),
 });
 
-export type Digest = Pick<KeptCase, 'measure' | 'kernelHash' | 'valuesHash'>;
+export type Digest = Pick<KeptCase, 'measure' | 'kernelHash' | 'valuesHash' | 'dispatch'>;
 
 /** The setup is text, so that nothing a user wrote can be taken for a part of the format around it. */
 export function toStored({ kernel, ...rest }: Pick<CaseResult, 'kernel'>): object {
@@ -33,6 +34,7 @@ export function digestOf(result: CaseResult): Digest {
   const written = output?.buffers.flatMap(({ name, after }) => (after ? [[name, hashOf(after)]] : []));
   return {
     measure: measureOf(result),
+    dispatch: listedDispatchOf(result),
     kernelHash: hash({ ...kernel, data: mapValues(kernel.data, hashOf) }),
     valuesHash: written && !litmus ? hash(Object.fromEntries(written)) : undefined,
   };

@@ -53,6 +53,7 @@ export class RunStore {
     return this.database.transaction(() => {
       const row = this.findRow(header.id) ?? this.insertRun(header);
       this.insertCases(row, cases);
+      this.updateTally(header);
       return this.cap.enforce([header.id]);
     });
   }
@@ -67,6 +68,7 @@ export class RunStore {
         const row = known ?? this.insertRun(header);
         if (!known) this.mark(header.id, marks);
         const count = this.insertCases(row, cases(), totalOf(countsOf(row)));
+        if (header.capture?.isFinished) this.updateTally(header);
         return !known || count > 0 ? header.id : [];
       });
       return { added, dropped: this.cap.enforce(runs.map(({ header }) => header.id)) };
@@ -174,6 +176,17 @@ export class RunStore {
       ...values,
     );
     return this.rowOf(id);
+  }
+
+  /** A capture learns what it has left out as it goes. Once it has finished, that is as fixed as the rest of a run. */
+  private updateTally({ id, capture }: RunHeader): void {
+    if (!capture) return;
+    this.database.run(
+      `UPDATE runs SET header = json_set(header, '$.capture', json(?))
+        WHERE id = ? AND json_extract(header, '$.capture.isFinished') IS NULL`,
+      JSON.stringify(capture),
+      id,
+    );
   }
 
   /** Gives how many it added. */
