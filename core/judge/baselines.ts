@@ -67,6 +67,7 @@ function essenceOf(pass: PlannedPass): unknown[] {
     );
     return type === 'f32' ? Math.fround(value) : value;
   });
+  const code = [entry.declaration, ...entry.reach.globals].map((node) => program.textOf(node));
   const work = [
     entry.name,
     values,
@@ -77,7 +78,7 @@ function essenceOf(pass: PlannedPass): unknown[] {
     copy,
     bindings.map(({ buffer }) => buffer),
   ];
-  return [file.replace(/^(\.\/)+/, ''), program.source.text, ...work];
+  return [file.replace(/^(\.\/)+/, ''), code, ...work];
 }
 
 /** Buffers and overrides are handed over by name, as far as the other kernel has them. */

@@ -22,7 +22,7 @@ import { withProgress } from './progress';
 import { Recording } from './recording';
 import { type SarifFile, sarifJson } from './sarif';
 import { subgroupSizeOption } from './target';
-import { caseLine, problemText } from './text';
+import { caseLine, needsLines, problemText } from './text';
 
 interface CheckFlags extends KernelFlags, RecordFlags {
   permuteLanes?: boolean;
@@ -59,7 +59,7 @@ async function checkOne(path: string, request: RunRequest, flags: CheckFlags): P
   const { result, recording } = await performKernel(loaded, request, flags);
   recording.add([result]);
   for (const problem of result.problems) recording.say(problemText(problem, loaded.texts));
-  recording.say(caseLine(result));
+  for (const line of [...needsLines(result), caseLine(result)]) recording.say(line);
   if (flags.sarif)
     await writeWhole(flags.sarif, sarifJson([{ path: nameIn('.', path), problems: result.problems }]));
   await recording.finish({ findings: findingsJson(result) });
@@ -77,7 +77,7 @@ async function checkMany(paths: string[], request: RunRequest, given: CheckFlags
   for (const subject of subjects) {
     const { result, texts } = await checkSubject(subject, request, gpus, flags);
     recording.add([withoutBulk({ ...result, request })]);
-    recording.say(caseLine(result));
+    for (const line of [caseLine(result), ...needsLines(result)]) recording.say(line);
     for (const problem of result.problems) recording.say(problemText(problem, texts));
     files.push({ path: subject.path, problems: result.problems });
     findings.push(...findingsJson(result).map((finding) => ({ ...finding, case: subject.id })));
