@@ -5,6 +5,7 @@ import { editor } from 'monaco-editor/editor';
 import { computed, onUnmounted, ref, useTemplateRef, watchPostEffect } from 'vue';
 import { marksAt } from '@core/trace/marks';
 import { palette } from '../styles/theme';
+import { contextOf } from '../views/canvas-context';
 import { paintMark } from '../views/lanes/lane-colours';
 import type { ShownTrace } from './trace-decorations';
 
@@ -30,7 +31,7 @@ const lineHeight = (): number => props.view.getOption(editor.EditorOption.lineHe
 const topOf = (line: number): number => props.view.getTopForLineNumber(line) - scrollTop.value;
 
 watchPostEffect(() => {
-  const context = canvas.value?.getContext('2d');
+  const context = contextOf(canvas.value);
   if (!context) return;
   Object.assign(context.canvas, {
     width: width.value * pixelRatio.value,

@@ -141,10 +141,21 @@ test.describe('the desktop app', { tag: '@electron' }, () => {
     expect(app.read('kept.wgsl')).toBe('// old');
   });
 
-  test('comes back after its page is killed, and where it was after a restart', async ({ app }) => {
-    await app.start(triple(app));
+  test('comes back after its GPU process or its page is killed, and where it was after a restart', async ({
+    app,
+  }) => {
+    const page = await app.start(triple(app));
     await app.replace('* FACTOR', '* 31');
     await app.run();
+
+    const grid = page.getByRole('application').locator('canvas');
+    await grid.evaluate((canvas) => (canvas.oncontextrestored = () => (canvas.dataset.restored = '')));
+    await app.killGpuProcess();
+    await expect(grid).toHaveAttribute('data-restored');
+    const isPainted = (canvas: HTMLCanvasElement) =>
+      canvas.getContext('2d')!.getImageData(0, 0, 200, 100).data.some(Boolean);
+    await expect.poll(() => grid.evaluate(isPainted)).toBe(true);
+
     const bounds = { x: 40, y: 50, width: 1000, height: 700 };
     await app.electron!.evaluate(({ BrowserWindow }, bounds) => {
       const [window] = BrowserWindow.getAllWindows();

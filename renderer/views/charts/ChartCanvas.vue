@@ -15,6 +15,7 @@ import {
 } from 'chart.js';
 import { onUnmounted, useTemplateRef, watchPostEffect } from 'vue';
 import { palette } from '../../styles/theme';
+import { contextOf } from '../canvas-context';
 
 /** `label` says in words what the chart shows. */
 const props = defineProps<{
@@ -49,16 +50,22 @@ watchPostEffect(() => {
   });
   Object.assign(Chart.defaults.font, { family: sans, size: 11 });
   const config = props.config as ChartConfiguration;
+  const context = contextOf(canvas.value);
   if (chart) Object.assign(chart, { data: config.data, options: config.options }).update();
-  else if (canvas.value) chart = new Chart(canvas.value, config);
+  else if (context) chart = new Chart(context, config);
 });
 
-onUnmounted(() => chart?.destroy());
+function discard(): void {
+  chart?.destroy();
+  chart = undefined;
+}
+
+onUnmounted(discard);
 </script>
 
 <template>
   <div class="chart" :style="{ height: `${height}px` }">
-    <canvas ref="canvas" role="img" :aria-label="label" />
+    <canvas ref="canvas" role="img" :aria-label="label" @contextlost="discard" />
   </div>
 </template>
 

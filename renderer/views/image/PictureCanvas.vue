@@ -3,6 +3,7 @@ import { useDevicePixelRatio, useElementSize } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch, watchPostEffect } from 'vue';
 import type { Triple } from '@core/schema';
 import { palette } from '../../styles/theme';
+import { contextOf } from '../canvas-context';
 import { paintPicture, type Placement, type Scene } from './paint-picture';
 
 const props = defineProps<Omit<Scene, 'placement'>>();
@@ -41,7 +42,7 @@ const fitted = computed((): Placement => {
 const placement = computed(() => moved.value ?? fitted.value);
 
 watchPostEffect(() => {
-  const context = canvas.value?.getContext('2d');
+  const context = contextOf(canvas.value);
   if (!context || Math.min(width.value, height.value) <= 2 * MARGIN) return;
   context.canvas.width = Math.round(width.value * pixelRatio.value);
   context.canvas.height = Math.round(height.value * pixelRatio.value);

@@ -2,6 +2,7 @@
 import { useTemplateRef, watchPostEffect } from 'vue';
 import type { LaneMark } from '@core/trace/marks';
 import { palette } from '../../styles/theme';
+import { contextOf } from '../canvas-context';
 import { paintMark } from './lane-colours';
 
 defineProps<{ isCutOff: boolean }>();
@@ -20,7 +21,7 @@ const legend = useTemplateRef('legend');
 
 watchPostEffect(() =>
   legend.value?.querySelectorAll('canvas').forEach((canvas, index) => {
-    const context = canvas.getContext('2d');
+    const context = contextOf(canvas);
     context?.reset();
     context?.scale(2, 2);
     if (context) paintMark(context, ENTRIES[index][0], { x: 0, y: 0, width: 10, height: 12 }, palette.value);

@@ -3,6 +3,7 @@
 // the position is kept here, in lines, and the scrollbar only mirrors it.
 import { useDevicePixelRatio, useElementSize } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch, watchPostEffect } from 'vue';
+import { contextOf } from '../canvas-context';
 import { LINE_HEIGHT, type Viewport } from './viewport';
 
 const props = defineProps<{
@@ -41,7 +42,7 @@ watchPostEffect(() => {
 });
 
 watchPostEffect(() => {
-  const context = canvas.value?.getContext('2d');
+  const context = contextOf(canvas.value);
   if (!context || width.value === 0) return;
   const [columns, rows] = [width.value, height.value].map((size) => Math.round(size * pixelRatio.value));
   if (context.canvas.width !== columns || context.canvas.height !== rows) {
