@@ -33,8 +33,10 @@ jobs:
       - run: npm ci
       - run: npx install-electron
       - name: End-to-end tests in Electron
-        run: ${{ runner.os == 'Linux' && 'xvfb-run -s "-screen 0 1920x1080x24"' || '' }} npx playwright test
+        run: npx playwright test
       - run: npm run package
+      - if: runner.os == 'Linux'
+        run: npm run test:package
       - if: failure()
         uses: actions/upload-artifact@v4
         with:

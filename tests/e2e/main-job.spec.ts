@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { test } from './app';
 
 test(
-  'a scenario is broken, rerun, repaired, found again after a restart, and exported',
+  'a scenario is broken, rerun, traced, repaired, found again after a restart, and exported',
   { tag: '@browser' },
   async ({ app }) => {
     let page = await app.start();
@@ -22,10 +22,19 @@ test(
     await expect(app.selectedValue).toContainText(/out\[75\]\.x = \d+ +expected \d+ +difference \+100/);
     await expect(app.selectedValue).toContainText('workgroup 1, invocation 5');
 
+    await page.keyboard.press('F6');
+    await expect(page.getByRole('status', { name: 'Selected step' })).toContainText(/^Line \d+/);
+    await app.button('Stop Tracing').click();
+    await page
+      .getByRole('tab', { name: /\.wgsl •/ })
+      .last()
+      .click();
+    await app.code.click();
+
     await expect(async () => {
       await page.keyboard.press('ControlOrMeta+z');
       await expect(app.code).toContainText('result.x = S(id);', { timeout: 200 });
-    }).toPass({ intervals: [10] });
+    }).toPass({ intervals: [10], timeout: 30_000 });
     await app.run();
     await expect(app.verdict).toContainText('pass');
 
