@@ -13,6 +13,7 @@ export const FINDING_SEVERITIES = {
   'order-dependent': 'warning',
   'unwritten-read': 'warning',
   'signed-overflow': 'warning',
+  'unsigned-underflow': 'warning',
   'divide-by-zero': 'warning',
   'non-finite': 'warning',
   'oversized-shift': 'warning',
@@ -27,10 +28,11 @@ export const FINDING_SEVERITIES = {
 export type FindingKind = keyof typeof FINDING_SEVERITIES;
 
 /** A choice that WGSL leaves to a GPU. */
-export type LeewayKind = 'atomic-order' | 'float-decision' | 'grouping' | 'subgroup-numbering';
+export type LeewayKind =
+  'atomic-order' | 'float-decision' | 'grouping' | 'lane-mapping' | 'subgroup-numbering';
 
 /** Why a GPU's values may differ from the reference's. */
-export type ExcuseKind = LeewayKind | 'float-error' | 'undefined-result';
+export type ExcuseKind = LeewayKind | 'float-error' | 'non-finite' | 'undefined-result';
 
 /** A result that is wrong. */
 type FailureKind = 'assert' | 'forbidden-outcome' | 'mismatch' | 'wrong-result';
@@ -55,22 +57,28 @@ type ShortfallKind =
   | 'no-writer'
   | 'not-checked'
   | 'not-compared'
+  | 'not-recorded'
+  | 'not-replayed'
   | 'not-timed'
   | 'not-traced'
   | 'ran-on-reference'
+  | 'sampled'
   | 'size-not-checked'
   | 'too-large';
 
 /** Something worth knowing about a result. */
 type RemarkKind =
+  | 'approximated'
   | 'expectations-set-aside'
   | 'guard-changed-result'
   | 'lane-mapping'
   | 'no-interleaving'
+  | 'non-finite-output'
   | 'not-reconverged'
   | 'packed-data'
   | 'regrouped'
   | 'reference-agrees'
+  | 'replayed'
   | 'shrunk'
   | 'silent-twin'
   | 'timing'

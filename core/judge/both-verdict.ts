@@ -7,9 +7,8 @@ import { formatCount, plural } from '../wording';
 import { describeMismatch } from '../record/cells';
 import { MOST_LISTED } from './judge';
 import type { BufferRecord, CaseResult, Output } from '../record/record';
-import { TOLERANCE_ULPS } from './agreement';
-import { type Difference, type Explanation, isDifferent } from './explain';
-import { withoutSilenced } from './silence';
+import { type Difference, isDifferent, TOLERANCE_ULPS } from './agreement';
+import type { Excuse, Explanation } from './explain';
 
 type Outcome = Pick<CaseResult, 'verdict' | 'summary'>;
 
@@ -17,9 +16,9 @@ type Outcome = Pick<CaseResult, 'verdict' | 'summary'>;
 export function withReferenceVerdict(
   result: CaseResult & { output: Output },
   compared: Difference[],
-  explanation: Explanation = { excuses: [], unexplained: [], findings: [] },
+  explanation: Explanation = { excuses: [], undecided: [], unexplained: [] },
 ): CaseResult {
-  const { output, kernel } = result;
+  const { output } = result;
   const stated = new Map(output.buffers.map(({ name, marks }) => [name, marks]));
   const leftOpen = <Each extends Difference>(differences: Each[]): Each[] =>
     differences
@@ -28,17 +27,21 @@ export function withReferenceVerdict(
         scalars: each.scalars.filter((scalar) => !stated.get(each.buffer)?.[scalar]),
       }))
       .filter(isDifferent);
-  const [excuses, unexplained] = [leftOpen(explanation.excuses), leftOpen(explanation.unexplained)];
+  const open = {
+    excuses: leftOpen(explanation.excuses),
+    undecided: leftOpen(explanation.undecided),
+    unexplained: leftOpen(explanation.unexplained),
+  };
 
   const buffers = output.buffers.map((buffer) => {
     const reference = compared.find((each) => each.buffer === buffer.name)?.expected;
-    return reference ? withExpected(buffer, reference, excuses, unexplained) : buffer;
+    return reference ? withExpected(buffer, reference, open) : buffer;
   });
   const describe = (name: string, scalar: number): string => {
     const buffer = buffers[output.buffers.findIndex((each) => each.name === name)];
     return describeMismatch(buffer, output.passes[buffer.pass], scalar);
   };
-  const mismatches = unexplained.flatMap(({ buffer, scalars }) =>
+  const mismatches = open.unexplained.flatMap(({ buffer, scalars }) =>
     scalars.slice(0, MOST_LISTED).map((scalar): Problem => ({
       severity: 'error',
       kind: 'mismatch',
@@ -46,25 +49,27 @@ export function withReferenceVerdict(
       cell: { buffer, scalar },
     })),
   );
-  const allowances = excuses.map(({ kind, buffer, scalars, reason, place }): Problem => ({
-    severity: 'info',
-    kind,
-    place,
-    cell: { buffer, scalar: scalars[0] },
-    count: scalars.length,
-    message: `${buffer} differs from the reference in ${plural(scalars.length, 'value')}, and the GPU is not at fault: ${reason}. The first: ${describe(buffer, scalars[0])}.`,
-  }));
-  const findings = withoutSilenced(explanation.findings, kernel.sources);
+  const remark =
+    (severity: Problem['severity'], judgement: string) =>
+    ({ kind, buffer, scalars, reason, place }: Excuse): Problem => ({
+      severity,
+      kind,
+      place,
+      cell: { buffer, scalar: scalars[0] },
+      count: scalars.length,
+      message: `${buffer} differs from the reference in ${plural(scalars.length, 'value')}, and ${judgement}: ${reason}. The first: ${describe(buffer, scalars[0])}.`,
+    });
 
-  const own = outcomeOf(compared, excuses, unexplained);
+  const own = outcomeOf(compared, open);
   const isIdle = result.problems.some(({ kind }) => kind === 'wrote-nothing') && own.verdict === 'pass';
-  const { verdict, summary } = isIdle || byUrgency(result, own) <= 0 ? result : own;
+  const isDoubted = own.verdict === 'unchecked' && result.verdict !== 'fail';
+  const { verdict, summary } = isIdle || (byUrgency(result, own) <= 0 && !isDoubted) ? result : own;
   const problems = [
     ...result.problems.filter(isError),
     ...mismatches.slice(0, MOST_LISTED),
     ...describeSharedFailure(result, compared),
-    ...findings,
-    ...allowances,
+    ...open.undecided.map(remark('warning', 'Lanescope cannot tell whether that is legal')),
+    ...open.excuses.map(remark('info', 'the GPU is not at fault')),
     ...result.problems.filter((problem) => !isError(problem)),
   ];
   return { ...result, verdict, summary, problems, output: { ...output, buffers }, ranOn: 'both' };
@@ -73,13 +78,13 @@ export function withReferenceVerdict(
 function withExpected(
   buffer: BufferRecord,
   reference: Scalars,
-  excuses: Difference[],
-  unexplained: Difference[],
+  { excuses, undecided, unexplained }: Explanation,
 ): BufferRecord {
   const expected = new Scalars(buffer.layout, reference.bytes.slice());
   const marks = new Uint8Array(expected.length).fill(Mark.match);
   for (const [differences, mark] of [
     [excuses, Mark.allowed],
+    [undecided, Mark.unchecked],
     [unexplained, Mark.wrong],
   ] as const)
     for (const { scalars } of differences.filter((each) => each.buffer === buffer.name))
@@ -94,19 +99,32 @@ function withExpected(
   return { ...buffer, expected: expected.bytes, marks };
 }
 
-function outcomeOf(
-  compared: Difference[],
-  excuses: Explanation['excuses'],
-  unexplained: Difference[],
-): Outcome {
+function countOf(differences: Difference[]): number {
+  return differences.reduce((sum, { scalars }) => sum + scalars.length, 0);
+}
+
+function outcomeOf(compared: Difference[], { excuses, undecided, unexplained }: Explanation): Outcome {
   const total = compared.reduce((sum, { expected }) => sum + expected.length, 0);
   const share = (differences: Difference[]): string => {
-    const count = differences.reduce((sum, { scalars }) => sum + scalars.length, 0);
+    const count = countOf(differences);
     return `${formatCount(count)} of ${plural(total, 'value')} ${count === 1 ? 'differs' : 'differ'} from the reference`;
   };
   if (unexplained.length > 0)
     return { verdict: 'fail', summary: `${share(unexplained)}, for no reason that WGSL allows.` };
-  if (excuses.length > 0) return { verdict: 'allowed', summary: `${share(excuses)}: ${excuses[0].reason}.` };
+  if (undecided.length > 0)
+    return {
+      verdict: 'unchecked',
+      summary: `${share(undecided)}, and can be neither excused nor blamed: ${undecided[0].reason}.`,
+    };
+  // Float error is the least surprising of the reasons.
+  const named = excuses.find(({ kind }) => kind !== 'float-error') ?? excuses.at(0);
+  if (named) {
+    const [same, others] = [true, false].map((is) =>
+      excuses.filter(({ reason }) => (reason === named.reason) === is),
+    );
+    const rest = others.length > 0 ? ` WGSL also allows ${plural(countOf(others), 'other difference')}.` : '';
+    return { verdict: 'allowed', summary: `${share(same)}: ${named.reason}.${rest}` };
+  }
 
   const kinds = compared.flatMap(({ expected }) => kindsIn(expected.layout));
   const tolerances = Object.entries(TOLERANCE_ULPS).filter(([kind]) => kinds.some((each) => each === kind));

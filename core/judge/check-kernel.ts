@@ -21,7 +21,7 @@ import {
   subgroupSizeFor,
   validate,
 } from '../backend/prepare';
-import { withoutSilenced } from './silence';
+import { reportOf } from './causes';
 import { Trial } from './trial';
 import { SizeComparison, varyGrouping, varyMapping } from './variation';
 
@@ -33,8 +33,8 @@ export interface CheckOptions extends RunOptions {
 }
 
 /**
- * The findings are among the result's problems: see `isFinding`. An error makes the verdict `fail`, and a
- * warning `allowed`. The output is that of the size at which the reference usually runs, and is not judged.
+ * The findings are among the result's problems: see `isFinding`. An error makes the verdict `fail`.
+ * The output is that of the size at which the reference usually runs, and is not judged.
  */
 export async function checkKernel(
   id: string,
@@ -46,16 +46,15 @@ export async function checkKernel(
     notes.push(...(await validate(kernel, options.validator)));
     const checkup = new Checkup(id, kernel, options, notes);
     const { findings, output } = await checkup.run();
-    const errors = findings.filter(isError).length;
-    const counts = [
-      errors && plural(errors, 'error'),
-      findings.length > errors && plural(findings.length - errors, 'warning'),
-    ];
+    const counts = (['error', 'warning', 'info'] as const).flatMap((severity) => {
+      const { length } = findings.filter((finding) => finding.severity === severity);
+      return length > 0 ? plural(length, severity === 'info' ? 'note' : severity) : [];
+    });
     return {
       id,
       kernel,
-      verdict: errors > 0 ? 'fail' : findings.length > 0 ? 'allowed' : 'pass',
-      summary: `${counts.filter(Boolean).join(' and ') || 'No findings'}${checkup.scope}.`,
+      verdict: findings.some(isError) ? 'fail' : 'pass',
+      summary: `${new Intl.ListFormat('en-GB').format(counts) || 'No findings'}${checkup.scope}.`,
       problems: [...findings, ...notes, ...(output ? describeIdleness(output) : [])],
       output,
       ranOn: 'reference',
@@ -113,8 +112,10 @@ class Checkup {
       await this.checkAt(size).catch((error: unknown) => this.noteFailure(size, error));
     }
     const findings = [...this.found.values()].map((finding) => this.withSizes(finding));
-    const all = withoutSilenced([...findings, ...(await this.comparison.findings())], this.kernel.sources);
-    return { findings: all.sort((a, b) => +isError(b) - +isError(a)), output };
+    return {
+      findings: reportOf([...findings, ...(await this.comparison.findings())], this.kernel.sources),
+      output,
+    };
   }
 
   private async checkAt(subgroupSize: number): Promise<Output | undefined> {

@@ -1,4 +1,5 @@
 import type { Memory } from '../gpu/execute';
+import type { ChoiceLog } from '../instrument/choices';
 import type { Kernel } from '../kernel/kernel';
 import type { Plan } from '../kernel/plan';
 import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
@@ -6,9 +7,12 @@ import { ProblemError } from '../problem';
 import { allChecks } from '../reference/checks/checks';
 import { type Finding, Findings, isFinding } from '../reference/checks/findings';
 import { FloatError } from '../reference/checks/float-error';
+import { findHarm } from '../reference/checks/harm';
 import { Leeway } from '../reference/checks/leeway';
 import { type Conditions, execute, type ExecuteOptions, type ReferenceRun } from '../reference/execute';
 import type { Observer } from '../reference/observer';
+import { type Irregularity, Replay } from '../reference/replay';
+import type { LaneMap } from '../trace/lane-map';
 import type { Output } from '../record/record';
 import { outputOf } from '../record/outcomes';
 
@@ -29,7 +33,7 @@ export interface Checked {
   /** Absent if a loop ran away. */
   run: ReferenceRun | undefined;
   findings: Finding[];
-  /** Where the order of atomics mattered. */
+  /** Where a fault arose, or the order of atomics mattered. */
   leeway: Leeway;
 }
 
@@ -43,10 +47,35 @@ export class Trial {
     private readonly initial: Memory,
     readonly conditions: Conditions,
     private readonly watching: Watching,
+    /** By pass: those that a GPU made, for the reference to make too. */
+    private readonly choices?: ChoiceLog[],
   ) {}
 
   under(changed: Partial<Conditions>): Trial {
-    return new Trial(this.kernel, this.plan, this.initial, { ...this.conditions, ...changed }, this.watching);
+    const { kernel, plan, initial, conditions, watching, choices } = this;
+    return new Trial(kernel, plan, initial, { ...conditions, ...changed }, watching, choices);
+  }
+
+  /** Of a plan that was made from this one, as a GPU ran it. */
+  following(plan: Plan, recorded: (LaneMap | undefined)[], choices: ChoiceLog[]): Trial {
+    const { kernel, initial, conditions, watching } = this;
+    const memory = new Map(
+      plan.buffers.map((buffer) => [buffer.name, initial.get(buffer.name) ?? buffer.makeContents()]),
+    );
+    return new Trial(kernel, plan, memory, { ...conditions, mapping: { recorded } }, watching, choices);
+  }
+
+  get isReplay(): boolean {
+    return this.choices !== undefined;
+  }
+
+  /** A run, and whether the GPU's choices fit it. */
+  async replayed(): Promise<Attempt & { irregularity?: Irregularity }> {
+    const replay = new Replay(this.choices ?? []);
+    return {
+      ...(await caught(this.runWithin(this.loopLimit, [], replay))),
+      irregularity: replay.irregularity,
+    };
   }
 
   run(...observers: Observer[]): Promise<ReferenceRun> {
@@ -83,7 +112,12 @@ export class Trial {
     return this.kernel.setup.loopLimit ?? DEFAULT_LOOP_LIMIT;
   }
 
-  private runWithin(loopLimit: LoopLimit, observers: Observer[]): Promise<ReferenceRun> {
+  private runWithin(
+    loopLimit: LoopLimit,
+    given: Observer[],
+    replay = this.choices && new Replay(this.choices),
+  ): Promise<ReferenceRun> {
+    const observers = replay ? [...given, replay] : given;
     return execute(this.plan, this.initial, { ...this.conditions, ...this.watching, loopLimit, observers });
   }
 
@@ -93,6 +127,8 @@ export class Trial {
     const { run, runaway = [] } = await caught(
       this.runWithin(loopLimit, [...observers, ...allChecks(findings, leeway)]),
     );
+    const harms = await findHarm(leeway, (observer) => caught(this.runWithin(loopLimit, [observer])));
+    for (const harm of harms) findings.add(harm);
     return { run, findings: findings.list().concat(runaway), leeway };
   }
 }

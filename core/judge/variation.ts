@@ -73,7 +73,7 @@ function findingAbout(
 ): Finding {
   const planned = plan.buffers.find(({ name }) => name === buffer) ?? plan.buffers[0];
   const pass = plan.passes[planned.pass];
-  const finding = findingOf(kind, operations.choiceBehind(buffer)?.site, { message, repair });
+  const finding = findingOf(kind, operations.originBehind(buffer)?.site, { message, repair });
   const owner = ownerOfScalar(planned, pass, scalar);
   return {
     ...finding,

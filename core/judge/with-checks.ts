@@ -1,13 +1,14 @@
 // Adds the reference's checks to a run that the reference itself made.
 import type { RunOptions } from '../backend/backend';
 import { planForReference, subgroupSizeFor } from '../backend/prepare';
-import { isError, type Problem, ProblemError } from '../problem';
+import { type Problem, ProblemError } from '../problem';
+import type { ProblemKind } from '../problem-kinds';
 import type { CaseResult } from '../record/record';
 import type { Conditions } from '../reference/execute';
-import { byUrgency } from '../verdict';
 import { pacedWatching } from './comparison-limits';
-import { withoutSilenced } from './silence';
+import { Inquiry } from './inquiry';
 import { Trial } from './trial';
+import { withFindings } from './with-findings';
 
 export interface Checking extends RunOptions {
   /** Let the reference take as long as it needs. */
@@ -33,23 +34,23 @@ export async function withChecks(
     pacedWatching(force, { signal, onProgress: (done, total) => onProgress?.({ id, done, total }) }),
   );
   try {
-    const findings = withoutSilenced((await trial.check()).findings, kernel.sources);
-    const fault = findings.find(isError);
-    const isWorse = fault && byUrgency({ verdict: 'fail' }, result) < 0;
+    return await withFindings(result, new Inquiry(trial));
+  } catch (error) {
     return {
       ...result,
-      ...(isWorse && { verdict: 'fail', summary: fault.message }),
-      problems: [...result.problems, ...findings].sort((a, b) => +isError(b) - +isError(a)),
+      problems: [...result.problems, noteOfShortfall(error, 'not-checked', 'The checks were cut short')],
     };
-  } catch (error) {
-    if (!(error instanceof ProblemError)) throw error;
-    const [{ kind, message, place }] = error.problems;
-    const note: Problem = {
-      severity: 'warning',
-      kind: kind === 'too-large' ? kind : 'not-checked',
-      message: `The checks were cut short. ${message}`,
-      place,
-    };
-    return { ...result, problems: [...result.problems, note] };
   }
+}
+
+/** The note for work that a refusal has stopped. Any other exception is thrown on. */
+export function noteOfShortfall(error: unknown, kind: ProblemKind, what: string): Problem {
+  if (!(error instanceof ProblemError)) throw error;
+  const [{ kind: cause, message, place }] = error.problems;
+  return {
+    severity: 'warning',
+    kind: cause === 'too-large' ? cause : kind,
+    message: `${what}. ${message}`,
+    place,
+  };
 }

@@ -33,8 +33,13 @@ export interface Stint {
   between: Extract<Transfer, { op: 'swap' }>[];
 }
 
+type Shortened = Plan & { lastStintTurns?: number };
+
 /** A round past the plan's last carries on where that left off, as the frames of a benchmark may. */
-export function stintsIn({ passes, rounds, lastRoundPasses }: Plan, round: number): Stint[] {
+export function stintsIn(
+  { passes, rounds, lastRoundPasses, lastStintTurns }: Shortened,
+  round: number,
+): Stint[] {
   const running = round === rounds - 1 ? passes.slice(0, lastRoundPasses) : passes;
   return running.map(({ repeat, swap, clear = [], copy, indirect }, pass) => {
     const between: Stint['between'] = swap ? [{ op: 'swap', buffers: swap }] : [];
@@ -42,7 +47,8 @@ export function stintsIn({ passes, rounds, lastRoundPasses }: Plan, round: numbe
     for (const buffer of clear) before.push({ op: 'clear', buffer });
     if (copy) before.push({ op: 'copy', ...copy });
     if (indirect) before.push({ op: 'count', ...indirect });
-    return { pass, firstTurn: round * repeat, turns: repeat, before, between };
+    const isLast = round === rounds - 1 && pass === running.length - 1;
+    return { pass, firstTurn: round * repeat, turns: (isLast && lastStintTurns) || repeat, before, between };
   });
 }
 
@@ -56,8 +62,29 @@ export function* dispatchesOf(plan: Plan): Generator<Dispatch> {
   }
 }
 
-export function turnsOf({ passes, rounds, lastRoundPasses = passes.length }: Plan, pass: number): number {
-  return passes[pass].repeat * (pass < lastRoundPasses ? rounds : rounds - 1);
+export function turnsOf(plan: Plan, pass: number): number {
+  const { passes, rounds } = plan;
+  return passes[pass].repeat * (rounds - 1) + (stintsIn(plan, rounds - 1).at(pass)?.turns ?? 0);
+}
+
+export function dispatchCountOf(plan: Plan): number {
+  return plan.passes.reduce((total, _, pass) => total + turnsOf(plan, pass), 0);
+}
+
+export function dispatchAt({ passes }: Plan, number: number): DispatchId {
+  const inRound = passes.reduce((total, { repeat }) => total + repeat, 0);
+  let [pass, nth] = [0, number % inRound];
+  while (nth >= passes[pass].repeat) nth -= passes[pass++].repeat;
+  return { pass, turn: Math.floor(number / inRound) * passes[pass].repeat + nth };
+}
+
+/** The plan that ends with the dispatch of this number. */
+export function upTo(plan: Plan, number: number): Shortened {
+  const { pass, turn } = dispatchAt(plan, number);
+  const { repeat } = plan.passes[pass];
+  const rounds = Math.floor(turn / repeat) + 1;
+  const passes = rounds > 1 ? plan.passes : plan.passes.slice(0, pass + 1);
+  return { ...plan, passes, rounds, lastRoundPasses: pass + 1, lastStintTurns: (turn % repeat) + 1 };
 }
 
 export function numberOf({ passes }: Plan, { pass, turn }: DispatchId): number {

@@ -180,6 +180,7 @@ function* runStages(plan: Plan, stages: Stage[], memory: Memory, observers: Obse
     workgroup.turn = turn;
     for (const transfer of before) carryOut(transfer, workgroup);
     yield* runDispatch(stages[pass], done);
+    for (const observer of observers) observer.onDispatchEnd?.(pass);
     done += workgroupsOf(workgroup.dispatch, stages[pass].sample);
   }
 }

@@ -9,11 +9,17 @@ export function holderOf(variable: Variable): Holder {
   return variable.buffer ?? variable;
 }
 
-/** `copies` are those that the plan makes between buffers. */
+export interface Ways {
+  /** Those that the plan makes between buffers. */
+  copies?: { from: string; to: string }[];
+  /** Leaves out what a value bears on only by deciding a branch. */
+  isDataOnly?: boolean;
+}
+
 export function influenceOf(
   seeds: Holder[],
   units: Unit[],
-  copies: { from: string; to: string }[] = [],
+  { copies = [], isDataOnly }: Ways = {},
 ): Set<Holder> {
   const reached = new Set(seeds);
   /** Code of which the seeds decide who runs it: routines, and the blocks that such code leaves. */
@@ -31,7 +37,7 @@ export function influenceOf(
     if (instruction.op === 'block') blocks.set(instruction.label, instruction);
     if (isFed && instruction.op === 'call') steered.add(instruction.callee);
     if (isFed && instruction.op === 'exit') steered.add(blocks.get(instruction.label) ?? instruction);
-    for (const inner of bodiesOf(instruction).flat()) visit(inner, isFed);
+    for (const inner of bodiesOf(instruction).flat()) visit(inner, isFed && !isDataOnly);
   }
 
   for (let known = -1; known < reached.size + steered.size;) {

@@ -1,7 +1,7 @@
 import { formatValue } from '../data/format';
 import { slotAt } from '../data/scalars';
 import type { Layout, ScalarKind } from '../wgsl/layout';
-import { MOST_LOGGED_SCALARS, type Trace } from './format';
+import { MOST_LOGGED_SCALARS, type Trace, type TraceTables } from './format';
 import type { LoggedValue } from './log-reader';
 
 export function formatScalar(value: number | undefined, kind: ScalarKind): string {
@@ -34,7 +34,7 @@ function pathTo(root: Layout, scalar: number, type: string): string {
 }
 
 /** What a value is called: `out[3].x` for a write. A condition has no name. */
-export function nameOfValue({ variables }: Trace, { slot, variable, scalar }: LoggedValue): string {
+export function nameOfValue({ variables }: TraceTables, { slot, variable, scalar }: LoggedValue): string {
   if (slot.role !== 'write') return slot.label;
   const target =
     variable === undefined
@@ -48,7 +48,7 @@ export function textOfValue({ slot, scalars }: LoggedValue): string {
 }
 
 /** `x = 3`, `true`, `return 5`, `atomicAdd count[2] 1`. */
-export function describeValue(trace: Trace, value: LoggedValue): string {
+export function describeValue(trace: TraceTables, value: LoggedValue): string {
   const { role, builtin, label } = value.slot;
   const isWord =
     role === 'condition' || (role === 'write' && builtin) || label === 'return' || label === 'was';

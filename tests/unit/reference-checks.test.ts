@@ -58,7 +58,7 @@ describe('races', () => {
     ],
     ['none with a barrier between', [FILL, 'let x = tile[63 - i]; workgroupBarrier();', 'tile[i] = x;'], []],
     [
-      'each of three reads',
+      'one for three reads, as one barrier mends them all',
       [
         FILL,
         'var x = tile[i];',
@@ -67,7 +67,7 @@ describe('races', () => {
         'x += tile[i ^ 4];',
         'tile[i] = x;',
       ],
-      ['data-race 7,6', 'data-race 7,5', 'data-race 7,4'],
+      ['data-race 7,6,5,4'],
     ],
     [
       'a read by all, then a write by the first',
@@ -121,7 +121,7 @@ describe('races', () => {
         'if i == 0 { flag = 1; atomicStore(&counter, 1); }',
         'if atomicLoad(&counter) == 1 { out[g] = flag; }',
       ],
-      ['data-race 2,3'],
+      ['data-race 2,3', 'order-dependent 3,2'],
     ],
     [
       'none around workgroupUniformLoad',
@@ -224,9 +224,9 @@ describe('inactive lanes', () => {
 
 describe('single operations', () => {
   cases(
-    ['an index below zero', [FILL, 'out[g] = tile[i32(i) - 1];'], ['out-of-bounds 3']],
-    ['an index into a vector', ['let v = vec3(1u, 2, 3);', 'out[g] = v[i % 4];'], ['out-of-bounds 3']],
-    ['an index into a constant table', ['out[g] = array(1u, 2)[i % 3];'], ['out-of-bounds 2']],
+    ['an index below zero', [FILL, 'out[g] = tile[i32(i) - 1];'], ['out-of-bounds 3,3']],
+    ['an index into a vector', ['let v = vec3(1u, 2, 3);', 'out[g] = v[i % 4];'], ['out-of-bounds 3,3']],
+    ['an index into a constant table', ['out[g] = array(1u, 2)[i % 3];'], ['out-of-bounds 2,2']],
     ['a stray access is no race as well', ['out[g + 64] = g;'], ['out-of-bounds 2']],
     ['none behind a short circuit', ['if g < 4 && array(1u, 2, 3, 4)[g] > 0 { out[g] = 1; }'], []],
     ['an overflowing difference', ['out[g] = u32(-2147483600 - i32(g));'], ['signed-overflow 2']],

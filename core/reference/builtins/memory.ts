@@ -4,6 +4,9 @@ import type { AtomicOperation, InstructionOf } from '../ir';
 import { concreteKind, constant, NOTHING, type Value, valueOf, vectorOf } from '../lower/terms';
 import { type Builtin, builtin, type Call, type Meaning } from './builtin';
 
+/** That of workgroupUniformLoad, which no other operation can come close to. */
+export const UNIFORM_LOAD: AtomicOperation = { family: 'load' };
+
 function atomically(call: Call, operation: AtomicOperation, values: Value[]): Value {
   const { code, memory, pointee, kind } = call;
   const target = code.register(concreteKind(kind));
@@ -83,7 +86,8 @@ export const MEMORY_BUILTINS: Builtin[] = [
     (call) => {
       const { pointee, memory } = call;
       barrier('workgroup')(call);
-      const value = pointee.type.kind === 'atomic' ? atomic('load')(call) : memory.load(pointee);
+      const value =
+        pointee.type.kind === 'atomic' ? atomically(call, UNIFORM_LOAD, []) : memory.load(pointee);
       barrier('workgroup')(call);
       return value;
     },

@@ -1,10 +1,14 @@
-// What the checks find, gathered into one finding for each kind and pair of lines.
-import type { Problem } from '../../problem';
+// What the checks find, gathered into one finding for each kind and line.
+import type { Place, Problem } from '../../problem';
 import { FINDING_SEVERITIES, type FindingKind } from '../../problem-kinds';
 import type { Site } from '../ir';
 import type { Workgroup } from '../runtime/workgroup';
 
-export type Finding = Problem & { kind: FindingKind };
+export type Finding = Problem & {
+  kind: FindingKind;
+  /** Findings that share one of these are reported as one. */
+  causes?: string[];
+};
 
 export function isFinding(problem: Problem): problem is Finding {
   return problem.kind !== undefined && Object.hasOwn(FINDING_SEVERITIES, problem.kind);
@@ -41,22 +45,30 @@ export function linkTo(
   return { pass: passIndex, turn, workgroup, localIndex };
 }
 
-/** Findings with one key are one finding. */
+export function lineKeyOf(place: Place | undefined): string {
+  return `${place?.file}:${place?.line}`;
+}
+
+/** Findings with one key are one finding. Only a race is between two lines: others just lead to theirs. */
 export function keyOf({ kind, place, related = [] }: Finding): string {
-  const lines = [place, ...related.map((other) => other.place)].map((each) => `${each?.file}:${each?.line}`);
-  return [kind, ...lines.sort()].join(' ');
+  const others = kind === 'data-race' || kind === 'order-dependent' ? related : [];
+  return [kind, ...[place, ...others.map((other) => other.place)].map(lineKeyOf).sort()].join(' ');
 }
 
 export class Findings {
   private readonly found: Finding[] = [];
 
   /** The function to call at each occurrence. Only the first is put into words, as there may be millions. */
-  reporter<Facts extends number[]>(describe: (...facts: Facts) => Finding): (...facts: Facts) => void {
+  reporter<Facts extends unknown[]>(describe: (...facts: Facts) => Finding): (...facts: Facts) => void {
     let finding: (Finding & { count: number }) | undefined;
     return (...facts) => {
       if (finding) finding.count++;
       else this.found.push((finding = { ...describe(...facts), count: 1 }));
     };
+  }
+
+  add(finding: Finding): void {
+    this.found.push(finding);
   }
 
   /** In the order in which they arose. Of those with one key, the first of the gravest speaks for all. */

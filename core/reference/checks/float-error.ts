@@ -5,7 +5,6 @@
 import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
 import { greatest } from '../builtins/numeric';
-import { holderOf } from '../influence';
 import type { Observer } from '../observer';
 import type { Fold, Hook, Instruction, InstructionOf, Operand, Register, Unit, Variable } from '../ir';
 import { floatFormatOf, meaningOf, WRAP } from '../runtime/numbers';
@@ -56,8 +55,7 @@ export class FloatError implements Observer {
       compute: (it, shadow, shadows) => [...shadowCompute(it, shadow, shadows), ...regroup(it, shadow)],
       collective: (it, shadow, shadows) =>
         shadowCollective(it, shadow, shadows, workgroup.seating.subgroupSize),
-      onEscape: (it) =>
-        this.leeway.noter('float-decision', it.site, it.op === 'rely' ? it.value : holderOf(it.variable)),
+      onEscape: (it) => this.leeway.noter('float-decision', it, workgroup),
     });
     const local = [...memories].filter(([{ space }]) => space === 'workgroup');
     return { onWorkgroup: () => local.forEach(([, memory]) => memory.fill(0)) };

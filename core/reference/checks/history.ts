@@ -9,16 +9,20 @@ import type { Variable } from '../ir';
 import { REFERENCE_LIMITS } from '../limits';
 
 // The words of a record. ACCESS is an accessor's id, above a bit that says whether it writes. LANES holds two
-// invocations, so that one of them is not the one who asks.
-const [NEXT, ACCESS, WORKGROUP, EPOCH, LANES, VALUE, RECORD_WORDS] = [0, 1, 2, 3, 4, 5, 6];
+// invocations, so that one of them is not the one who asks. TIME is that of the latest access. A read has no
+// value, so its VALUE is like LANES, but of those that read at that time.
+const [NEXT, ACCESS, WORKGROUP, TIME, LANES, VALUE, RECORD_WORDS] = [0, 1, 2, 3, 4, 5, 6];
 
-/** Hears of an earlier access that nothing orders before this one. */
+/**
+ * Hears of an earlier access that nothing orders before this one. It `isMild` if it wrote the same value, or if it
+ * read and a barrier of another address space lies between.
+ */
 export type Clash = (
   lane: number,
   cell: number,
   rivalLane: number,
   rivalWorkgroup: number,
-  isSameValue: number,
+  isMild: boolean,
 ) => void;
 
 /** An instruction that touches the variable. */
@@ -28,10 +32,20 @@ export interface Accessor {
   clashWith: (earlierId: number) => Clash;
 }
 
+function otherThan(lane: number, pair: number): number {
+  return (pair & 0xffff) === lane ? pair >> 16 : pair & 0xffff;
+}
+
+function joinedBy(lane: number, pair: number): number {
+  return (pair & 0xffff) === lane ? pair : (pair & 0xffff) | (lane << 16);
+}
+
 export class History {
   workgroup = 0;
-  /** Counts the barriers that order this variable. */
-  epoch = 0;
+  /** Counts barriers of any kind. */
+  private now = 0;
+  /** The time of the latest barrier that orders this variable. */
+  private orderedAt = 0;
   private readonly heads: Int32Array;
   private records = new Int32Array(1024 * RECORD_WORDS);
   /** The first record is left unused, so that 0 ends a list. */
@@ -49,9 +63,14 @@ export class History {
     this.end = RECORD_WORDS;
   }
 
+  passBarrier(isOrdering: boolean): void {
+    this.now++;
+    if (isOrdering) this.orderedAt = this.now;
+  }
+
   /** `value` stands for what is written, if anything is. */
   touch({ id, isWrite, clashWith }: Accessor, lane: number, cell: number, value: number): void {
-    const { records, workgroup, epoch } = this;
+    const { records, workgroup } = this;
     const tag = (id << 1) | +isWrite;
     let own = 0;
     for (let at = this.heads[cell]; at !== 0; at = records[at + NEXT]) {
@@ -59,25 +78,29 @@ export class History {
       if (earlier === tag) own = at;
       if (((earlier | tag) & 1) === 0) continue;
       const isLocal = records[at + WORKGROUP] === workgroup;
-      const first = records[at + LANES] & 0xffff;
-      const rival = isLocal && first === lane ? records[at + LANES] >> 16 : first;
-      if (!isLocal || (records[at + EPOCH] === epoch && rival !== lane))
-        clashWith(earlier >> 1)(lane, cell, rival, records[at + WORKGROUP], +(records[at + VALUE] === value));
+      let rival = isLocal ? otherThan(lane, records[at + LANES]) : records[at + LANES] & 0xffff;
+      if (isLocal && (records[at + TIME] < this.orderedAt || rival === lane)) continue;
+      let isMild = isWrite && records[at + VALUE] === value;
+      if ((earlier & 1) === 0) {
+        const lately = records[at + TIME] === this.now ? otherThan(lane, records[at + VALUE]) : lane;
+        isMild = isLocal && lately === lane;
+        if (isLocal && !isMild) rival = lately;
+      }
+      clashWith(earlier >> 1)(lane, cell, rival, records[at + WORKGROUP], isMild);
     }
 
     if (own === 0) own = this.add(tag, cell);
     // A record from another workgroup stays, as it clashes with everything that comes after.
     else if (records[own + WORKGROUP] !== workgroup) return;
-    this.update(own, lane, value);
+    this.update(own, lane, isWrite, value);
   }
 
-  private update(at: number, lane: number, value: number): void {
-    const { records, epoch } = this;
-    const first = records[at + LANES] & 0xffff;
-    if (records[at + EPOCH] !== epoch) records[at + LANES] = lane | (lane << 16);
-    else if (first !== lane) records[at + LANES] = first | (lane << 16);
-    records[at + EPOCH] = epoch;
-    records[at + VALUE] = value;
+  private update(at: number, lane: number, isWrite: boolean, value: number): void {
+    const { records, now } = this;
+    const [time, alone] = [records[at + TIME], lane | (lane << 16)];
+    records[at + LANES] = time < this.orderedAt ? alone : joinedBy(lane, records[at + LANES]);
+    records[at + VALUE] = isWrite ? value : time < now ? alone : joinedBy(lane, records[at + VALUE]);
+    records[at + TIME] = now;
   }
 
   private add(tag: number, cell: number): number {
@@ -88,7 +111,7 @@ export class History {
     records[at + NEXT] = heads[cell];
     records[at + ACCESS] = tag;
     records[at + WORKGROUP] = this.workgroup;
-    records[at + EPOCH] = ~this.epoch;
+    records[at + TIME] = -1;
     return (heads[cell] = at);
   }
 

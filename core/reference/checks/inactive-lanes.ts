@@ -1,122 +1,88 @@
-// Follows each value that was shuffled from a lane which took no part, to see whether anything uses it.
+// A shuffle gives an indeterminate value if its source lane takes no part, or its delta or mask is not uniform.
 import { MISSING_LANE } from '../../trace/lane-map';
-import { holderOf, influenceOf } from '../influence';
-import type { Observer } from '../observer';
-import {
-  type Hook,
-  type Instruction,
-  type InstructionOf,
-  isPerInvocation,
-  type Move,
-  type Register,
-  type Site,
-  type Variable,
-} from '../ir';
+import { SOURCE_LANES, type SourceLane } from '../../trace/source-lanes';
+import { type Fold, type Instruction, type InstructionOf, isShared, type Register, type Unit } from '../ir';
 import type { Workgroup } from '../runtime/workgroup';
-import { instructionsOf } from '../walk';
-import { type Finding, findingOf, type Findings, linkTo } from './findings';
-import { LazyMap } from './lazy-map';
-import { addShadows, inRegister, passMarkOn, shadowMemory, type Shadows } from './shadows';
+import { describeUse, type Doubt } from './doubt';
+import { type Details, findingOf, linkTo } from './findings';
 
-/** A shuffle that came up empty. The shadow of its value is its place in a list, counted from 1. */
-interface Miss {
-  site: Site;
-  localIndex: number;
-  source: number;
-}
+type Shuffle = InstructionOf<'collective'>;
 
-/** No subgroup has a lane this far out, so farther ones need not be told apart. */
-const FARTHEST_SOURCE = 256;
+const UNIFORM_ARGUMENTS = new Map<SourceLane, string>([
+  [SOURCE_LANES.subgroupShuffleUp, 'delta'],
+  [SOURCE_LANES.subgroupShuffleDown, 'delta'],
+  [SOURCE_LANES.subgroupShuffleXor, 'mask'],
+]);
 
-const EITHER = (a: number, b: number): number => a || b;
+/** The argument that all lanes gave, or else this. */
+const MIXED = 0xffffffff;
+const COMMON: Fold = { form: 'reduce', combine: (a, b) => (a === b ? a : MIXED), identity: 0 };
 
-export function inactiveLaneCheck(findings: Findings): Observer {
-  return {
-    attach(unit, workgroup) {
-      const shuffled = instructionsOf(unit).flatMap((it) =>
-        it.op === 'collective' && it.collective.form === 'move' ? it.target : [],
-      );
-      if (shuffled.length === 0) return;
-      const suspects = influenceOf(shuffled, [unit]);
-      const misses: Miss[] = [];
-      const memories = new LazyMap((variable: Variable) => shadowMemory(variable, workgroup.invocations));
-
-      addShadows(unit, {
-        tracks: (register) => suspects.has(register),
-        memoryOf: (variable) =>
-          isPerInvocation(variable) && suspects.has(holderOf(variable)) ? memories.get(variable) : undefined,
-        compute: (it, shadow, shadows) => [passMarkOn(it, shadow, shadows)],
-        collective: (it, shadow, shadows) => shadowCollective(it, shadow, shadows, misses),
-        onEscape(use): Hook {
-          const reporters = new LazyMap<Site, (mark: number) => void>(() =>
-            findings.reporter((mark: number) => describe(misses[mark - 1], use, workgroup)),
-          );
-          return (_, mark) => reporters.get(misses[mark - 1].site)(mark);
-        },
-      });
-    },
-  };
-}
-
-function shadowCollective(
-  it: InstructionOf<'collective'>,
-  target: Register,
-  shadows: Shadows,
-  misses: Miss[],
-): Instruction[] {
+export function doubtsOfShuffle(it: Shuffle, unit: Unit, workgroup: Workgroup): Doubt[] {
   const {
     collective,
-    site,
-    operands: [value, argument],
+    operands: [, argument],
   } = it;
-  const [marks, copy] = inRegister(shadows.of(value), shadows);
-  if (collective.form !== 'move') {
-    const combine = collective.family === 'first' ? collective.combine : EITHER;
-    return [copy, { ...it, target, collective: { ...collective, combine, identity: 0 }, operands: [marks] }];
-  }
+  if (collective.form !== 'move') return [];
+  const [zero, isMissed, common] = [0, 1, 2].map((): Register => ({ id: ++unit.lastId, kind: 'u32' }));
+  const name = UNIFORM_ARGUMENTS.get(collective.sourceOf);
+  const setup: Instruction[] = [
+    { op: 'move', target: zero, value: { kind: 'u32', value: 0 } },
+    {
+      ...it,
+      target: isMissed,
+      collective: { ...collective, otherwise: () => 1 },
+      operands: [zero, argument],
+    },
+  ];
+  if (name) setup.push({ ...it, target: common, collective: COMMON, operands: [argument] });
 
-  const known = new Map<number, number>();
-  const otherwise: Move['otherwise'] = (localIndex, wanted) => {
-    const source = Math.min(Math.max(wanted, -FARTHEST_SOURCE), FARTHEST_SOURCE);
-    const key = localIndex * 4 * FARTHEST_SOURCE + source;
-    const mark = known.get(key) ?? misses.push({ site, localIndex, source });
-    known.set(key, mark);
-    return mark;
+  const describe: Doubt['describe'] = (lane, [given, shared], use) => {
+    const { reached, related } = describeUse(use);
+    const { message, repair } =
+      name && given !== shared
+        ? describeMixture(name, given)
+        : describeMiss(workgroup, lane, collective.sourceOf(workgroup.seating.laneOf[lane], given));
+    const finding = findingOf('inactive-lane', it.site, {
+      message: `In ${workgroup.describe(lane)}, lane ${workgroup.seating.laneOf[lane]} ${message}. That value is indeterminate, and it reaches ${reached}.`,
+      repair,
+      related,
+    });
+    return { ...finding, invocation: linkTo(workgroup, lane) };
   };
   return [
-    copy,
-    { ...it, target, collective: { ...collective, otherwise }, operands: [marks, argument] },
     {
-      op: 'compute',
-      target,
-      operation: { code: (own, ofLane) => `${own} || ${ofLane}` },
-      operands: [target, shadows.of(argument)],
-      site,
+      kind: 'inactive-lane',
+      origin: it,
+      setup,
+      facts: [argument, name ? common : argument, isMissed],
+      when: (given, shared, missed) => `${missed} || ${given} !== ${shared}`,
+      isHarm: ({ by }) => by.op === 'rely' || isShared(by.variable),
+      describe,
     },
   ];
 }
 
-function describe(
-  { site, localIndex, source }: Miss,
-  use: InstructionOf<'store' | 'atomic' | 'rely'>,
-  workgroup: Workgroup,
-): Finding {
-  const { subgroups, subgroupOf, laneOf, subgroupSize } = workgroup.seating;
+function describeMixture(name: string, given: number): Details {
+  return {
+    message: `shuffles with the ${name} ${given}, and other lanes with another, though it has to be uniform`,
+    repair: `Give every lane the same ${name}, or work out the source lane and use subgroupShuffle.`,
+  };
+}
+
+function describeMiss({ seating }: Workgroup, localIndex: number, source: number): Details {
+  const { subgroups, subgroupOf, subgroupSize } = seating;
   const exists = source >= 0 && source < subgroupSize;
   const isSeated = exists && subgroups[subgroupOf[localIndex]][source] !== MISSING_LANE;
-  const lane = Math.abs(source) < FARTHEST_SOURCE ? `lane ${source}, which` : 'a lane that';
   const state = isSeated
     ? 'is not active here'
     : exists
       ? 'its partial subgroup lacks'
       : `a subgroup of ${subgroupSize} does not have`;
-  const reached = use.op !== 'rely' ? 'a store' : use.use === 'branch' ? 'a branch' : 'an index';
-  const finding = findingOf('inactive-lane', site, {
-    message: `In ${workgroup.describe(localIndex)}, lane ${laneOf[localIndex]} takes a value from ${lane} ${state}. That value is indeterminate, and it reaches ${reached}${use.site.place ? ` on line ${use.site.place.line}` : ''}.`,
+  return {
+    message: `takes a value from lane ${source}, which ${state}`,
     repair: isSeated
       ? 'Move the shuffle before the branch, so that every lane takes part, and branch on its result.'
       : 'Discard the value with select or if where the source lane does not exist.',
-    related: { site: use.site, message: `Here it reaches ${reached}.` },
-  });
-  return { ...finding, invocation: linkTo(workgroup, localIndex) };
+  };
 }

@@ -1,49 +1,101 @@
 import type { Plan } from '../../kernel/plan';
 import { flowsOf } from '../../kernel/schedule';
-import type { LeewayKind } from '../../problem-kinds';
+import type { FindingKind, LeewayKind } from '../../problem-kinds';
 import { type Holder, influenceOf } from '../influence';
-import type { Site, Unit } from '../ir';
+import type { Hook, Instruction, Site, Unit } from '../ir';
+import type { Workgroup } from '../runtime/workgroup';
+import { targetOf } from '../walk';
+import type { Doubt } from './doubt';
+import type { Finding } from './findings';
 import { LazyMap } from './lazy-map';
 
-export interface Choice {
-  kind: LeewayKind;
-  site: Site;
-  /** What could have come out otherwise. */
-  holders: Set<Holder>;
+export type OriginKind = LeewayKind | FindingKind;
+export type Sited = Extract<Instruction, { site: Site }>;
+
+/** A place at which a GPU could have come to another value than the reference did: by a choice, or by a fault. */
+export class Origin {
+  count = 0;
+  /** The registers that it sets, in the run that noted it. */
+  readonly holders = new Set<Holder>();
+  /** Whether it decides what an atomic leaves in memory, besides what that returns. */
+  decidesMemory = false;
+  /** For one that is a fault only if its value does harm: what is in doubt, in the run that noted it. */
+  readonly doubts: { doubt: Doubt; unit: Unit }[] = [];
+  /** For an atomicLoad: to be reported if its value does harm. */
+  finding: Finding | undefined;
+  private keys = new Int32Array(0);
+
+  constructor(
+    readonly id: string,
+    readonly kind: OriginKind,
+    readonly site: Site,
+    private readonly onFirst: (origin: Origin) => void,
+  ) {}
+
+  /** `key` says where: an address for an access that nothing orders, and else an invocation of the dispatch. */
+  arise(key = 0): void {
+    if (this.count++ === 0) this.onFirst(this);
+    const word = Math.floor(key / 32);
+    if (word >= this.keys.length) {
+      const { keys } = this;
+      (this.keys = new Int32Array(2 * word + 1)).set(keys);
+    }
+    this.keys[word] |= 1 << key;
+  }
+
+  aroseAt(key: number): boolean {
+    return (this.keys[Math.floor(key / 32)] & (1 << key)) !== 0;
+  }
 }
 
-/** The places in a run at which WGSL would have let a GPU do otherwise than the reference did. */
+/** The same in each run of a plan, though each has instructions of its own. */
+export function originIdOf(kind: OriginKind, it: Sited, { passIndex }: Workgroup): string {
+  const { place, text } = it.site;
+  const variable = 'variable' in it ? it.variable.id : '';
+  return [passIndex, kind, it.op, variable, place?.file, place?.offset, place?.length, text].join(' ');
+}
+
+export function invocationKeyOf({ index, invocations }: Workgroup, localIndex: number): number {
+  return index * invocations + localIndex;
+}
+
+/** The origins that a run came upon. A later run can follow where they lead. */
 export class Leeway {
-  private readonly choices: Choice[] = [];
-  private readonly units: Unit[] = [];
-  private readonly influences = new LazyMap(({ holders }: Choice) =>
-    influenceOf([...holders], this.units, flowsOf(this.plan)),
+  /** In the order in which they arose. */
+  readonly origins: Origin[] = [];
+  readonly units = new Set<Unit>();
+  private readonly known = new Map<string, Origin>();
+  private readonly influences = new LazyMap(({ holders }: Origin) =>
+    influenceOf([...holders], [...this.units], {
+      copies: flowsOf(this.plan),
+    }),
   );
 
   constructor(private readonly plan: Plan) {}
 
-  /** The observer that notes choices calls this for each pass. */
+  /** The observer that notes origins calls this for each pass. */
   attach(unit: Unit): void {
-    this.units.push(unit);
+    this.units.add(unit);
   }
 
-  /** After the run: the first choice that can have had a bearing on a buffer. */
-  choiceBehind(buffer: string): Choice | undefined {
-    return this.choices.find((choice) => this.influences.get(choice).has(buffer));
+  /** It is listed once it has arisen. */
+  originAt(kind: OriginKind, it: Sited, workgroup: Workgroup): Origin {
+    const id = originIdOf(kind, it, workgroup);
+    const origin = this.known.get(id) ?? new Origin(id, kind, it.site, (first) => this.origins.push(first));
+    this.known.set(id, origin);
+    const target = targetOf(it);
+    if (target) origin.holders.add(target);
+    return origin;
   }
 
-  note(kind: LeewayKind, site: Site, holder: Holder): void {
-    const known = this.choices.find((choice) => choice.site === site && choice.kind === kind);
-    if (known) known.holders.add(holder);
-    else this.choices.push({ kind, site, holders: new Set([holder]) });
+  /** A hook that notes each invocation in which it runs. */
+  noter(kind: OriginKind, it: Sited, workgroup: Workgroup): Hook {
+    const origin = this.originAt(kind, it, workgroup);
+    return (lane) => origin.arise(invocationKeyOf(workgroup, lane));
   }
 
-  /** A hook that notes a choice the first time that it runs. */
-  noter(kind: LeewayKind, site: Site, holder: Holder): () => void {
-    let isNoted = false;
-    return () => {
-      if (!isNoted) this.note(kind, site, holder);
-      isNoted = true;
-    };
+  /** After the run: the first origin that, going by the code alone, can have had a bearing on a buffer. */
+  originBehind(buffer: string): Origin | undefined {
+    return this.origins.find((origin) => this.influences.get(origin).has(buffer));
   }
 }

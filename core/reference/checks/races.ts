@@ -1,18 +1,27 @@
 // Accesses to shared memory that nothing orders: races, and atomics whose order matters.
 import { isFloat } from '../../data/scalars';
 import type { ScalarKind } from '../../wgsl/layout';
-import { holderOf } from '../influence';
 import type { Observer } from '../observer';
-import { type Hook, type Instruction, type InstructionOf, isShared, STRAY, type Variable } from '../ir';
+import {
+  type Hook,
+  type Instruction,
+  type InstructionOf,
+  isShared,
+  type Operand,
+  type Register,
+  STRAY,
+  type Unit,
+  type Variable,
+} from '../ir';
 import { bitsOfF32 } from '../runtime/bits';
 import type { Workgroup } from '../runtime/workgroup';
-import { insertAfterEach, instructionsOf } from '../walk';
+import { insertAfterEach, instructionsOf, isWrite, operandsOf } from '../walk';
 import { Cells } from './cells';
-import type { Findings } from './findings';
+import type { Finding, Findings } from './findings';
 import { type Accessor, type Clash, History } from './history';
 import { LazyMap } from './lazy-map';
 import type { Leeway } from './leeway';
-import { barrierSpaceOf, describeClash, isWrite, type MemoryAccess } from './race-wording';
+import { barrierSpaceOf, describeClash, type MemoryAccess } from './race-wording';
 
 export function raceCheck(findings: Findings, leeway: Leeway): Observer {
   return {
@@ -24,7 +33,7 @@ export function raceCheck(findings: Findings, leeway: Leeway): Observer {
           accessesTo.get(instruction.variable).push(instruction);
       const watches = [...accessesTo]
         .filter(([, accesses]) => accesses.some(isWrite))
-        .map(([variable, accesses]) => new Watch(variable, accesses, workgroup, findings, leeway));
+        .map(([variable, accesses]) => new Watch(variable, accesses, unit, workgroup, findings, leeway));
       const hooks = new Map(watches.flatMap((watch) => watch.hooks()));
       insertAfterEach(unit, (instruction) => hooks.get(instruction) ?? []);
 
@@ -40,7 +49,7 @@ export function raceCheck(findings: Findings, leeway: Leeway): Observer {
         onBarrier(space): void {
           if (space === 'workgroup') for (const history of local) history.forget();
           for (const { variable, history } of watches)
-            if (space !== 'workgroup' && space === barrierSpaceOf(variable)) history.epoch++;
+            history.passBarrier(space === barrierSpaceOf(variable));
         },
       };
     },
@@ -51,10 +60,12 @@ export function raceCheck(findings: Findings, leeway: Leeway): Observer {
 class Watch {
   readonly history: History;
   private readonly cells: Cells;
+  private read: Set<Operand> | undefined;
 
   constructor(
     readonly variable: Variable,
     private readonly accesses: MemoryAccess[],
+    private readonly unit: Unit,
     private readonly workgroup: Workgroup,
     private readonly findings: Findings,
     private readonly leeway: Leeway,
@@ -108,45 +119,71 @@ class Watch {
     return { op: 'hook', call, operands: [base, ...written, vector.base], when };
   }
 
+  private describe(
+    access: MemoryAccess,
+    earlier: MemoryAccess,
+    ...[lane, cell, rivalLane, rivalWorkgroup, isMild]: Parameters<Clash>
+  ): Finding {
+    const { unit, workgroup, cells } = this;
+    const rival = { access: earlier, lane: rivalLane, workgroup: rivalWorkgroup };
+    return describeClash(
+      unit,
+      workgroup,
+      [rival, { access, lane, workgroup: workgroup.index }],
+      cell << cells.shift,
+      isMild,
+    );
+  }
+
   private clashOf(access: MemoryAccess, earlier: MemoryAccess): Clash {
-    const { workgroup, findings, cells } = this;
-    const reporterOf = (isSameValue: boolean): Clash =>
-      findings.reporter<Parameters<Clash>>((lane, cell, rivalLane, rivalWorkgroup) => {
-        const rival = { access: earlier, lane: rivalLane, workgroup: rivalWorkgroup };
-        return describeClash(
-          workgroup,
-          [rival, { access, lane, workgroup: workgroup.index }],
-          cell << cells.shift,
-          isSameValue,
-        );
-      });
-    const report = reporterOf(false);
-    if (access.op === 'atomic' && earlier.op === 'atomic') return this.contentionOf(access, earlier, report);
-    if (access.op !== 'store' || earlier.op !== 'store') return report;
-    const reportSame = reporterOf(true);
-    return (lane, cell, rivalLane, rivalWorkgroup, isSameValue) =>
-      (isSameValue ? reportSame : report)(lane, cell, rivalLane, rivalWorkgroup, isSameValue);
+    if (access.op === 'atomic' && earlier.op === 'atomic') return this.contentionOf(access, earlier);
+    const [report, reportMild] = [0, 1].map(() =>
+      this.findings.reporter<Parameters<Clash>>((...facts) => this.describe(access, earlier, ...facts)),
+    );
+    // A read that races may see anything. What is left in memory is in doubt only after two writes.
+    const origins = [earlier, access]
+      .filter((party, _, both) => !isWrite(party) || both.every(isWrite))
+      .map((party) => this.leeway.originAt('data-race', party, this.workgroup));
+    return (lane, cell, rivalLane, rivalWorkgroup, isMild) => {
+      (isMild ? reportMild : report)(lane, cell, rivalLane, rivalWorkgroup, isMild);
+      for (const origin of origins) origin.arise(cell << this.cells.shift);
+    };
   }
 
   /** Atomics never race, but what they return follows their order, and so may what they leave. */
-  private contentionOf(
-    access: InstructionOf<'atomic'>,
-    earlier: InstructionOf<'atomic'>,
-    report: Clash,
-  ): Clash {
-    const families = [access, earlier].map(({ operation }) => operation.family);
-    const areWrites = isWrite(access) && isWrite(earlier);
+  private contentionOf(access: InstructionOf<'atomic'>, earlier: InstructionOf<'atomic'>): Clash {
+    const { leeway, workgroup, cells } = this;
+    const parties = [earlier, access];
+    const families = parties.map(({ operation }) => operation.family);
+    const areWrites = parties.every(isWrite);
     const areStores = families.every((family) => family === 'store');
     const commute = !areWrites || (families[0] === families[1] && !areStores && families[0] !== 'exchange');
-    const isFault = areWrites && families.includes('store');
-    let isNoted = false;
-    return (lane, cell, rivalLane, rivalWorkgroup, isSameValue) => {
-      if (areStores && isSameValue) return;
-      if (isFault) report(lane, cell, rivalLane, rivalWorkgroup, isSameValue);
-      if (isNoted) return;
-      isNoted = true;
-      for (const { site, target } of [earlier, access])
-        this.leeway.note('atomic-order', site, commute ? target : holderOf(this.variable));
+    // A load has no bearing on an update, and updates that commute matter only through what they return.
+    const origins = parties
+      .filter((party) => (areWrites || !isWrite(party)) && (!commute || this.isRead(party.target)))
+      .map((party) => leeway.originAt('atomic-order', party, workgroup));
+    const load =
+      this.variable.space === 'workgroup' ? parties.find(({ operation }) => !operation.update) : undefined;
+    const unordered = load && leeway.originAt('order-dependent', load, workgroup);
+    const report =
+      areWrites && families.includes('store')
+        ? this.findings.reporter<Parameters<Clash>>((...facts) => this.describe(access, earlier, ...facts))
+        : undefined;
+
+    return (lane, cell, rivalLane, rivalWorkgroup, isMild) => {
+      if (areStores && isMild) return;
+      report?.(lane, cell, rivalLane, rivalWorkgroup, false);
+      for (const origin of origins) {
+        origin.arise(cell << cells.shift);
+        origin.decidesMemory ||= !commute;
+      }
+      if (!unordered) return;
+      unordered.finding ??= this.describe(access, earlier, lane, cell, rivalLane, rivalWorkgroup, false);
+      unordered.arise();
     };
+  }
+
+  private isRead(register: Register): boolean {
+    return (this.read ??= new Set(instructionsOf(this.unit).flatMap(operandsOf))).has(register);
   }
 }

@@ -1,7 +1,9 @@
-import { SUBGROUP_ID } from '../builtins/inputs';
+import type { LeewayKind } from '../../problem-kinds';
+import { BUILTIN_INPUTS, SUBGROUP_ID } from '../builtins/inputs';
+import type { Operation } from '../ir';
 import type { Observer } from '../observer';
 import type { Workgroup } from '../runtime/workgroup';
-import { insertAfterEach, instructionsOf } from '../walk';
+import { insertAfterEach } from '../walk';
 import type { Leeway } from './leeway';
 
 type Test = (workgroup: Workgroup, localIndex: number) => boolean;
@@ -19,32 +21,60 @@ export const IS_REGROUPED: Test = ({ groups, seating, collectives }, localIndex)
   );
 
 /** Notes the subgroup operations at which some invocation passes a test. */
-export function subgroupWatch(leeway: Leeway, test: Test = () => true): Observer {
+export function subgroupWatch(
+  leeway: Leeway,
+  test: Test = () => true,
+  kind: LeewayKind = 'grouping',
+): Observer {
   return {
     attach(unit, workgroup): void {
       leeway.attach(unit);
       insertAfterEach(unit, (instruction) => {
         if (instruction.op !== 'collective') return [];
-        let isNoted = false;
-        const call = (localIndex: number): void => {
-          if (isNoted || !test(workgroup, localIndex)) return;
-          isNoted = true;
-          leeway.note('grouping', instruction.site, instruction.target);
-        };
+        const note = leeway.noter(kind, instruction, workgroup);
+        const call = (localIndex: number): void => void (test(workgroup, localIndex) && note(localIndex));
         return [{ op: 'hook', call, operands: [] }];
       });
     },
   };
 }
 
-/** Notes where `subgroup_id` is read. A GPU's run records who shared a subgroup, but not its number. */
-export function numberingWatch(leeway: Leeway): Observer {
+/** Notes each invocation that reads one of some builtin values. */
+function inputWatch(
+  leeway: Leeway,
+  kind: LeewayKind,
+  inputs: Operation[],
+  matters: (workgroup: Workgroup) => boolean,
+): Observer {
   return {
-    attach(unit, { seating }): void {
+    attach(unit, workgroup): void {
       leeway.attach(unit);
-      for (const it of instructionsOf(unit))
-        if (it.op === 'compute' && it.operation === SUBGROUP_ID && seating.subgroups.length > 1)
-          leeway.note('subgroup-numbering', it.site, it.target);
+      insertAfterEach(unit, (it) =>
+        it.op === 'compute' && inputs.includes(it.operation) && matters(workgroup)
+          ? [{ op: 'hook', call: leeway.noter(kind, it, workgroup), operands: [] }]
+          : [],
+      );
     },
   };
+}
+
+/** A GPU's run records who shared a subgroup, but not its number. */
+export function numberingWatch(leeway: Leeway): Observer {
+  return inputWatch(
+    leeway,
+    'subgroup-numbering',
+    [SUBGROUP_ID],
+    ({ seating }) => seating.subgroups.length > 1,
+  );
+}
+
+/** Notes all that could tell one lane mapping from another. */
+export function mappingWatches(leeway: Leeway): Observer[] {
+  const inputs = [...BUILTIN_INPUTS].flatMap(([name, operations]) =>
+    name.includes('subgroup') ? operations : [],
+  );
+  return [
+    subgroupWatch(leeway, undefined, 'lane-mapping'),
+    inputWatch(leeway, 'lane-mapping', inputs, () => true),
+  ];
 }

@@ -52,7 +52,12 @@ function describe(
     repair:
       variable.space === 'private'
         ? `Each invocation has its own copy of a private variable. To share ${variable.name}, declare it var<workgroup>.`
-        : 'Write every element before the barrier that comes before this read. If the zero is meant, store it.',
+        : 'WGSL zeroes workgroup memory, so this is sound if the zero is meant. If not, write every element before the barrier that comes before this read.',
+    severity: variable.space === 'private' ? 'warning' : 'info',
   });
-  return { ...finding, invocation: linkTo(workgroup, lane) };
+  return {
+    ...finding,
+    invocation: linkTo(workgroup, lane),
+    causes: [`${site.place?.file} ${variable.name}`],
+  };
 }

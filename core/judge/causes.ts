@@ -1,0 +1,51 @@
+// One cause gives one finding, however many stores, subgroup sizes and passes it shows in.
+import { isError } from '../problem';
+import { type Finding, lineKeyOf } from '../reference/checks/findings';
+import type { Sources } from '../wgsl/source';
+import { withoutSilenced } from './silence';
+
+const SEVERITIES: Finding['severity'][] = ['error', 'warning', 'info'];
+
+/** The findings as a user gets them: none that is silenced, one for each cause, and the gravest first. */
+export function reportOf(findings: Finding[], sources: Sources): Finding[] {
+  return byCause(withoutSilenced(findings, sources)).sort(
+    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+  );
+}
+
+/** Joins the findings of one kind and severity that share a cause. The first speaks, and lists the others' lines. */
+function byCause(findings: Finding[]): Finding[] {
+  const groups: { causes: Set<string>; members: Finding[] }[] = [];
+  for (const finding of findings.filter((each) => !followsFromRace(each, findings))) {
+    const causes = (finding.causes ?? []).map((cause) => `${finding.kind} ${finding.severity} ${cause}`);
+    const group = groups.find((known) => causes.some((cause) => known.causes.has(cause)));
+    if (!group) groups.push({ causes: new Set(causes), members: [finding] });
+    group?.members.push(finding);
+    for (const cause of causes) group?.causes.add(cause);
+  }
+  return groups.map(({ members }) => join(members));
+}
+
+/** A read that races with the write meant for it finds nothing there yet, if it happens to come first. */
+function followsFromRace({ kind, place }: Finding, findings: Finding[]): boolean {
+  const isHere = (other: Finding): boolean =>
+    other.kind === 'data-race' &&
+    isError(other) &&
+    (other.related ?? []).some((read) => lineKeyOf(read.place) === lineKeyOf(place));
+  return kind === 'unwritten-read' && findings.some(isHere);
+}
+
+function join([{ causes: _, ...speaker }, ...others]: Finding[]): Finding {
+  if (others.length === 0) return speaker;
+  const related = [...(speaker.related ?? [])];
+  const lines = new Set([speaker.place, ...related.map(({ place }) => place)].map(lineKeyOf));
+  for (const other of others) {
+    const own = other.place ? [{ place: other.place, message: other.message }] : [];
+    for (const entry of [...own, ...(other.related ?? [])]) {
+      if (!lines.has(lineKeyOf(entry.place))) related.push(entry);
+      lines.add(lineKeyOf(entry.place));
+    }
+  }
+  const count = others.reduce((sum, other) => sum + (other.count ?? 0), speaker.count ?? 0);
+  return { ...speaker, related, count };
+}

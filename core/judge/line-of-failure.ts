@@ -1,0 +1,99 @@
+// Gives a failure that no rule of WGSL covers its line: the first statement at which the GPU parts from the reference.
+import type { Backend } from '../backend/backend';
+import { formatValue } from '../data/format';
+import { type Scalars, slotAt } from '../data/scalars';
+import { numberOf, turnsOf, upTo } from '../kernel/schedule';
+import { type Problem, ProblemError } from '../problem';
+import { ownerOfScalar } from '../record/cells';
+import type { CaseResult } from '../record/record';
+import { LastWriter, type Writer } from '../reference/last-writer';
+import type { Irregularity } from '../reference/replay';
+import type { Difference } from './agreement';
+import { findParting } from './first-parting';
+import type { Inquiry } from './inquiry';
+import { replay } from './replay';
+import { firstWhere } from './search';
+
+/** Where a failure shows: a wrong value, or a record of choices that is not legal. */
+type Symptom = Difference | Irregularity;
+
+/** The statement at which a symptom shows, as far as it is known. */
+type Sighting = Pick<Problem, 'place' | 'cell'> & Pick<Writer, 'invocation'> & { message: string };
+
+/** Without a `backend`, or if a trace hides the failure, the line is that of the store. */
+export async function withLineOfFailure(
+  result: CaseResult,
+  inquiry: Inquiry,
+  { backend }: { backend?: Backend },
+  symptom: Symptom,
+): Promise<CaseResult> {
+  const last = await sightingOf(symptom, inquiry);
+  const found =
+    backend && (await search(backend, inquiry, last).catch((error: unknown) => untraced(last, error)));
+  const problem: Problem = { severity: 'error', kind: 'mismatch', cell: last.cell, ...(found ?? last) };
+  const line = problem.place && `line ${problem.place.line}`;
+  const summary = 'message' in symptom ? symptom.message : `${result.summary}${line ? ` See ${line}.` : ''}`;
+  return { ...result, verdict: 'fail', summary, problems: [problem, ...result.problems] };
+}
+
+async function search(backend: Backend, inquiry: Inquiry, last: Sighting): Promise<Sighting> {
+  const { trial } = inquiry;
+  const numberAt = ({ invocation: { pass, turn = 0 } }: Sighting): number =>
+    numberOf(trial.plan, { pass, turn });
+  const earlier = await firstWhere(numberAt(last), async (number) => {
+    const replayed = await replay(backend, trial, upTo(trial.plan, number));
+    const symptom = replayed.irregularity ?? replayed.explanation.unexplained.at(0);
+    return symptom && sightingOf(symptom, replayed.inquiry);
+  });
+  const first = earlier?.found ?? last;
+  const parting = await findParting(backend, trial, upTo(trial.plan, numberAt(first)), first.invocation);
+  return (
+    parting ?? {
+      ...first,
+      message: `${first.message} A traced run does not show the difference: tracing may have changed what the compiler did.`,
+    }
+  );
+}
+
+function untraced(sighting: Sighting, error: unknown): Sighting {
+  if (!(error instanceof ProblemError)) throw error;
+  return {
+    ...sighting,
+    message: `${sighting.message} It could not be traced to its first statement. ${error.problems[0].message}`,
+  };
+}
+
+async function sightingOf(symptom: Symptom, { trial }: Inquiry): Promise<Sighting> {
+  if ('message' in symptom)
+    return { message: symptom.message, place: symptom.site?.place, invocation: symptom.invocation };
+  const {
+    buffer,
+    actual,
+    expected,
+    scalars: [scalar],
+  } = symptom;
+  const writers = new LastWriter(expected.offsetAt(scalar));
+  await trial.run(writers);
+  const [cell, writer] = [{ buffer, scalar }, writers.in(buffer)];
+  const show = (side: Scalars): string => formatValue(side.get(scalar), side.kindAt(scalar));
+  const values = `${buffer}${slotAt(expected.layout, scalar).path} is ${show(actual)} on the GPU, and ${show(expected)} in the reference`;
+  if (writer)
+    return {
+      message: `${values}, where \`${writer.site.text}\` is its last store.`,
+      place: writer.site.place,
+      cell,
+      invocation: writer.invocation,
+    };
+
+  const planned = trial.plan.buffers.find(({ name }) => name === buffer)!;
+  const pass = Math.min(planned.pass, trial.plan.passes.length - 1);
+  const { program, entry } = trial.plan.passes[pass];
+  const { workgroup = 0, localIndex = 0 } = ownerOfScalar(planned, trial.plan.passes[pass], scalar) ?? {};
+  const invocation = { pass, turn: Math.max(turnsOf(trial.plan, pass) - 1, 0), workgroup, localIndex };
+  return {
+    message: `${values}, where nothing stores it.`,
+    place: program.placeOf(entry.declaration.name),
+    cell,
+    invocation,
+  };
+}

@@ -1,0 +1,17 @@
+/** Up to so many are tried one by one. Past that, what is looked for is taken to last once it has come. */
+const MOST_IN_TURN = 8;
+
+/** The least number below `count` for which `probe` finds something. */
+export async function firstWhere<Found>(
+  count: number,
+  probe: (number: number) => Promise<Found | undefined>,
+): Promise<{ number: number; found: Found } | undefined> {
+  let first: { number: number; found: Found } | undefined;
+  for (let [low, high] = [0, count]; low < high;) {
+    const number = low < MOST_IN_TURN ? low : Math.floor((low + high) / 2);
+    const found = await probe(number);
+    if (found === undefined) low = number + 1;
+    else [first, high] = [{ number, found }, number];
+  }
+  return first;
+}
