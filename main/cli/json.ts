@@ -1,13 +1,14 @@
 // Results as JSON. Programs read these fields, so they are only ever added to.
 import { mainSeriesOf } from '@core/data/series';
-import type { Place } from '@core/problem';
+import type { Place, Problem } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
+import { verdictOfRun } from '@core/record/dispatches';
 import type { CaseResult, RunHeader } from '@core/record/record';
 import { isCutOff, type Trace } from '@core/trace/format';
 import { stepsOf } from '@core/trace/steps';
 import { Timeline } from '@core/trace/timeline';
 import { describeValue } from '@core/trace/value-text';
-import { countVerdicts, overallVerdict, type Verdict } from '@core/verdict';
+import { countVerdicts, type Verdict } from '@core/verdict';
 
 /** A case without its sources and bytes. */
 export function caseJson({ kernel, output, traces, ...result }: CaseResult): Omit<CaseResult, 'kernel'> {
@@ -30,20 +31,22 @@ export function caseJson({ kernel, output, traces, ...result }: CaseResult): Omi
   return { ...result, ...details };
 }
 
-/** With each place spelled out beside what it belongs to. */
 export function findingsJson({ problems }: CaseResult): object[] {
+  return problems.filter(isFinding).map(problemJson);
+}
+
+/** With each place spelled out beside what it belongs to. */
+export function problemJson(problem: Problem): object {
   const flat = <Placed extends { place?: Place }>({ place, ...rest }: Placed): object => ({
     ...rest,
     ...place,
   });
-  return problems
-    .filter(isFinding)
-    .map((finding) => ({ ...flat(finding), related: finding.related?.map(flat) ?? [] }));
+  return { ...flat(problem), related: problem.related?.map(flat) ?? [] };
 }
 
-export function runJson({ id, createdAt, title, adapter }: RunHeader, cases: { verdict: Verdict }[]): object {
+export function runJson({ id, createdAt, title, adapter, capture }: RunHeader, cases: { verdict: Verdict }[]): object {
   const counts = countVerdicts(cases);
-  return { run: id, createdAt, title, adapter, verdict: overallVerdict(counts), counts, cases };
+  return { run: id, createdAt, title, adapter, verdict: verdictOfRun(counts, capture), counts, cases };
 }
 
 export function traceJson(trace: Trace, withValues = false): object {
