@@ -4,6 +4,7 @@ const EXAMPLES: Record<string, [comment: string, args: string][] | undefined> = 
     ['open a kernel in the app', 'scan.wgsl'],
     ['run it on default inputs, and compare the GPU with the reference', 'run scan.wgsl'],
     ['look for races, at every subgroup size', 'check scan.wgsl'],
+    ["check a running program's dispatches, on its own data", 'capture -- node app.mjs'],
     ['test this GPU and its driver', 'test --report gpu.html'],
   ],
   run: [
@@ -17,6 +18,11 @@ const EXAMPLES: Record<string, [comment: string, args: string][] | undefined> = 
   check: [
     ['with a small dispatch', 'check scan.wgsl --dispatch 4 --elements 1024'],
     ['every kernel of a project, for CI', 'check shaders/ --sarif findings.sarif'],
+  ],
+  capture: [
+    ['every dispatch of a Node program', 'capture -- node app.mjs'],
+    ['a page, until its window is closed', 'capture http://localhost:5173'],
+    ['a page in CI', "capture --headless --until 'done' --seconds 120 http://localhost:5173"],
   ],
   trace: [
     ['one workgroup, with the values of one invocation', 'trace scan.wgsl --workgroup 3 --invocation 17'],

@@ -3,6 +3,7 @@ import { messageOf, ProblemError, problemsOf } from '@core/problem';
 import { description, version } from '../../package.json';
 import { adaptersCommand } from './adapters';
 import { benchCommand } from './bench';
+import { captureCommand } from './capture';
 import { checkCommand } from './check';
 import { EXIT, printJson } from './command';
 import { compareCommand } from './compare';
@@ -22,6 +23,7 @@ import { exportCommand, importCommand } from './transfer';
 const COMMANDS = [
   runCommand,
   checkCommand,
+  captureCommand,
   traceCommand,
   benchCommand,
   testCommand,
@@ -40,13 +42,19 @@ const COMMANDS = [
   serveCommand,
 ];
 
+/** Those after `--` are a captured program's. */
+function ownArguments(): string[] {
+  const end = process.argv.indexOf('--');
+  return end < 0 ? process.argv : process.argv.slice(0, end);
+}
+
 function report(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.ok;
   const problems = problemsOf(error);
   if (error instanceof ProblemError)
     console.error(problems.map((problem) => problemText(problem)).join('\n'));
   else if (!(error instanceof CommanderError)) console.error('Lanescope has hit a bug of its own:', error);
-  if (process.argv.includes('--json')) printJson({ error: messageOf(error), problems, cases: [] });
+  if (ownArguments().includes('--json')) printJson({ error: messageOf(error), problems, cases: [] });
   return EXIT.badInput;
 }
 

@@ -5,9 +5,11 @@ import { app, type BrowserWindow, dialog, ipcMain, type IpcMainEvent, session } 
 import { messageOf } from '@core/problem';
 import { Backend, type Desktop } from '../api/backend';
 import { CHANNELS } from '../api/channels';
+import { CAPTURED_PAGE_SWITCH } from '../capture/subject';
 import { dataFolder } from '../machine/home';
 import { asArguments, hasGpuDevice, webGpuSwitches, x11Arguments } from '../machine/switches';
 import { fileDialogs } from './dialogs';
+import { hostCapturedPage } from './captured-page';
 import { installMenu } from './menu';
 import { restart } from './restart';
 import { isOwnPage, registerScheme, serveScheme } from './scheme';
@@ -99,16 +101,22 @@ function start(files: string[]): void {
   });
 }
 
-try {
-  // The lock lives in userData, so there is one instance for each data folder.
-  const userData = join(dataFolder(), 'electron');
-  mkdirSync(userData, { recursive: true });
-  app.setPath('userData', userData);
-  const [files, missing] = [FILES.map((file) => resolve(file)), missingArguments()];
-  if (missing.length > 0) restart([...missing, ...ARGUMENTS]);
-  else if (app.requestSingleInstanceLock({ files })) start(files);
-  else app.quit();
-} catch (error) {
-  dialog.showErrorBox('Lanescope cannot start', messageOf(error));
-  app.quit();
+function launch(): void {
+  try {
+    // The lock lives in userData, so there is one instance for each data folder.
+    const userData = join(dataFolder(), 'electron');
+    mkdirSync(userData, { recursive: true });
+    app.setPath('userData', userData);
+    const [files, missing] = [FILES.map((file) => resolve(file)), missingArguments()];
+    if (missing.length > 0) restart([...missing, ...ARGUMENTS]);
+    else if (app.requestSingleInstanceLock({ files })) start(files);
+    else app.quit();
+  } catch (error) {
+    dialog.showErrorBox('Lanescope cannot start', messageOf(error));
+    app.quit();
+  }
 }
+
+if (app.commandLine.hasSwitch(CAPTURED_PAGE_SWITCH))
+  hostCapturedPage(app.commandLine.getSwitchValue(CAPTURED_PAGE_SWITCH) === 'shown');
+else launch();

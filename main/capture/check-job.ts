@@ -1,0 +1,28 @@
+// What passes between a capture and its checkers. A result names the job's own buffers by number, so that it comes
+// back with the very arrays that were sent: the store then knows a model's weights without hashing them again.
+import type { DispatchCase } from '@core/capture/dispatch-case';
+import type { RecordedDispatch } from '@core/capture/intake';
+import { replaceIn } from '@core/record/replace-in';
+
+export type CheckJob = { force?: boolean } & ({ recorded: RecordedDispatch } | { stored: DispatchCase });
+
+/** `share` is how far one run of the reference has come, from 0 to 1. */
+export type CheckerMessage = { share: number } | { result: unknown };
+
+export function buffersOf(job: CheckJob): Uint8Array[] {
+  const all = 'recorded' in job ? job.recorded.bindings : (job.stored.output?.buffers ?? []);
+  return [...new Set(all.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()))];
+}
+
+/** A bigint, as a case has none of its own. */
+export function withoutBytesOf(job: CheckJob, result: DispatchCase): unknown {
+  const numbers = new Map<unknown, bigint>(buffersOf(job).map((bytes, index) => [bytes, BigInt(index)]));
+  return replaceIn(result, (part) => numbers.get(part));
+}
+
+export function withBytesOf(job: CheckJob, result: unknown): DispatchCase {
+  const buffers = buffersOf(job);
+  return replaceIn(result, (part) =>
+    typeof part === 'bigint' ? buffers[Number(part)] : undefined,
+  ) as DispatchCase;
+}

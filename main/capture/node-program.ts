@@ -1,0 +1,148 @@
+// Runs a command with the recorder in each Node that it starts.
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, mkdtempSync, openSync, readFileSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { setTimeout } from 'node:timers/promises';
+import spawn from 'cross-spawn';
+import writeFileAtomic from 'write-file-atomic';
+import type { Orders } from '@core/capture/selection';
+import { refuse } from '@core/problem';
+import { causeOf } from '../files/disk';
+import { builtFile } from '../machine/build';
+import { withSwiftShader } from '../machine/swiftshader';
+import { JOURNAL_FILES } from './journal';
+import type { Listener, Subject } from './subject';
+
+const POLL_MILLISECONDS = 20;
+const READ_BYTES = 2 ** 20;
+/** At one poll, so that the host goes on with its other work. */
+const READS_AT_ONCE = 16;
+/** For a program to end once it is asked to, and for its output once it has ended. */
+const GRACE_MILLISECONDS = 2000;
+
+export interface Command {
+  /** A line for the shell, or the words of one. */
+  command: string | string[];
+  folder?: string;
+  /** Streams of the terminal that the program is to have itself. What goes there is not heard. */
+  terminal?: { stdin?: boolean; stdout?: NodeJS.WriteStream; stderr?: NodeJS.WriteStream };
+}
+
+export async function startProgram(target: Command, orders: Orders, listener: Listener): Promise<Subject> {
+  listener.onStart({ runtime: 'Dawn in Node, captured', flags: [] });
+  const journal = new Journal(listener);
+  journal.order(orders);
+  // A group of its own lets all its processes be stopped, but would cut it off from the terminal.
+  const isGroup = process.platform !== 'win32' && !(target.terminal?.stdin && process.stdin.isTTY);
+  const child = spawnRecorded(target, journal.pathOf('recorder'), isGroup);
+  const closed = new Promise((resolve) => child.on('close', resolve));
+  await once(child, 'spawn').catch((error: unknown) => {
+    journal.close();
+    refuse(`${[target.command].flat()[0]} cannot be run: ${causeOf(error)}.`);
+  });
+  for (const stream of ['stdout', 'stderr'] as const)
+    child[stream]?.on('data', (bytes: Buffer) => listener.onOutput(bytes, stream));
+
+  let [isStopped, hasEnded] = [false, false];
+  const signal = (name: NodeJS.Signals): void => {
+    if (hasEnded) return;
+    if (!isGroup) return void child.kill(name);
+    try {
+      process.kill(-child.pid!, name);
+    } catch {
+      // It has just ended.
+    }
+  };
+  const abandon = (): void => {
+    signal('SIGKILL');
+    journal.close();
+  };
+  process.on('exit', abandon);
+  const timer = setInterval(() => journal.read(READS_AT_ONCE), POLL_MILLISECONDS);
+
+  async function ending(): Promise<string | undefined> {
+    const [status, cause] = await new Promise<[number | null, string | null]>((resolve) =>
+      child.on('exit', (...outcome) => resolve(outcome)),
+    );
+    await Promise.race([closed, setTimeout(GRACE_MILLISECONDS, undefined, { ref: false })]);
+    if (isStopped) signal('SIGKILL');
+    hasEnded = true;
+    clearInterval(timer);
+    journal.read(Infinity);
+    process.off('exit', abandon);
+    journal.close();
+    if (isStopped || status === 0) return undefined;
+    return cause ? `The program was ended by ${cause}.` : `The program ended with status ${status}.`;
+  }
+
+  return {
+    ended: ending(),
+    order: (changed) => hasEnded || journal.order(changed),
+    catchUp: () => hasEnded || journal.read(Infinity),
+    stop(): void {
+      isStopped = true;
+      signal('SIGTERM');
+      void setTimeout(GRACE_MILLISECONDS, undefined, { ref: false }).then(() => signal('SIGKILL'));
+    },
+  };
+}
+
+function spawnRecorded(
+  { command, folder, terminal = {} }: Command,
+  recorder: string,
+  detached: boolean,
+): ChildProcess {
+  const [program, ...args] = [command].flat();
+  const NODE_OPTIONS = `--require ${JSON.stringify(recorder)} ${process.env.NODE_OPTIONS ?? ''}`.trim();
+  return spawn(program, args, {
+    cwd: folder,
+    shell: typeof command === 'string',
+    detached,
+    env: { ...withSwiftShader(process.env), NODE_OPTIONS },
+    stdio: [terminal.stdin ? 'inherit' : 'ignore', terminal.stdout ?? 'pipe', terminal.stderr ?? 'pipe'],
+  });
+}
+
+class Journal {
+  private readonly folder = mkdtempSync(join(tmpdir(), 'lanescope-capture-'));
+  private readonly messages = openSync(this.pathOf('messages'), 'a+');
+  private readonly decoder = new StringDecoder();
+  private readonly buffer = Buffer.alloc(READ_BYTES);
+  private position = 0;
+  private unfinished = '';
+
+  constructor(private readonly listener: Listener) {
+    // Not copied as a file, since it may lie in the app's archive.
+    writeFileSync(this.pathOf('recorder'), readFileSync(builtFile('main/recorder-in-node.cjs')));
+  }
+
+  pathOf(file: keyof typeof JOURNAL_FILES): string {
+    return join(this.folder, JOURNAL_FILES[file]);
+  }
+
+  order(orders: Orders): void {
+    writeFileAtomic.sync(this.pathOf('orders'), JSON.stringify(orders), { fsync: false });
+  }
+
+  read(mostReads: number): void {
+    for (let reads = 0, length = READ_BYTES; reads < mostReads && length === READ_BYTES; reads++) {
+      length = readSync(this.messages, this.buffer, 0, READ_BYTES, this.position);
+      this.position += length;
+      const lines = this.decoder.write(this.buffer.subarray(0, length)).split('\n');
+      lines[0] = this.unfinished + lines[0];
+      this.unfinished = lines.pop() ?? '';
+      for (const line of lines) {
+        const space = line.indexOf(' ');
+        this.listener.onLine(line.slice(0, space), line.slice(space + 1));
+      }
+    }
+  }
+
+  close(): void {
+    closeSync(this.messages);
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,90 @@
+// A browser for one capture, with a new profile, driven over a pipe so that no port is opened.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import type { Browser } from 'puppeteer-core';
+import type { Runtime } from '@core/gpu/adapter';
+import { messageOf, refuse } from '@core/problem';
+import { findBrowsers } from '../machine/browsers';
+import { builtFile } from '../machine/build';
+import { hasDisplay } from '../machine/display';
+import { findElectron } from '../machine/electron-binary';
+import { asArguments, hasGpuDevice, webGpuSwitches, x11Arguments } from '../machine/switches';
+import { CAPTURED_PAGE_SWITCH } from './subject';
+
+/** Without a GPU, a page that presents to a canvas loses its device unless the compositor is on SwiftShader too. */
+const SOFTWARE_COMPOSITING = {
+  'use-angle': 'swiftshader',
+  'use-vulkan': 'swiftshader',
+  'enable-features': 'Vulkan',
+};
+
+export interface PageBrowser {
+  browser: Browser;
+  runtime: Runtime;
+  close(): Promise<void>;
+}
+
+export async function launchBrowser(wantsHeadless: boolean): Promise<PageBrowser> {
+  const executablePath =
+    (process.versions.electron && !process.env.LANESCOPE_BROWSER ? process.execPath : findBrowsers().at(0)) ??
+    findElectron() ??
+    refuse(
+      'Capturing a page takes Chrome, Chromium, Edge or Brave. Install one, or name it in LANESCOPE_BROWSER.',
+    );
+  const isElectron = executablePath === process.execPath || /^electron/i.test(basename(executablePath));
+  const headless = wantsHeadless || !hasDisplay();
+  const x11 = x11Arguments();
+  const machine = {
+    platform: process.platform,
+    hasGpuDevice: hasGpuDevice(),
+    usesX11: headless || x11.length > 0,
+  };
+  const isSoftware = machine.platform === 'linux' && !machine.hasGpuDevice;
+  const flags = asArguments({ ...webGpuSwitches(machine), ...(isSoftware && SOFTWARE_COMPOSITING) });
+
+  const profile = mkdtempSync(join(tmpdir(), 'lanescope-profile-'));
+  const removeProfile = (): void => rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+  const { launch } = await import('puppeteer-core');
+  const browser = await launch({
+    executablePath,
+    headless,
+    pipe: true,
+    defaultViewport: null,
+    waitForInitialPage: false,
+    // Puppeteer would let each new worker run before the recorder is in it.
+    targetFilter: (target) => String(target.type()) === 'browser',
+    ignoreDefaultArgs: isElectron,
+    args: [
+      ...flags,
+      `--user-data-dir=${profile}`,
+      '--disable-back-forward-cache',
+      // Chromium refuses to start as root with its sandbox.
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      ...(isElectron ? electronArguments(headless) : []),
+      ...(headless ? [] : x11),
+    ],
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+  }).catch((error: unknown) => {
+    removeProfile();
+    return refuse(`${executablePath} did not start: ${messageOf(error)}`);
+  });
+  return {
+    browser,
+    runtime: { runtime: `${await browser.version()}, captured`, flags },
+    close: () => browser.close().finally(removeProfile),
+  };
+}
+
+/** A second Electron, which is Lanescope in name only: see electron/captured-page.ts. */
+function electronArguments(isHidden: boolean): string[] {
+  const isPackaged = builtFile('').includes('.asar');
+  return [
+    `--${CAPTURED_PAGE_SWITCH}=${isHidden ? 'hidden' : 'shown'}`,
+    ...(hasDisplay() ? x11Arguments() : ['--ozone-platform=headless']),
+    ...(isPackaged ? [] : [builtFile('..')]),
+  ];
+}

@@ -1,0 +1,130 @@
+import { Command, InvalidArgumentError } from 'commander';
+import { CAPTURE_BUDGET } from '@core/capture/selection';
+import { refuse } from '@core/problem';
+import { verdictOfRun } from '@core/record/dispatches';
+import { countVerdicts } from '@core/verdict';
+import { formatBytes, formatCount } from '@core/wording';
+import { Capture, type CaptureOptions } from '../capture/capture';
+import { makeTestFolder, saveAsTest } from '../capture/folder-test';
+import { addressIn, type Target } from '../capture/target';
+import { writeWhole } from '../files/disk';
+import { dataFolder } from '../machine/home';
+import { renderReport } from '../report/report';
+import { RunStore } from '../store/run-store';
+import { CaptureSummary } from './capture-summary';
+import { count, exitStatusOf, jsonOption, type OutputFlags, printJson, wholeNumber } from './command';
+import { parseSize, tellDropped } from './stored';
+import { printable } from './text';
+
+/** A terminal's Ctrl+C arrives twice: from the terminal, and from the process that supervises this one. */
+const SAME_SIGNAL_MILLISECONDS = 300;
+
+interface CaptureFlags
+  extends
+    OutputFlags,
+    Pick<CaptureOptions, 'until' | 'seconds' | 'skip' | 'count' | 'only' | 'budget' | 'force'> {
+  headless?: boolean;
+  save?: string;
+  report?: string;
+}
+
+export const captureCommand: Command = new Command('capture')
+  .description("check a running program's dispatches, on its own data")
+  .usage('[options] -- COMMAND...\n       lanescope capture [options] URL')
+  .argument('<target...>', 'a Node program that uses the npm package "webgpu", or the address of a page')
+  .option('--until <text>', 'stop at an output or console line that contains this', nonEmpty)
+  .option('--seconds <n>', 'stop after this long', seconds)
+  .option('--headless', 'no window for the page')
+  .option('--skip <n>', 'leave out the first n dispatches', (text) => wholeNumber(text, 0))
+  .option(
+    '--count <n>',
+    `keep at most n dispatches, in place of ${formatCount(CAPTURE_BUDGET.dispatches)}`,
+    count,
+  )
+  .option('--only <text>', 'keep those whose label or entry point contains this', nonEmpty)
+  .option(
+    '--budget <size>',
+    `for distinct contents, in place of ${formatBytes(CAPTURE_BUDGET.bytes)}`,
+    parseSize,
+  )
+  .option('--force', 'check every workgroup, however large the dispatch is')
+  .option('--save <folder>', 'write each kept dispatch as a folder test')
+  .option('--report <file.html>', 'write a report of the capture')
+  .addOption(jsonOption())
+  .action(async (words: string[], flags: CaptureFlags) => {
+    const target = targetOf(words, flags);
+    if (flags.save) await makeTestFolder(flags.save);
+    const [store, summary] = [new RunStore(dataFolder()), new CaptureSummary()];
+    const capture: Capture = new Capture(target, store, {
+      ...flags,
+      onOutput: (output, stream) =>
+        process[flags.json ? 'stderr' : stream].write(
+          typeof output === 'string' ? printable(output) : output,
+        ),
+      async onStored(cases, dropped): Promise<void> {
+        tellDropped(dropped);
+        summary.add(cases);
+        if (flags.save) for (const result of cases) await saveAsTest(flags.save, result);
+        if (!capture.isRunning) showProgress(capture.progress);
+      },
+    });
+    stopOnSignals(capture);
+    const header = await capture.run();
+    if (flags.report) await writeWhole(flags.report, await renderReport(store, [header.id]));
+    store.close();
+
+    const verdict = verdictOfRun(countVerdicts(summary.cases), header.capture);
+    if (flags.json) printJson(summary.json(header, capture.intake.kernels));
+    else console.log(summary.text(header, capture.intake.kernels));
+    process.exitCode = exitStatusOf([{ verdict }]);
+  });
+
+function targetOf(words: string[], { headless, json, until }: CaptureFlags): Target {
+  const url = addressIn(words[0]);
+  if (url && words.length > 1) refuse('Give one address, or a command after "--".');
+  if (url) return { url, isHeadless: headless };
+  // The program keeps its terminal, and so its colours, unless its output has to be read.
+  const own = (stream: NodeJS.WriteStream): NodeJS.WriteStream | undefined =>
+    stream.isTTY && !until ? stream : undefined;
+  const terminal = {
+    stdin: true,
+    stdout: own(json ? process.stderr : process.stdout),
+    stderr: own(process.stderr),
+  };
+  return { command: words, terminal };
+}
+
+/** The first stops the program, and the next the checks. What was recorded is kept either way. */
+function stopOnSignals(capture: Capture): void {
+  let latest = -Infinity;
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => {
+      if (performance.now() - latest < SAME_SIGNAL_MILLISECONDS) return;
+      const isFirst = latest === -Infinity && capture.isRunning;
+      latest = performance.now();
+      capture.intake.note(isFirst ? 'The program was interrupted.' : 'The checks were interrupted.');
+      if (isFirst) console.error('\nStopping the program. Ctrl+C again leaves the rest unchecked.');
+      if (isFirst) capture.stop();
+      else capture.cancel();
+    });
+  }
+}
+
+function showProgress({ arrived, stored }: Capture['progress']): void {
+  const { stderr } = process;
+  if (!stderr.isTTY) return;
+  stderr.clearLine(0);
+  if (stored < arrived)
+    stderr.write(`Checked ${formatCount(stored)} of ${formatCount(arrived)} dispatches\r`);
+}
+
+function seconds(text: string): number {
+  const value = Number(text.trim() || NaN);
+  if (value > 0 && value <= 86_400) return value;
+  throw new InvalidArgumentError('Expected a number of seconds, up to 86400.');
+}
+
+function nonEmpty(text: string): string {
+  if (text !== '') return text;
+  throw new InvalidArgumentError('Expected some text.');
+}

@@ -1,0 +1,26 @@
+// Electron as the browser of a capture: a process of its own with one bare window, which the capture steers.
+// It has no API, no preload and no scheme of Lanescope's, and its profile is the one that the capture made.
+import { app, BrowserWindow, session } from 'electron';
+
+export function hostCapturedPage(isShown: boolean): void {
+  app.setPath('userData', app.commandLine.getSwitchValue('user-data-dir'));
+  app.on('window-all-closed', () => app.quit());
+  app.disableDomainBlockingFor3DAPIs();
+  void app.whenReady().then(() => {
+    const { defaultSession } = session;
+    defaultSession.setPermissionRequestHandler((_, permission, answer) =>
+      answer(permission === 'fullscreen' || permission === 'pointerLock'),
+    );
+    defaultSession.setPermissionCheckHandler(() => false);
+    defaultSession.on('will-download', (event) => event.preventDefault());
+    const window = new BrowserWindow({
+      width: 1200,
+      height: 800,
+      show: isShown,
+      autoHideMenuBar: true,
+      // A window that is never shown gets no animation frames unless it is drawn off screen.
+      webPreferences: { sandbox: true, backgroundThrottling: false, offscreen: !isShown },
+    });
+    void window.loadURL('about:blank');
+  });
+}
