@@ -64,7 +64,7 @@ function withoutJudgement(given: DispatchCase, output: Output): Recorded {
     ...given,
     verdict: 'unchecked',
     summary: NOT_YET_CHECKED,
-    problems: given.problems.filter(({ kind }) => kind === 'approximated'),
+    problems: given.problems.filter(({ kind }) => kind === ('approximated' as never)),
     output: { ...output, buffers },
     dispatch: { ...given.dispatch, sample: undefined },
   };
@@ -207,7 +207,7 @@ function asSample(
   const scope = `Only ${formatCount(workgroups)} of ${plural(total, 'workgroup')} were checked (seed ${seed})`;
   const note: Problem = {
     severity: 'info',
-    kind: 'sampled',
+    kind: ('sampled' as never),
     message: `${scope}, as all would take too long.`,
   };
   const problems = [...result.problems, note];
