@@ -36,6 +36,8 @@ export interface Conditions {
 
 export interface ExecuteOptions extends Conditions {
   loopLimit: number | 'off';
+  /** In place of `sample` and `orderSeed`: gives the workgroups of the dispatch under way, each when it is due. */
+  choose?: (workgroup: Workgroup) => Iterable<number>;
   observers?: Observer[];
   signal?: AbortSignal;
   /** Counts workgroups. What it throws ends the run. */
@@ -54,8 +56,8 @@ export interface ReferenceRun {
 interface Stage {
   lanes: LaneMap;
   seatingOf: (workgroup: number) => Seating;
-  orderSeed: number | undefined;
   sample: Sample | undefined;
+  choose: NonNullable<ExecuteOptions['choose']>;
   workgroup: Workgroup;
   run: CompiledPass;
 }
@@ -121,7 +123,8 @@ function prepare(pass: PlannedPass, index: number, memory: Memory, options: Exec
   const workgroup = new Workgroup(pass, index, seatingOf(0), loopLimit === 'off' ? Infinity : loopLimit);
   const unit = lowerPass(pass, memory);
   workgroup.listeners.push(...observers.flatMap((observer) => observer.attach(unit, workgroup) ?? []));
-  return { lanes, seatingOf, orderSeed, sample, workgroup, run: compile(unit, workgroup, rejoinsLate) };
+  const { choose = ({ dispatch }) => inOrder(dispatch, sample, orderSeed) } = options;
+  return { lanes, seatingOf, sample, choose, workgroup, run: compile(unit, workgroup, rejoinsLate) };
 }
 
 function requireWithinLimits({ program, entry, workgroupSize, dispatch, dispatchPath }: PlannedPass): void {
@@ -185,21 +188,23 @@ function* runStages(plan: Plan, stages: Stage[], memory: Memory, observers: Obse
   }
 }
 
-function* runDispatch(
-  { workgroup, seatingOf, orderSeed, sample, run }: Stage,
-  doneBefore: number,
-): Generator<number> {
-  const count = workgroupsOf(workgroup.dispatch, sample);
-  const chosen = sample && sampledWorkgroups(volume(workgroup.dispatch), sample);
-  const order = orderSeed === undefined ? undefined : orderOf(count, orderSeed);
+function* inOrder(dispatch: Triple, sample: Sample | undefined, seed: number | undefined): Generator<number> {
+  const count = workgroupsOf(dispatch, sample);
+  const chosen = sample && sampledWorkgroups(volume(dispatch), sample);
+  const order = seed === undefined ? undefined : orderOf(count, seed);
+  for (let position = 0; position < count; position++) {
+    const nth = order?.[position] ?? position;
+    yield chosen?.[nth] ?? nth;
+  }
+}
+
+function* runDispatch({ workgroup, seatingOf, choose, run }: Stage, done: number): Generator<number> {
   for (const listener of workgroup.listeners) listener.onDispatch?.();
   try {
-    for (let position = 0; position < count; position++) {
-      const nth = order?.[position] ?? position;
-      const index = chosen?.[nth] ?? nth;
+    for (const index of choose(workgroup)) {
       workgroup.start(index, seatingOf(index));
-      for (const running = run(); !running.next().done;) yield doneBefore + position;
-      yield doneBefore + position + 1;
+      for (const running = run(); !running.next().done;) yield done;
+      yield ++done;
     }
   } catch (error) {
     throw error instanceof Runaway ? new ProblemError([describeRunaway(error, workgroup)]) : error;

@@ -146,7 +146,9 @@ export type Instruction =
   /** Repeats until an `exit`. A loop with no site is the reference's own, and costs no steps. */
   | { op: 'loop'; body: Instruction[]; site?: Site }
   /** The start of a `switch`, where lanes with different selectors may part. */
-  | { op: 'scatter'; selector: Register };
+  | { op: 'scatter'; selector: Register }
+  /** Added by an observer. It is called once for all the active lanes, with each operand by local index. */
+  | { op: 'survey'; call: (...operands: ArrayLike<number>[]) => void; operands: Register[] };
 
 export type InstructionOf<Op extends Instruction['op']> = Extract<Instruction, { op: Op }>;
 
@@ -156,10 +158,19 @@ export interface Routine {
   body: Instruction[];
 }
 
+/** Where a statement of the source starts, in a body as it was lowered. It may have no instruction at all. */
+export interface StatementStart {
+  body: Instruction[];
+  index: number;
+  /** In the program's text. */
+  offset: number;
+}
+
 export interface Unit {
   /** Callees come before their callers, and the entry point is last. */
   routines: Routine[];
   variables: Variable[];
+  statements: StatementStart[];
   /** The highest id in use. Registers, variables, labels and routines draw on one series. */
   lastId: number;
 }

@@ -84,6 +84,7 @@ export class LaneCode {
         return '';
       case 'collective':
       case 'barrier':
+      case 'survey':
         throw new Error(`A ${it.op} was scheduled outside lockstep`);
     }
   }

@@ -83,6 +83,8 @@ export class LockstepCode {
       }
       case 'barrier':
         return `workgroup.barrier(${scope.import(it)});`;
+      case 'survey':
+        return `${scope.import(it.call)}(${it.operands.map((register) => this.array(register)).join(', ')});`;
       case 'call':
         return `yield* f${it.callee.id}();`;
       case 'scatter':

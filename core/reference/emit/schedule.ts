@@ -129,6 +129,7 @@ export class Schedule {
     traits.needsLockstep ||=
       op === 'collective' ||
       op === 'barrier' ||
+      op === 'survey' ||
       (op === 'loop' && traits.writes.size > 0) ||
       this.options.inLockstep.includes(op);
     return traits;

@@ -18,7 +18,7 @@ const MOST_QUOTED = 60;
 
 /** Collects the instructions of a unit, and knows which piece of source they are for. */
 export class Builder {
-  readonly unit: Unit = { routines: [], variables: [], lastId: 0 };
+  readonly unit: Unit = { routines: [], variables: [], statements: [], lastId: 0 };
   private body: Instruction[] = [];
   private span: Span = { start: 0, end: 0 };
   private readonly sites = new Map<Span, Site>();
@@ -96,6 +96,10 @@ export class Builder {
     if (++this.instructions > REFERENCE_LIMITS.instructions)
       this.cannotRun(`more than ${formatCount(REFERENCE_LIMITS.instructions)} scalar operations of code`);
     this.body.push(instruction);
+  }
+
+  startStatement({ start }: Span): void {
+    this.unit.statements.push({ body: this.body, index: this.body.length, offset: start });
   }
 
   /** The instructions that `build` emits, kept out of the current body. */

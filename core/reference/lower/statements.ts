@@ -16,6 +16,9 @@ export interface Exits {
   result: Reference | undefined;
 }
 
+/** These only hold other statements, or are done with before the kernel runs. */
+const NEVER_RUN = new Set<Statement['kind']>(['empty', 'block', 'continuing', 'const', 'assert']);
+
 export class Statements {
   private readonly code: Builder;
 
@@ -27,7 +30,9 @@ export class Statements {
   }
 
   lower(node: Statement | undefined, exits: Exits): void {
-    if (node) this.code.at(node, () => this.lowerHere(node, exits));
+    if (!node) return;
+    if (!NEVER_RUN.has(node.kind)) this.code.startStatement(node);
+    this.code.at(node, () => this.lowerHere(node, exits));
   }
 
   private lowerHere(node: Statement, exits: Exits): void {
