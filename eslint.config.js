@@ -13,6 +13,7 @@ const CORE_LAYERS = [
   'instrument',
   'gpu',
   'reference',
+  'profile',
   'catalog',
   'run',
 ];

@@ -11,6 +11,12 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
   return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 }
 
+/** Only none is 0%, and only all is 100%. */
+export function formatPercent(share: number): string {
+  if (share > 0 && share < 0.005) return '<1%';
+  return share > 0.995 && share < 1 ? '>99%' : `${formatCount(Math.round(100 * share))}%`;
+}
+
 export function formatBytes(bytes: number): string {
   const units = ['bytes', 'KiB', 'MiB', 'GiB', 'TiB'];
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);

@@ -28,9 +28,15 @@ export async function gpuIfAny(gpus: Gpus, setup: Setup = {}): Promise<Gpu | und
 }
 
 /** Undefined if the reference is to run alone: as asked, or for want of an adapter. */
-export async function chooseGpu({ on }: RunRequest, gpus: Gpus, setup: Setup = {}): Promise<Gpu | undefined> {
-  if (on === 'reference') return undefined;
-  return (on === 'auto' ? gpuIfAny : gpuFor)(gpus, setup);
+export async function chooseGpu(
+  { task, on }: RunRequest,
+  gpus: Gpus,
+  setup: Setup = {},
+): Promise<Gpu | undefined> {
+  if (on !== 'auto') return on === 'reference' ? undefined : gpuFor(gpus, setup);
+  const gpu = await gpuIfAny(gpus, setup);
+  // The times of a software adapter say nothing of a GPU's.
+  return task === 'profile' && gpu?.adapter.software ? undefined : gpu;
 }
 
 /** For the header of a run. */

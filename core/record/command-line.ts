@@ -19,7 +19,11 @@ export function reproductionOf(result: Performed): Reproduction {
     ? ['test', id]
     : trace
       ? ['trace', file, ...traceFlags(result)]
-      : ['run', file, ...flags({ 'until-different': attempts, force, 'no-check': noCheck })];
+      : [
+          task === 'profile' ? task : 'run',
+          file,
+          ...flags({ 'until-different': attempts, force, 'no-check': noCheck }),
+        ];
   const conditions = flags({
     on: on !== 'auto' && on,
     'subgroup-size': kernel.setup.subgroupSize,

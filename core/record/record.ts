@@ -5,6 +5,7 @@ import { kernelSchema } from '../kernel/kernel';
 import { litmusRecordSchema } from '../oracles/litmus/record';
 import { CLOCKS, timingSchema } from '../oracles/timing/record';
 import { problemSchema } from '../problem';
+import { profileSchema } from '../profile/record';
 import { bytesSchema, tripleSchema, z } from '../schema';
 import { printLogSchema, traceSchema } from '../trace/format';
 import { mappingSchema } from '../trace/invocations';
@@ -92,6 +93,7 @@ export const caseResultSchema = z.object({
   /** Of one workgroup. With two, the GPU's comes before the reference's. */
   traces: z.array(traceSchema).optional(),
   prints: printLogSchema.optional(),
+  profile: profileSchema.optional(),
   /** Of a user's kernel that needs more than every device and browser has. */
   needs: z.array(needSchema).optional(),
   /** Of a case that a program dispatched. Its output is then what that program's GPU wrote. */

@@ -23,15 +23,16 @@ export const requestSchema = z.object({
    * - `trace` holds it against the setup alone, to get to the trace sooner.
    * - `repeat` runs on a GPU until the output changes, or an expectation or an assert fails.
    * - `check` runs every check at every subgroup size, and does not judge the output.
+   * - `profile` counts on the reference what each line does, and times the dispatches on a GPU.
    * - `catalog` runs a case as the catalog has it: trusted to end, and with its twin and its search.
    */
-  task: z.enum(['run', 'trace', 'repeat', 'check', 'catalog']),
-  /** `auto` is `both` where a GPU can run the kernel, and else `reference`. */
+  task: z.enum(['run', 'trace', 'repeat', 'check', 'profile', 'catalog']),
+  /** `auto` is `both` where a GPU can run the kernel, and else `reference`. Only a real GPU is worth a profile. */
   on: z.enum(['auto', 'both', 'gpu', 'reference']),
   trace: tracingSchema.optional(),
   /** Of `repeat`: the most runs. */
   attempts: z.int().min(1).optional(),
-  /** Let the reference take as long as it needs. */
+  /** Let the reference take as long as it needs. A profile then counts every workgroup. */
   force: z.boolean().optional(),
   /** Of `run`: look for races and other faults only to explain a wrong value. */
   noCheck: z.boolean().optional(),

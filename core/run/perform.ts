@@ -20,6 +20,7 @@ import { runCaseOnReference, runCasesOnReference } from './catalog/on-reference'
 import { runCase, runCases } from './catalog/run-catalog';
 import { asStandIn, canStandIn, notChecked, withDispatchNames } from './notes';
 import { withPlanNotes } from './plan-notes';
+import { profileKernel } from './profile-kernel';
 import { repeatUntilDifferent } from './repeat';
 import { runKernel } from './run-kernel';
 import { acrossSweep } from './sweep';
@@ -102,6 +103,8 @@ class Performance {
           sizesToCheck(kernel),
         );
       }
+      case 'profile':
+        return profileKernel(job, { ...options, gpu, validator });
       case 'repeat': {
         if (!gpu) refuse('The reference does the same every time, so only a GPU can repeat until different.');
         return notChecked(

@@ -29,6 +29,11 @@ const EXAMPLES: Record<string, [comment: string, args: string][] | undefined> = 
     ['whichever workgroup wrote an element', "trace scan.wgsl --writer 'sums[70]'"],
   ],
   bench: [['at three workgroup sizes', 'bench scan.wgsl --sweep WORKGROUP_SIZE=64,128,256']],
+  profile: [
+    ['line by line, with advice', 'profile transpose.wgsl --dispatch 2,2 --elements 4096'],
+    ['as a GPU with 64 lanes would run it', 'profile transpose.wgsl --on reference --subgroup-size 64'],
+    ['dispatch 12 of the last capture', 'profile --run latest 12'],
+  ],
   test: [
     ['one suite, whole', 'test --full arithmetic'],
     ["a project's own kernels, again on each change", 'test shaders/ --watch'],

@@ -23,7 +23,7 @@ export function measurementLines({ timing, sweep, litmus }: CaseResult, inDetail
 }
 
 /** The first column is aligned to the left, the last is left as it is, and the others to the right. */
-function table(rows: string[][]): string[] {
+export function table(rows: string[][]): string[] {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const aligned = (cell: string, column: number): string =>
     column === 0 || column === widths.length - 1

@@ -11,6 +11,7 @@ import { examplesFor } from './examples';
 import { deleteCommand, markCommand, storeCommand } from './keep';
 import { openApp, serveCommand } from './launch';
 import { listCommand } from './list';
+import { profileCommand } from './profile';
 import { reportCommand } from './report';
 import { rerunCommand } from './rerun';
 import { runCommand } from './run';
@@ -26,6 +27,7 @@ const COMMANDS = [
   captureCommand,
   traceCommand,
   benchCommand,
+  profileCommand,
   testCommand,
   listCommand,
   runsCommand,

@@ -1,0 +1,44 @@
+// Which waste is worth a programmer's time.
+import type { Place } from '../problem';
+import { LazyMap } from '../reference/checks/lazy-map';
+import { sumOf } from './lines';
+import type { Advice, AdviceKind } from './record';
+
+/** A kind of waste is mentioned if it is this much of the kernel's cost, on all lines together. */
+const FAIR_SHARE = 0.2;
+/** Its worst line is then named, and so is any other with this much. */
+const SHARE_OF_A_LINE = 0.1;
+
+/** Cost that a repair could save. */
+export interface Waste extends Pick<Advice, 'kind' | 'message' | 'repair' | 'access'> {
+  place: Place;
+  cost: number;
+}
+
+/** One piece for each line and kind, in the words of its worst waste. */
+export function adviceOf(wastes: Waste[], totalCost: number): Advice[] {
+  const kinds = new LazyMap<AdviceKind, LazyMap<string, Waste[]>>(() => new LazyMap(() => []));
+  for (const waste of wastes.filter(({ cost }) => cost > 0).sort((a, b) => b.cost - a.cost))
+    kinds.get(waste.kind).get(`${waste.place.line} ${waste.place.file}`).push(waste);
+
+  const advice = [...kinds.values()].flatMap((lines) => {
+    const ranked = Array.from(lines.values(), (onLine): Advice => {
+      const [{ kind, place, message, repair, access }] = onLine;
+      return {
+        kind,
+        ...place,
+        share: sumOf(onLine, ({ cost }) => cost) / totalCost,
+        message,
+        repair,
+        access,
+      };
+    }).sort(byShare);
+    if (sumOf(ranked, ({ share }) => share) < FAIR_SHARE) return [];
+    return ranked.filter(({ share }, rank) => rank === 0 || share >= SHARE_OF_A_LINE);
+  });
+  return advice.sort(byShare);
+}
+
+function byShare(a: Advice, b: Advice): number {
+  return b.share - a.share;
+}

@@ -1,0 +1,45 @@
+// The machine that a profile counts for: no GPU in particular, but much like most.
+import type { ExampleRequest, ProfileCounts } from './record';
+
+export const SECTOR_BYTES = 32;
+export const BANKS = 32;
+export const WORD_BYTES = 4;
+
+/**
+ * What each thing weighs beside one scalar operation of a whole subgroup, by the usual ratios of a GPU's
+ * throughputs. The weights only rank lines and advice. No time is ever derived from them.
+ */
+export const COSTS = {
+  operation: 1,
+  /** Issuing an access of any kind. */
+  request: 1,
+  barrier: 4,
+  round: 4,
+  sector: 8,
+  /** Updates of one word of storage queue up across the whole GPU. */
+  queuedUpdate: 64,
+} as const;
+
+export function noCounts(): ProfileCounts {
+  return {
+    operations: 0,
+    storage: { requests: 0, sectors: 0, leastSectors: 0 },
+    workgroup: { requests: 0, rounds: 0, leastRounds: 0 },
+    atomics: { requests: 0, collisions: 0 },
+    barriers: 0,
+    cost: 0,
+  };
+}
+
+/** The sectors or words, by their number, that each lane of a request touches. */
+export function unitsByLane({ addresses, pieces }: ExampleRequest, unitBytes: number): number[][] {
+  return addresses.map((address) => {
+    if (address === null) return [];
+    const units = new Set<number>();
+    for (const { offset, size } of pieces) {
+      const last = Math.floor((address + offset + size - 1) / unitBytes);
+      for (let unit = Math.floor((address + offset) / unitBytes); unit <= last; unit++) units.add(unit);
+    }
+    return [...units];
+  });
+}
