@@ -15,6 +15,7 @@ import { type Irregularity, Replay } from '../reference/replay';
 import type { LaneMap } from '../trace/lane-map';
 import type { Output } from '../record/record';
 import { outputOf } from '../record/outcomes';
+import { FurtherChecks } from './further-checks';
 
 /** Past this many trips, a run without the checks finds out much sooner whether the loop ever ends. */
 const TRIPS_BEFORE_DOUBT = 20_000;
@@ -124,12 +125,17 @@ export class Trial {
   /** A runaway loop is the last of the findings. */
   private async checkWithin(loopLimit: LoopLimit, observers: Observer[]): Promise<Checked> {
     const [findings, leeway] = [new Findings(), new Leeway(this.plan)];
+    const further = new FurtherChecks(this);
     const { run, runaway = [] } = await caught(
-      this.runWithin(loopLimit, [...observers, ...allChecks(findings, leeway)]),
+      this.runWithin(loopLimit, [...further.observers, ...observers, ...allChecks(findings, leeway)]),
     );
     const harms = await findHarm(leeway, (observer) => caught(this.runWithin(loopLimit, [observer])));
     for (const harm of harms) findings.add(harm);
-    return { run, findings: findings.list().concat(runaway), leeway };
+    return {
+      run,
+      findings: findings.list().concat(await further.findings(run !== undefined), runaway),
+      leeway,
+    };
   }
 }
 

@@ -24,8 +24,10 @@ export function withPlanNotes(result: CaseResult, { task, noCheck }: RunRequest)
     ({ kind }) => !problems.some((known) => known.kind === kind),
   );
   const [fault, needs] = [added.find(isError), needsOf(plan)];
+  const isSetAside = problems.some(({ kind }) => kind === 'expectations-set-aside');
   return {
     ...result,
+    ...(isSetAside && { summary: `${result.summary} The setup's expectations were set aside.` }),
     ...(fault && !isBad(verdict) && { verdict: 'fail', summary: fault.message }),
     problems: [...added.filter(isError), ...problems, ...added.filter((finding) => !isError(finding))],
     ...(needs.length > 0 && { needs }),
