@@ -14,11 +14,13 @@ const MOST_IDLE_LOG_BYTES = 2 ** 23;
 
 const MOVE_ADVICE = 'Or set LANESCOPE_HOME to another folder.';
 
+const NO_SPACE = /^(SQLITE_(FULL|IOERR)|ENOSPC|EDQUOT)/;
+
 /** What to tell the user, by the start of SQLite's or the system's code. */
 const CAUSES: [code: RegExp, text: string][] = [
   [
-    /^(SQLITE_(FULL|IOERR)|ENOSPC|EDQUOT)/,
-    'cannot be written, as its disk is full or failing. What it held is safe. Free some space.',
+    NO_SPACE,
+    'cannot be written, as its disk is full or failing. What it held is safe. Free some space, as "lanescope delete" does.',
   ],
   [
     /^(SQLITE_(READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS)/,
@@ -34,8 +36,8 @@ const CAUSES: [code: RegExp, text: string][] = [
 export class Database {
   private readonly connection: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement>();
-  /** Until something fails. From then on, closing leaves the file alone. */
-  private isSound = true;
+  /** The code of the latest failure. After any, closing leaves the file alone. */
+  private failure: string | undefined;
 
   /** The file's version is the number of `migrations` that have run on it. */
   constructor(
@@ -84,6 +86,25 @@ export class Database {
     }
   }
 
+  /**
+   * A transaction that frees space. Its log takes space first, so on a full disk it is done again with the log in
+   * memory. That is the last resort, since a power cut in that moment would damage the file.
+   */
+  freeing<Result>(work: () => Result): Result {
+    try {
+      return this.transaction(work);
+    } catch (error) {
+      if (!NO_SPACE.test(this.failure ?? '')) throw error;
+    }
+    this.failure = undefined;
+    this.execute('PRAGMA temp_store = MEMORY; PRAGMA journal_mode = MEMORY');
+    try {
+      return this.transaction(work);
+    } finally {
+      this.execute('PRAGMA journal_mode = WAL');
+    }
+  }
+
   /** Without the pages that a transaction under way has freed. */
   bytes(): number {
     const sql = `SELECT (page_count - freelist_count) * page_size AS bytes
@@ -93,7 +114,7 @@ export class Database {
 
   close(): void {
     // libsql does not do this by itself, and without it a copy of the one file would lack the latest writes.
-    if (this.isSound) this.execute('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+    if (this.failure === undefined) this.execute('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
     this.statements.clear();
     this.connection.close();
   }
@@ -117,8 +138,8 @@ export class Database {
       return work();
     } catch (error) {
       if (error instanceof ProblemError) throw error;
-      this.isSound = false;
       const { code = '' } = error as { code?: string };
+      this.failure = code;
       const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1];
       const text = cause ?? `cannot be used: ${messageOf(error)}. Put that right.`;
       return refuse(`${this.file} ${text} ${MOVE_ADVICE}`, { kind: 'store' });

@@ -67,12 +67,21 @@ function conditionsOf(filter: RunFilter): Condition[] {
   return conditions;
 }
 
+/** LIKE knows the two cases of ASCII letters only, so each character becomes a class of GLOB. */
 function contains(text: string, ...columns: string[]): Condition {
-  const pattern = `%${text.replace(/[\\%_]/g, '\\$&').replaceAll('*', '%')}%`;
+  const patterns = new Set(
+    ['NFC', 'NFD'].map((form) => `*${Array.from(text.normalize(form), classOf).join('')}*`),
+  );
   return joined(
     ' OR ',
-    columns.map((column) => [`${column} LIKE ? ESCAPE '\\'`, pattern]),
+    columns.flatMap((column) => [...patterns].map((pattern): Condition => [`${column} GLOB ?`, pattern])),
   );
+}
+
+function classOf(character: string): string {
+  const cases = new Set([character, character.toLowerCase(), character.toUpperCase()]);
+  const letters = [...cases].filter((each) => [...each].length === 1);
+  return letters.length > 1 || '[?'.includes(character) ? `[${letters.join('')}]` : character;
 }
 
 function isCase(text: string): Condition {

@@ -125,7 +125,7 @@ export class RunStore {
   /** `unlessMarked` spares a run that has been named, noted or pinned. */
   delete(ids: string[], { unlessMarked = false } = {}): void {
     const condition = unlessMarked ? "AND name = '' AND note = '' AND NOT pinned" : '';
-    this.database.transaction(() => {
+    this.database.freeing(() => {
       for (const id of ids) this.database.run(`DELETE FROM runs WHERE id = ? ${condition}`, id);
     });
   }

@@ -13,7 +13,7 @@ export class SizeCap {
   }
 
   change(bytes: number): Dropped | undefined {
-    return this.database.transaction(() => {
+    return this.database.freeing(() => {
       this.database.run("INSERT OR REPLACE INTO settings VALUES ('cap', ?)", bytes);
       return this.enforce([]);
     });

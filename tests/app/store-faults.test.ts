@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { serialize } from 'node:v8';
@@ -133,8 +133,8 @@ onLinux('Ctrl+C leaves a JSON document that is no pass', async () => {
 });
 
 onLinux('output that cannot be written is an error', () => {
-  const { status, stderr } = runBehind(['sh', '-c', '"$@" >/dev/full', 'sh'], cliWith(), 'runs', '--json');
-  expect([status, String(stderr)]).toEqual([2, expect.stringContaining('no space left')]);
+  const { status, text } = runBehind(['sh', '-c', '"$@" >/dev/full', 'sh'], cliWith(), 'runs', '--json');
+  expect([status, text]).toEqual([2, expect.stringContaining('no space left')]);
 });
 
 onLinux('a full disk is named, and what was stored or written before is safe', async () => {
@@ -151,6 +151,23 @@ onLinux('a full disk is named, and what was stored or written before is safe', a
   expect(cli.read('old.html').toString()).toBe('an earlier report');
   expect((await cli.json('runs')).runs).toMatchObject([{ id: run }]);
   expect(integrityOf(cli.home)).toEqual(['ok']);
+});
+
+const PRIVATE_MOUNTS = ['unshare', '--map-root-user', '--mount'];
+const canMount = spawnSync(PRIVATE_MOUNTS[0], [...PRIVATE_MOUNTS.slice(1), 'true']).status === 0;
+
+test.runIf(canMount)('a run can be deleted from a disk that is full', async () => {
+  const cli = cliWith(files);
+  for (const seed of [1, 2]) await cli.run(...RUN, '--elements', '100000', '--fill', `random:${seed}`);
+  const onFullDisk = `mv home whole && mkdir home && mount -t tmpfs -o size=8m tmpfs home && cp whole/* home
+    cat /dev/zero >home/filler; "$@" && rm home/filler whole/* && cp home/* whole`;
+  const before = statSync(join(cli.home, 'runs.db')).size;
+  expect(runBehind([...PRIVATE_MOUNTS, 'sh', '-c', onFullDisk, 'sh'], cli, 'delete', 'latest~1').status).toBe(
+    0,
+  );
+  const after = join(cli.folder, 'whole');
+  expect(statSync(join(after, 'runs.db')).size).toBeLessThan(0.6 * before);
+  expect([integrityOf(after), openStore(after).search.list({}, 9).length]).toEqual([['ok'], 1]);
 });
 
 onLinux('a read-only folder is named, and left as it is', async () => {

@@ -88,7 +88,7 @@ test('runs are found by kernel, case, adapter, verdict, date, name and note', as
     ),
     b: keep(store, [{ ...wrong, id: 'scan/rows?n=1' }], on('Radeon', 2)),
   };
-  store.mark(ids.b, { name: 'base_line', note: "100% of Ada's", pinned: true });
+  store.mark(ids.b, { name: 'base_line', note: "100% of Ada's École [x?]", pinned: true });
   const found = (filter: RunFilter) =>
     store.search
       .list(filter, 9)
@@ -103,7 +103,8 @@ test('runs are found by kernel, case, adapter, verdict, date, name and note', as
   expect(found({ adapter: 'radeon', text: 'corr' })).toBe('c');
   expect(found({ since: '2026-03-02T00:00:00Z', before: '2026-03-03T12:00:00Z' })).toBe('b');
   expect(found({ pinned: true })).toBe('b');
-  for (const text of ['%', '_', "ada's base"]) expect(found({ text }), 'these are plain text').toBe('b');
+  for (const text of ['%', '_', "ada's base", 'éCOLE', 'e\u0301cole', '[x?]'])
+    expect(found({ text }), 'these are plain text').toBe('b');
 
   expect(['latest', 'latest~2', 'base_line'].map((name) => store.search.resolve(name))).toEqual([
     ids.c,
