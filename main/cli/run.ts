@@ -17,13 +17,15 @@ import {
 } from './kernel-flags';
 import { measurementLines } from './measurements';
 import { performKernel } from './one-kernel';
+import { printLines } from './print-text';
+import { runText } from './run-text';
 import { requestOf, type TargetFlags, withCheckFlags, withTargetFlags } from './target';
-import { caseLine, needsLines, outputText, problemText } from './text';
-import { printLines } from './trace-text';
+import { caseLine, needsLines } from './text';
 
 interface RunFlags extends KernelFlags, RecordFlags, TargetFlags {
   save?: Assignments;
   keepExpected?: boolean;
+  verbose?: boolean;
   untilDifferent?: number;
 }
 
@@ -34,6 +36,7 @@ export const runCommand: Command = withCheckFlags(withTargetFlags(withKernelFlag
     `write a buffer after the run, as one of ${DATA_EXTENSIONS.join(', ')}`,
     collectAssignment,
   )
+  .option('-v, --verbose', 'show every pass, buffer and problem, however many lines that takes')
   .option('--keep-expected', 'write the output, and these flags, into the setup as a regression test')
   .addOption(
     new Option(
@@ -54,11 +57,10 @@ export const runCommand: Command = withCheckFlags(withTargetFlags(withKernelFlag
     const { result, recording } = await performKernel(loaded, runRequestOf(flags), flags);
     recording.add([result]);
 
-    if (result.output) recording.say(outputText(result.output));
-    if (result.prints) for (const line of printLines(result.prints, kernel.setup)) recording.say(line);
-    for (const problem of result.problems) recording.say(problemText(problem, texts));
-    for (const line of [...needsLines(result), caseLine(result), ...measurementLines(result, true)])
-      recording.say(line);
+    const { output, problems } = runText(result.output, result.problems, texts, flags.verbose);
+    const prints = result.prints ? printLines(result.prints, kernel.setup) : [];
+    const closing = [...needsLines(result), caseLine(result), ...measurementLines(result, true)];
+    for (const line of [...output, ...prints, ...problems, ...closing]) recording.say(line);
     if (result.output) for (const [name, file] of saved) await saveBuffer(result, name, file);
     if (flags.keepExpected && result.output) recording.say(await keepExpected(path, result));
     await recording.finish({ findings: findingsJson(result) });

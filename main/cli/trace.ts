@@ -10,9 +10,12 @@ import { count, EXIT, recordingCommand, type RecordFlags, wholeNumber } from './
 import { traceJson } from './json';
 import { type KernelFlags, loadKernel, parseExtent, withKernelFlags } from './kernel-flags';
 import { performKernel } from './one-kernel';
+import { printLines } from './print-text';
 import { requestOf, type TargetFlags, withTargetFlags } from './target';
 import { caseLine, printable, problemText } from './text';
-import { chartLines, printLines } from './trace-text';
+import { chartLines } from './trace-text';
+
+const PIPED_COLUMNS = 120;
 
 interface TraceFlags extends KernelFlags, RecordFlags, TargetFlags {
   workgroup: number[];
@@ -24,6 +27,7 @@ interface TraceFlags extends KernelFlags, RecordFlags, TargetFlags {
   lines?: { file?: string; first: number; last: number };
   logSize?: number;
   rows: number;
+  width?: number;
   values?: boolean;
 }
 
@@ -38,6 +42,7 @@ export const traceCommand: Command = withTargetFlags(withKernelFlags(recordingCo
   .option('--lines <[file:]first[-last]>', 'log only the statements on these lines', parseLines)
   .option('--log-size <MiB>', 'the most that the log may take', count)
   .option('--rows <n>', 'the most rows that the chart shows', count, 2000)
+  .option('--width <columns>', "the most that the chart takes (default: the terminal's)", count)
   .option('--values', 'with --json, give what each invocation logged at each step')
   .action(async (path: string, flags: TraceFlags) => {
     const loaded = await loadKernel(path, flags);
@@ -89,7 +94,8 @@ function textOf(timeline: Timeline, setup: Setup, flags: TraceFlags): string[] {
   const invocation = flags.invocation ?? writer?.invocation ?? 0;
   if (invocation >= timeline.lanes.length)
     refuse(`There is no invocation ${invocation}: a workgroup has ${timeline.lanes.length}.`);
-  const chart = chartLines(timeline, invocation, flags.rows);
+  const width = flags.width ?? (process.stdout.columns || Number(process.env.COLUMNS) || PIPED_COLUMNS);
+  const chart = chartLines(timeline, { invocation, rows: flags.rows, width });
   const row = writer && rowOfLastWrite(timeline, writer.invocation, writer.variable, writer.scalar);
   if (!writer || row === undefined) return chart;
   const values = describeValues(timeline.trace, timeline.valuesAt(row, writer.invocation));

@@ -74,3 +74,20 @@ test.runIf(process.platform === 'linux')('with no adapter, it says what to insta
   expect(text).toContain('Install a Vulkan driver');
   expect(status).toBe(2);
 });
+
+test('a run of many passes fits one screen, and --verbose shows the rest', async () => {
+  const cli = cliWith({
+    'k.wgsl': `@group(0) @binding(0) var<storage, read_write> out: u32;
+      @compute @workgroup_size(1) fn main() { out += 1; }`,
+    'k.lanescope.json': JSON.stringify({
+      dispatch: 1,
+      fill: 0,
+      passes: Array(80).fill({}),
+      expect: [{ buffer: 'out', values: 79 }],
+    }),
+  });
+  const [brief, whole] = await Promise.all([cli.run('run', 'k.wgsl'), cli.run('run', 'k.wgsl', '--verbose')]);
+  expect(brief.text).toMatch(/80 passes.*It changed out\..*out is 80, expected 79.*--verbose/s);
+  expect(brief.text.split('\n').length).toBeLessThan(12);
+  expect(whole.text.match(/workgroups of/g)).toHaveLength(80);
+});

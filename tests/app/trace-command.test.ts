@@ -67,3 +67,32 @@ test('a kernel is repeated until its output differs, and that run is kept', asyn
   });
   expect((await cli.json('runs')).runs[0]).toMatchObject({ id: racing.run, verdict: 'fail' });
 });
+
+test('a wide trace fits its width, and says what it leaves out', async () => {
+  const wide = (condition: string) => `@group(0) @binding(0) var<storage, read_write> out: array<u32>;
+@compute @workgroup_size(256) fn main(@builtin(local_invocation_index) i: u32) {
+  if ${condition} {
+    out[i] = i;
+  }
+}`;
+  const cli = cliWith({ 'few.wgsl': wide('i < 40'), 'many.wgsl': wide('i % 31 == 0') }, { COLUMNS: '120' });
+  const chartOf = async (file: string) => {
+    const { stdout } = await cli.run(
+      'trace',
+      file,
+      '--dispatch',
+      '1',
+      '--on',
+      'reference',
+      '--subgroup-size',
+      '16',
+    );
+    const chart = stdout.split('\n').slice(1, -3);
+    expect(chart.filter(({ length }) => length > 120)).toEqual([]);
+    return chart.join(' ');
+  };
+  const [few, many] = await Promise.all([chartOf('few.wgsl'), chartOf('many.wgsl')]);
+  expect(few).toMatch(/\[0-1\] \[2\] \[3-15\].* #{16} #{8}\.{8} \.{16}/);
+  expect(few).not.toContain('Left out');
+  expect(many).toMatch(/Left out: \d+ subgroups that ran otherwise/);
+});

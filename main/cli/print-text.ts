@@ -1,0 +1,16 @@
+// What `// @print` and `// @assert` comments logged, as text for a terminal.
+import { describePrinted } from '@core/debug/prints';
+import { nameDispatch } from '@core/kernel/schedule';
+import type { Setup } from '@core/kernel/setup';
+import { describePlace } from '@core/problem';
+import type { PrintLog } from '@core/trace/format';
+import { printable, styled } from './text';
+
+export function printLines(prints: PrintLog, setup: Setup): string[] {
+  return prints.rows.map((row) => {
+    const { kind, place } = prints.probes[row.probe];
+    const who = [nameDispatch(setup, row), `${row.workgroup}:${row.localIndex}`].filter(Boolean).join(', ');
+    const origin = styled('gray', printable(`${describePlace(place)} [${who}]`));
+    return `${origin} ${kind === 'assert' ? 'assert failed ' : ''}${printable(describePrinted(prints, row))}`.trimEnd();
+  });
+}
