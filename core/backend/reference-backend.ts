@@ -51,7 +51,7 @@ export function referenceBackend({ validator, ...settings }: ReferenceSettings =
         signal,
         onProgress: (done, total) => onProgress?.({ done, total }),
       });
-      const passes = lanes.map((map, index) => ({ lanes: map, dispatch: dispatches[index] }));
+      const passes = lanes.map((map, index) => ({ lanes: map, ...dispatches[index] }));
       return { memory, passes, instrumented: false, problems: kernel.setup.benchmark ? [NOT_TIMED] : [] };
     },
     plan,

@@ -1,11 +1,14 @@
 // The checks that excuse no value: of the dispatch, and of what other GPUs and compilers make of the kernel.
+import { turnsOf } from '../kernel/schedule';
 import { droppedDispatchCheck } from '../reference/checks/dropped-dispatch';
 import { type Finding, Findings } from '../reference/checks/findings';
 import { ShortDispatchCheck } from '../reference/checks/short-dispatch';
 import { simplificationCheck } from '../reference/checks/simplification';
 import { staleVariableCheck } from '../reference/checks/stale-variables';
-import { PollingSurvey, waitingCheck } from '../reference/checks/waiting';
+import { laterFirst, PollingSurvey, waitingCheck } from '../reference/checks/waiting';
+import type { Conditions } from '../reference/execute';
 import type { Observer } from '../reference/observer';
+import { volume } from '../schema';
 import { portabilityFindingsOf } from './portability';
 import type { Trial } from './trial';
 
@@ -33,8 +36,16 @@ export class FurtherChecks {
 
   /** A wait for an earlier workgroup ends at once in the usual order, so it takes a second run to see it. */
   private async waits(): Promise<Finding[]> {
-    if (!this.polling.mayWait || this.trial.isReplay) return [];
-    const { runaway } = await this.trial.under({ orderSeed: 1 }).attempt(waitingCheck());
+    const { polling, trial } = this;
+    if (!polling.mayWait || trial.isReplay) return [];
+    const last = {
+      pass: trial.plan.passes.length - 1,
+      turn: turnsOf(trial.plan, trial.plan.passes.length - 1) - 1,
+    };
+    // The rest of a dispatch is needed only for what comes after it.
+    const choose: Conditions['choose'] = ({ dispatch, passIndex, turn }) =>
+      laterFirst(volume(dispatch), !trial.conditions.sample && (passIndex < last.pass || turn < last.turn));
+    const { runaway } = await trial.under({ choose }).attempt(waitingCheck());
     return runaway?.kind === 'waits-on-workgroup' ? [runaway] : [];
   }
 }

@@ -105,7 +105,7 @@ export class Trial {
   }
 
   outputOf({ memory, lanes, dispatches }: ReferenceRun): Output {
-    const passes = lanes.map((map, index) => ({ lanes: map, dispatch: dispatches[index] }));
+    const passes = lanes.map((map, index) => ({ lanes: map, ...dispatches[index] }));
     return outputOf(this.plan, this.initial, { memory, passes, instrumented: false, problems: [] });
   }
 

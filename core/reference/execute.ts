@@ -1,7 +1,7 @@
 // Runs a plan on the CPU.
 import { wordsOf } from '../data/scalars';
 import type { Memory } from '../gpu/execute';
-import type { Plan, PlannedPass } from '../kernel/plan';
+import { type IndirectCounts, indirectCountsOf, type Plan, type PlannedPass } from '../kernel/plan';
 import { dispatchesOf, type Transfer, turnsOf } from '../kernel/schedule';
 import { ProblemError, refuse } from '../problem';
 import { type Triple, volume } from '../schema';
@@ -32,12 +32,12 @@ export interface Conditions {
   rejoinsLate?: boolean;
   /** Only these workgroups of each dispatch run. They see the counts of the whole dispatch. */
   sample?: Sample;
+  /** In place of `sample` and `orderSeed`: gives the workgroups of the dispatch under way, each when it is due. */
+  choose?: (workgroup: Workgroup) => Iterable<number>;
 }
 
 export interface ExecuteOptions extends Conditions {
   loopLimit: number | 'off';
-  /** In place of `sample` and `orderSeed`: gives the workgroups of the dispatch under way, each when it is due. */
-  choose?: (workgroup: Workgroup) => Iterable<number>;
   observers?: Observer[];
   signal?: AbortSignal;
   /** Counts workgroups. What it throws ends the run. */
@@ -50,7 +50,7 @@ export interface ReferenceRun {
   /** By pass. */
   lanes: LaneMap[];
   /** By pass: its latest dispatch. */
-  dispatches: Triple[];
+  dispatches: IndirectCounts[];
 }
 
 interface Stage {
@@ -103,7 +103,7 @@ export async function execute(plan: Plan, initial: Memory, options: ExecuteOptio
   return {
     memory,
     lanes: stages.map(({ lanes }) => lanes),
-    dispatches: stages.map(({ workgroup }) => workgroup.dispatch),
+    dispatches: stages.map(({ workgroup: { dispatch, dropped } }) => ({ dispatch, dropped })),
   };
 }
 
@@ -117,7 +117,8 @@ function prepare(pass: PlannedPass, index: number, memory: Memory, options: Exec
     loopLimit,
     observers = [],
   } = options;
-  requireWithinLimits(pass);
+  // The dispatch of an indirect pass only sized the buffers.
+  requireWithinLimits(pass.indirect ? { ...pass, dispatch: [0, 0, 0] } : pass);
   const lanes = laneMapOf(pass, index, subgroupSize, mapping);
   const seatingOf = seatingsOf(lanes);
   const workgroup = new Workgroup(pass, index, seatingOf(0), loopLimit === 'off' ? Infinity : loopLimit);
@@ -171,7 +172,8 @@ function* runStages(plan: Plan, stages: Stage[], memory: Memory, observers: Obse
       }
       case 'count': {
         const [x, y, z] = wordsOf(memory.get(transfer.buffer)?.subarray(transfer.offset) ?? new Uint8Array());
-        workgroup.dispatch = [x, y, z];
+        const counts = indirectCountsOf([x, y, z], REFERENCE_LIMITS.workgroupsPerAxis);
+        [workgroup.dispatch, workgroup.dropped] = [counts.dispatch, counts.dropped];
         return requireWithinLimits({ ...workgroup.pass, dispatch: workgroup.dispatch });
       }
     }

@@ -16,6 +16,9 @@ import { LazyMap } from './lazy-map';
 /** Two would do, but for the chance that two checksums are equal. */
 const TRIPS_ALIKE = 4;
 
+/** All in reverse would make each workgroup of a look-back with a fallback redo the work of every earlier one. */
+const RUN_EARLY = 32;
+
 type Atomic = InstructionOf<'atomic'>;
 
 /** The loops that look at what other workgroups write, and the atomics by which they do. */
@@ -47,6 +50,15 @@ function pollingIn(unit: Unit): Polling {
   for (const it of looks.size > 0 ? all : [])
     if (it.op === 'loop' && it.site && hasLook(it.body)) loops.set(it, it.site);
   return { loops, looks };
+}
+
+/** An order that shows a wait: the last few and then the first few, each from the top down. */
+export function* laterFirst(workgroups: number, withTheRest: boolean): Generator<number> {
+  const late = Math.max(workgroups - RUN_EARLY, 0);
+  const early = Math.min(late, RUN_EARLY);
+  for (let index = workgroups - 1; index >= late; index--) yield index;
+  for (let index = early - 1; index >= 0; index--) yield index;
+  for (let index = early; withTheRest && index < late; index++) yield index;
 }
 
 /** Ends the run at the first loop that waits, by throwing its finding. */
