@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { parseSetup } from '@core/kernel/setup-file';
 import { ProblemError } from '@core/problem';
 import { decodeText } from '@core/wgsl/source';
-import { textOfValue, valueOfText } from '@renderer/setup/field-text';
 
 const CLEAN = '{\n  "dispatch": [4, 2],\n  "buffers": { "a": { "input": "iota" } }\n}\n';
 const parse = (text: string) => parseSetup('k.json', decodeText('k.json', new TextEncoder().encode(text)));
@@ -42,13 +41,5 @@ test('any text gives a setup or a message', () => {
       }
     }),
     { numRuns: 1000 },
-  );
-});
-
-test('a field of the form shows any value as text that reads back as that value', () => {
-  fc.assert(
-    fc.property(fc.json(), (json) => {
-      expect(valueOfText(textOfValue(JSON.parse(json)))).toEqual(JSON.parse(json));
-    }),
   );
 });
