@@ -3,10 +3,8 @@ declare module '*.vue' {
   export default component;
 }
 
-interface Window {
-  /** Set by Electron's preload. */
-  lanescope?: import('@main/api/contract').Bridge;
-}
+/** Set by Electron's preload. */
+declare const lanescope: import('@main/api/contract').Bridge | undefined;
 
 declare module 'monaco-editor/languages/definitions/wgsl/wgsl' {
   import type { languages } from 'monaco-editor/editor';

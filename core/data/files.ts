@@ -35,6 +35,10 @@ function formatOf(file: string): DataFormat | undefined {
   return Object.entries(FORMATS).find(([extension]) => name.endsWith(extension))?.[1];
 }
 
+export function isDataFile(file: string): boolean {
+  return formatOf(file) !== undefined;
+}
+
 export function isRawFile(file: string): boolean {
   return formatOf(file) === raw;
 }

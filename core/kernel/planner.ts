@@ -5,7 +5,7 @@ import { quantize, texelLayoutOf, type Texture } from '../data/texture';
 import type { Value } from '../data/values';
 import { refuse } from '../problem';
 import type { Bytes, Triple } from '../schema';
-import { globalSizeOf } from '../trace/invocations';
+import { globalSizeOf, mappingOver } from '../trace/invocations';
 import { type Layout, runtimeArrayOf, withLength } from '../wgsl/layout';
 import type { Program } from '../wgsl/program';
 import { reflect, type Resource } from '../wgsl/reflect';
@@ -217,10 +217,12 @@ class Planner {
         return scalars.bytes;
       },
       pass: last.pass,
-      mapping:
+      mapping: mappingOver(
+        texture?.size,
         this.kernel.setup.buffers?.[name]?.mapping ??
-        (texture && { order: 'global', count: 1, grid: texture.size }) ??
-        defaultMapping(this.workloads[last.pass], last.step, mainSeriesOf(layout).count),
+          (texture && { order: 'global', count: 1 }) ??
+          defaultMapping(this.workloads[last.pass], last.step, mainSeriesOf(layout).count),
+      ),
     };
   }
 

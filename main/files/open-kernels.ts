@@ -1,6 +1,6 @@
 import { type Stats, unwatchFile, watchFile } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { DATA_EXTENSIONS } from '@core/data/files';
+import { isDataFile } from '@core/data/files';
 import { SETUP_SUFFIX } from '@core/kernel/setup-file';
 import { refuse } from '@core/problem';
 import { EXPECTED_SUFFIX } from '@core/judge/keep-expected';
@@ -64,9 +64,7 @@ export class OpenKernels {
   }
 
   async writeAll(kernel: string, files: Record<string, Bytes>): Promise<void> {
-    const stranger = Object.keys(files).find(
-      (name) => !isTextOf(kernel, name) && !DATA_EXTENSIONS.some((end) => name.endsWith(end)),
-    );
+    const stranger = Object.keys(files).find((name) => !isTextOf(kernel, name) && !isDataFile(name));
     if (stranger) refuse(`Nothing was saved, since ${stranger} is not WGSL, a setup or a data file.`);
     const placed = Object.entries(files).map(async ([name, bytes]): Promise<[string, Bytes]> => [
       await this.locate(kernel, name),

@@ -1,5 +1,5 @@
 // Between what is typed in a field and the JSON value that it stands for.
-import { DATA_EXTENSIONS } from '@core/data/files';
+import { isDataFile } from '@core/data/files';
 import { GROUPED_THOUSANDS } from '@core/wording';
 
 /**
@@ -51,11 +51,10 @@ function readLoosely(text: string, kind: FieldKind): Reading {
 
   const items = kind === 'single' ? undefined : jsonOf(`[${text.replace(/,$/, '')}]`);
   if (items) return { value: items };
-  const isFile =
-    kind === 'input' && [...DATA_EXTENSIONS, '.tsv', '.txt'].some((end) => text.toLowerCase().endsWith(end));
-  if (isFile) return { value: text.replace(/^@?/, '@') };
+  if (kind === 'input' && isDataFile(text)) return { value: text.replace(/^@?/, '@') };
   // The setup's own reader knows which words it takes.
-  if (/^[\p{L}@_]|^\.+\//u.test(text) || (kind === 'list' && !/^[-+.]?\d/.test(text))) return { value: text };
+  if (/^[\p{L}@_]|^\.+\//u.test(text) || (kind === 'list' && numbers.every((number) => number === undefined)))
+    return { value: text };
   return { value: text, complaint: complaintAbout(text, kind, words[numbers.indexOf(undefined)]) };
 }
 

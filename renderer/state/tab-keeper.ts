@@ -16,6 +16,8 @@ export class TabKeeper {
   private readonly stopWatching: WatchHandle;
   private readonly strandedKey = STRANDED + crypto.randomUUID();
   private isOpen = true;
+  /** The revision that the workspace has, or is just being given. */
+  private newest: string | undefined;
 
   /** `revision` is that of the workspace which the tab came from. */
   constructor(
@@ -23,6 +25,7 @@ export class TabKeeper {
     private revision: string | undefined,
     onFailure: (error: unknown) => void,
   ) {
+    this.newest = revision;
     this.keep = coalesce(() => this.write().catch(onFailure));
     this.stopWatching = watch(() => JSON.stringify(tab.state), this.keep, {
       immediate: revision === undefined,
@@ -31,7 +34,7 @@ export class TabKeeper {
 
   /** Another window may not take unsaved text from this one. */
   async noteDropped(revision: string): Promise<void> {
-    if (revision === this.revision && this.tab.isEdited) await this.keep();
+    if (revision === this.newest && this.tab.isEdited) await this.keep();
   }
 
   forget(): Promise<void> {
@@ -47,6 +50,7 @@ export class TabKeeper {
       return call('forgetTab', { id: tab.id, revision: replaces });
     }
     const next: TabRevision = { ...tab.state, revision: crypto.randomUUID(), replaces };
+    this.newest = next.revision;
     await call('saveTab', next).catch((error: unknown) => {
       localStorage.setItem(strandedKey, JSON.stringify(next));
       throw error;

@@ -1,79 +1,42 @@
 // The window's state without a page: the real Node side and store, and the engine on the reference in this thread.
+import { host, RUNTIME } from './window-globals';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expose } from 'comlink';
 import { createPinia, disposePinia, setActivePinia } from 'pinia';
 import { expect, onTestFinished, vi } from 'vitest';
-import { effectScope } from 'vue';
 import { Backend } from '@main/api/backend';
+import { Engine } from '@renderer/engine/engine';
+import { preferencesSchema } from '@main/api/workspace-state';
+import { call } from '@renderer/host/api';
+import { openPath } from '@renderer/state/open-files';
+import { usePrompts } from '@renderer/state/prompts';
+import { launch } from '@renderer/state/session';
+import { start } from '@renderer/state/start';
+import { useTabs } from '@renderer/state/tabs';
 import { folderWith } from './folder';
-
-const RUNTIME = { runtime: 'test', flags: [] };
-
-const host = { backend: undefined as Backend | undefined, stored: {} as Record<string, string> };
 
 vi.mock('@renderer/styles/theme', () => ({ setTheme() {} }));
 vi.mock('@renderer/editor/edit-focused', () => ({}));
-vi.mock('@renderer/engine/engine.worker?worker', () => ({ default: class {} }));
-vi.mock('@renderer/engine/engine-host', async (original) => {
-  const { Cancelled } = await original();
-  const { Engine } = await import('@renderer/engine/engine');
-  class EngineHost {
-    engine = new Engine(RUNTIME);
-    pending = new Set<(reason: Error) => void>();
-    use(work) {
-      let isStopped = false;
-      // A worker that has been ended makes no more calls.
-      const silenced = (value) =>
-        typeof value === 'function' ? (...given) => (isStopped ? new Promise(() => {}) : value(...given)) : value;
-      const engine = new Proxy(this.engine, {
-        get: (target, name) => (...given) => target[name](...given.map(silenced)),
-      });
-      return new Promise((resolve, reject) => {
-        this.pending.add((reason) => ((isStopped = true), reject(reason)));
-        work(engine).then(resolve, reject);
-      });
+vi.mock('@renderer/engine/engine.worker?worker', () => ({
+  default: function EngineWorker() {
+    const { port1, port2 } = new MessageChannel();
+    let hasEnded = false;
+    function EndingEngine(runtime) {
+      const engine = new Engine(runtime);
+      const runCatalog = engine.runCatalog.bind(engine);
+      // A worker that has been ended gives no more results.
+      engine.runCatalog = (ids, request, { progress, results }) =>
+        runCatalog(ids, request, {
+          progress,
+          results: (batch) => (hasEnded ? new Promise(() => {}) : results(batch)),
+        });
+      return engine;
     }
-    stop() {
-      for (const reject of this.pending) reject(new Cancelled());
-    }
-  }
-  return { Cancelled, EngineHost };
-});
-
-vi.stubGlobal('navigator', { userAgent: 'test' });
-vi.stubGlobal('requestAnimationFrame', setTimeout);
-vi.stubGlobal(
-  'localStorage',
-  Object.setPrototypeOf(host.stored, {
-    getItem: (key) => host.stored[key],
-    setItem: (key, value) => (host.stored[key] = value),
-    removeItem: (key) => delete host.stored[key],
-  }),
-);
-vi.mock('@renderer/host/http-bridge', () => ({
-  HOST_IS_GONE: 'Lanescope has stopped.',
-  httpBridge: {
-    async call(name, argument) {
-      if (name === 'start' && !host.backend) return { result: {} };
-      if (!host.backend) throw new Error('Lanescope has stopped.');
-      return structuredClone(await host.backend.call(name, structuredClone(argument)));
-    },
-    listen: (listener) => host.backend?.on('event', listener),
+    expose(EndingEngine, port2);
+    return Object.assign(port1, { terminate: () => ((hasEnded = true), port1.close()) });
   },
 }));
-vi.mock('@renderer/host/api', async (original) => {
-  vi.stubGlobal('window', {});
-  const api = await original();
-  vi.stubGlobal('window', undefined);
-  return api;
-});
-
-const { launch } = await import('@renderer/state/session');
-const { start } = await import('@renderer/state/start');
-const { openPath } = await import('@renderer/state/open-files');
-const { usePrompts } = await import('@renderer/state/prompts');
-const { useTabs } = await import('@renderer/state/tabs');
-const { call } = await import('@renderer/host/api');
 
 /** A host on a fresh store, with a folder of these files and one window open. */
 export async function windowWith(files: Record<string, string | Uint8Array> = {}) {
@@ -99,11 +62,11 @@ export async function windowWith(files: Record<string, string | Uint8Array> = {}
     host.backend ??= new Backend(home, RUNTIME);
     Object.assign(launch, await call('start'));
     // A first launch would run a case of the catalog.
-    launch.preferences ??= (await import('@main/api/workspace-state')).preferencesSchema.parse({});
-    const [pinia, scope] = [createPinia(), effectScope(true)];
+    launch.preferences ??= preferencesSchema.parse({});
+    const pinia = createPinia();
     setActivePinia(pinia);
     await start();
-    closers.push(() => (scope.stop(), disposePinia(pinia)));
+    closers.push(() => disposePinia(pinia));
     await settled();
     return () => setActivePinia(pinia);
   }
@@ -139,7 +102,12 @@ export function eventually(value: () => unknown) {
 
 /** Answers the questions that `work` asks, in their order. Gives its result. */
 export async function answering<Result>(work: Promise<Result>, ...answers: (string | undefined)[]) {
-  const outcome = work.then((result) => () => result, (error) => () => { throw error; });
+  const outcome = work.then(
+    (result) => () => result,
+    (error) => () => {
+      throw error;
+    },
+  );
   for (const answer of answers) {
     await eventually(() => usePrompts().prompt).toBeDefined();
     usePrompts().prompt!.answer(answer);

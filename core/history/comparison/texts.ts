@@ -1,4 +1,5 @@
 // The sources and setups of two kernels, line by line, for a terminal or a report. The window has Monaco's.
+import { closest } from 'fastest-levenshtein';
 import type { Kernel } from '../../kernel/kernel';
 import { setupFileOf } from '../../kernel/setup-file';
 import { LINE_BREAK } from '../../wgsl/source';
@@ -46,25 +47,20 @@ export function diffLines({ before, after }: TextPair): DiffLine[] {
   );
 }
 
-/** Where these lines of `before` are in `after`. One that was changed keeps its rank among those that replace it. */
+/** Where these lines of `before` are in `after`. One that was changed goes to the likest of those in its place. */
 export function followLines(before: string, after: string, lines: number[]): number[] {
-  const current = after.split(LINE_BREAK);
-  const moved: number[] = [];
-  let [removed, added] = [0, [] as number[]];
-  const settle = (next: number): void => {
-    for (let rank = 0; rank < removed; rank++) moved.push(added.at(rank) ?? added.at(-1) ?? next);
-    [removed, added] = [0, []];
-  };
-  for (const { sign, line } of align(before.split(LINE_BREAK), current)) {
-    if (sign === '-') removed++;
-    else if (sign === '+') added.push(line);
-    else {
-      settle(line);
-      moved.push(line);
-    }
-  }
-  settle(current.length);
-  return lines.map((line) => moved[line - 1] ?? current.length);
+  const diff = align(before.split(LINE_BREAK), after.split(LINE_BREAK));
+  const [old, current] = ['+', '-'].map((absent) => diff.filter(({ sign }) => sign !== absent));
+  return lines.map((number) => {
+    const own = old[Math.min(number, old.length) - 1];
+    if (own.sign === ' ') return own.line;
+    const at = diff.indexOf(own);
+    const start = diff.findLastIndex(({ sign }, index) => index < at && sign === ' ') + 1;
+    const next = diff.slice(at).find(({ sign }) => sign === ' ');
+    const added = diff.slice(start, next && diff.indexOf(next)).filter(({ sign }) => sign === '+');
+    const texts = added.map(({ text }) => text);
+    return (added[texts.indexOf(closest(own.text, texts))] ?? next)?.line ?? current.length;
+  });
 }
 
 /** By a longest common subsequence. */

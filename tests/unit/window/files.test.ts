@@ -54,7 +54,10 @@ test('a file that is gone from disk is not run, and is written only on request',
   expect(await verdictOf(tab)).toBe('pass');
   renameSync(pathOf('lib.wgsl'), pathOf('moved.wgsl'));
   rmSync(pathOf('k.lanescope.json'));
-  await eventually(() => [tab.files['lib.wgsl'].isGone, tab.files[tab.setupFile].isGone]).toEqual([true, true]);
+  await eventually(() => [tab.files['lib.wgsl'].isGone, tab.files[tab.setupFile].isGone]).toEqual([
+    true,
+    true,
+  ]);
   expect(tab.isStale).toBe(true);
   expect((await assembleKernel(tab)).setup).toEqual({});
   expect(await verdictOf(tab)).toBe('error');
@@ -127,9 +130,9 @@ test('Save As takes the sources and the data along', async () => {
   const { open, pathOf, read } = await windowWith(WITH_DATA);
   const tab = await open('k.wgsl');
   expect(await answering(saveAs(tab), pathOf('copy/mine.wgsl'))).toBe(true);
-  expect(['mine.wgsl', 'mine.lanescope.json', 'lib.wgsl', 'data/in.csv'].map((name) => read(`copy/${name}`))).toEqual(
-    Object.values(WITH_DATA),
-  );
+  expect(
+    ['mine.wgsl', 'mine.lanescope.json', 'lib.wgsl', 'data/in.csv'].map((name) => read(`copy/${name}`)),
+  ).toEqual(Object.values(WITH_DATA));
   expect([tab.path, tab.isEdited]).toEqual([pathOf('copy/mine.wgsl'), false]);
 });
 
@@ -144,26 +147,43 @@ test('Save As writes nothing if it is cancelled, if a file cannot be reached, or
   expect(await answering(saveAs(tab), pathOf('taken/k.wgsl'), undefined)).toBe(false);
   await expect(answering(saveAs(tab), pathOf('blocked/k.wgsl'))).rejects.toThrow('Nothing was saved');
   await useFolders().open(pathOf(''));
-  await expect(answering(saveAs(await open('deep/up.wgsl')), `${away}/up.wgsl`)).rejects.toThrow('Nothing was saved');
-  expect([pathOf('taken'), pathOf('blocked'), away].map((folder) => readdirSync(folder))).toEqual([['lib.wgsl'], ['data'], []]);
+  await expect(answering(saveAs(await open('deep/up.wgsl')), `${away}/up.wgsl`)).rejects.toThrow(
+    'Nothing was saved',
+  );
+  expect([pathOf('taken'), pathOf('blocked'), away].map((folder) => readdirSync(folder))).toEqual([
+    ['lib.wgsl'],
+    ['data'],
+    [],
+  ]);
   expect(tab.path).toBe(pathOf('k.wgsl'));
   expect(useSession().recent).toHaveLength(2);
 });
 
 test('a folder without setups opens as a tree of its kernels', async () => {
-  const { pathOf } = await windowWith({ 'a.wgsl': '', 'src/gpu/b.wgsl': '', 'src/gpu/fx/c.wesl': '', 'notes.md': '' });
+  const { pathOf } = await windowWith({
+    'a.wgsl': '',
+    'src/gpu/b.wgsl': '',
+    'src/gpu/fx/c.wesl': '',
+    'notes.md': '',
+  });
   await useFolders().open(pathOf(''));
   expect(useSession().preferences.sidebar).toBe('files');
   const rows = fileRowsOf(useFolders().all[0].shaders, () => true);
-  expect(rows.map(({ depth, label }) => `${depth} ${label}`)).toEqual(['0 src/gpu', '1 fx', '2 c.wesl', '1 b.wgsl', '0 a.wgsl']);
+  expect(rows.map(({ depth, label }) => `${depth} ${label}`)).toEqual([
+    '0 src/gpu',
+    '1 fx',
+    '2 c.wesl',
+    '1 b.wgsl',
+    '0 a.wgsl',
+  ]);
 });
 
 test('breakpoints follow their lines when another program changes the file, and outlive a reload', async () => {
-  const { open, pathOf, reload } = await windowWith({ 'k.wgsl': 'a\nb\nc\nd' });
+  const { open, pathOf, reload } = await windowWith({ 'k.wgsl': 'a\nb\nc\nlet d = 1;' });
   const tab = await open('k.wgsl');
   for (const line of [2, 4]) tab.files['k.wgsl'].toggleBreakpoint(line);
   await new Promise((resolve) => setTimeout(resolve, 50));
-  writeFileSync(pathOf('k.wgsl'), 'new\na\nb\nc\nnew\nd changed');
+  writeFileSync(pathOf('k.wgsl'), 'new\na\nb\nc\nnew\nlet d = 2;');
   await eventually(() => tab.breakpoints.map(({ line }) => line)).toEqual([3, 6]);
   await reload();
   expect(useTabs().all[0].breakpoints.map(({ line }) => line)).toEqual([3, 6]);
