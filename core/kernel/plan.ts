@@ -15,6 +15,8 @@ export interface Plan {
   rounds: number;
   /** How many passes the last round has, where it stops short. */
   lastRoundPasses?: number;
+  /** How many dispatches the last of those has there, where it stops short too. */
+  lastStintTurns?: number;
 }
 
 export interface PlannedBuffer {

@@ -33,13 +33,8 @@ export interface Stint {
   between: Extract<Transfer, { op: 'swap' }>[];
 }
 
-type Shortened = Plan & { lastStintTurns?: number };
-
 /** A round past the plan's last carries on where that left off, as the frames of a benchmark may. */
-export function stintsIn(
-  { passes, rounds, lastRoundPasses, lastStintTurns }: Shortened,
-  round: number,
-): Stint[] {
+export function stintsIn({ passes, rounds, lastRoundPasses, lastStintTurns }: Plan, round: number): Stint[] {
   const running = round === rounds - 1 ? passes.slice(0, lastRoundPasses) : passes;
   return running.map(({ repeat, swap, clear = [], copy, indirect }, pass) => {
     const between: Stint['between'] = swap ? [{ op: 'swap', buffers: swap }] : [];
@@ -79,7 +74,7 @@ export function dispatchAt({ passes }: Plan, number: number): DispatchId {
 }
 
 /** The plan that ends with the dispatch of this number. */
-export function upTo(plan: Plan, number: number): Shortened {
+export function upTo(plan: Plan, number: number): Plan {
   const { pass, turn } = dispatchAt(plan, number);
   const { repeat } = plan.passes[pass];
   const rounds = Math.floor(turn / repeat) + 1;

@@ -1,7 +1,6 @@
 // Some values are a fault only if something uses them, such as one that was read out of bounds.
 import type { FindingKind } from '../../problem-kinds';
 import type { Instruction, InstructionOf, Operand, Register, Template } from '../ir';
-import type { Marks } from '../flow/marks';
 import { isWrite } from '../walk';
 import type { Details, Finding } from './findings';
 import type { Sited } from './leeway';
@@ -11,6 +10,9 @@ export interface Use {
   by: InstructionOf<'store' | 'atomic' | 'rely'>;
   as: 'value' | 'address' | 'branch' | 'index';
 }
+
+/** The code takes the mark of the result, the result, the operands and then their marks. `bits` are the doubt's own. */
+export type Amendment = (it: InstructionOf<'compute' | 'atomic'>, bits: number) => Template | undefined;
 
 export interface Doubt {
   kind: FindingKind;
@@ -26,8 +28,8 @@ export interface Doubt {
   describe?(lane: number, facts: number[], use: Use): Finding;
   /** Absent where a value that does no harm is not worth a word. */
   describeHarmless?(lane: number, facts: number[]): Finding;
-  /** Where its mark, one of `bits`, goes otherwise than dependence does: what to run after an operation. */
-  amend?: (it: InstructionOf<'compute'>, marks: Marks, bits: number) => Instruction[];
+  /** Where its mark goes otherwise than dependence does: the new mark of an instruction's result. */
+  amend?: Amendment;
 }
 
 export function usesIn(it: Instruction): [Operand, Use][] {

@@ -1,12 +1,12 @@
 // Follows the values that are in doubt, through any variables, to see whether they come to a use that does harm.
 import { MarkMemory } from '../flow/mark-memory';
-import { Marks, MOST_MARKS } from '../flow/marks';
+import { assign, Marks, MOST_MARKS } from '../flow/marks';
 import { holderOf, influenceOf } from '../influence';
 import type { Hook, Instruction, Operand, Unit, Variable } from '../ir';
 import type { Observer } from '../observer';
 import type { Listener, Workgroup } from '../runtime/workgroup';
 import { insertAfterEach, instructionsOf } from '../walk';
-import { type Doubt, type Use, usesIn } from './doubt';
+import { type Amendment, type Doubt, type Use, usesIn } from './doubt';
 import { doubtsIn } from './doubts';
 import type { Finding } from './findings';
 import { LazyMap } from './lazy-map';
@@ -86,7 +86,7 @@ class Harm implements Observer {
     /** By origin and then by lane, in this workgroup. */
     const latest = ids.map(() => new Map<number, Occurrence>());
     const arisings = new LazyMap<Instruction, Instruction[]>(() => []);
-    const amendments = new LazyMap<NonNullable<Doubt['amend']>, number>(() => 0);
+    const amendments = new LazyMap<Amendment, number>(() => 0);
     for (const { doubt, nth } of doubts) {
       const call = (lane: number, facts: number[]): void => {
         latest[nth].set(lane, { doubt, lane, facts });
@@ -96,6 +96,13 @@ class Harm implements Observer {
       if (doubt.amend) amendments.set(doubt.amend, amendments.get(doubt.amend) | (1 << nth));
     }
 
+    const amendmentsTo = (it: Instruction): Instruction[] => {
+      if ((it.op !== 'compute' && it.op !== 'atomic') || !marks.follows(it.target)) return [];
+      const mark = marks.on(it.target);
+      const given = [mark, it.target, ...it.operands, ...it.operands.map((operand) => marks.of(operand))];
+      const codes = [...amendments].flatMap(([amend, bits]) => amend(it, bits) ?? []);
+      return codes.map((code) => assign(mark, code, ...given));
+    };
     const watch = ([operand, use]: [Operand, Use]): Instruction[] => {
       if (!marks.follows(operand)) return [];
       const [base, offset] = use.by.op === 'rely' ? [operand, 0] : [use.by.base, use.by.offset];
@@ -109,9 +116,7 @@ class Harm implements Observer {
     };
     insertAfterEach(unit, (it) => [
       ...marks.carry(it),
-      ...(it.op === 'compute' && marks.follows(it.target)
-        ? [...amendments].flatMap(([amend, bits]) => amend(it, marks, bits))
-        : []),
+      ...amendmentsTo(it),
       ...(arisings.has(it) ? arisings.get(it) : []),
       ...usesIn(it).flatMap(watch),
     ]);

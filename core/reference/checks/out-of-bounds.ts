@@ -1,6 +1,5 @@
 // An index out of bounds marks its address, and through that whatever is read there.
-import { assign, type Marks } from '../flow/marks';
-import type { Instruction, InstructionOf, Template } from '../ir';
+import type { InstructionOf, Template } from '../ir';
 import { BINARY_OPERATIONS, ELEMENT_ADDRESS } from '../lower/operations';
 import type { Workgroup } from '../runtime/workgroup';
 import { describeUse, type Doubt, hasEffect } from './doubt';
@@ -49,15 +48,7 @@ export function doubtsOfIndex(it: InstructionOf<'compute'>, workgroup: Workgroup
 }
 
 /** Multiplying by zero does not count as discarding, since with floats it is not: the stray value may be a NaN. */
-function throughZero(it: InstructionOf<'compute'>, marks: Marks, bits: number): Instruction[] {
-  if (!PRODUCTS.includes(it.operation)) return [];
-  const code: Template = (mark, ofA, ofB) => `${mark} | ((${ofA} | ${ofB}) & ${bits})`;
-  return [
-    assign(
-      marks.on(it.target),
-      code,
-      marks.on(it.target),
-      ...it.operands.map((operand) => marks.of(operand)),
-    ),
-  ];
+function throughZero(it: InstructionOf<'compute' | 'atomic'>, bits: number): Template | undefined {
+  if (it.op !== 'compute' || !PRODUCTS.includes(it.operation)) return undefined;
+  return (mark, _, __, ___, ofA, ofB) => `${mark} | ((${ofA} | ${ofB}) & ${bits})`;
 }

@@ -1,6 +1,5 @@
 // A u32 subtraction that wraps is a fault where a branch or an index takes the huge result at face value.
-import { assign, type Marks } from '../flow/marks';
-import type { Instruction, InstructionOf, Template } from '../ir';
+import type { InstructionOf, Template } from '../ir';
 import { BINARY_OPERATIONS } from '../lower/operations';
 import type { Workgroup } from '../runtime/workgroup';
 import { describeUse, type Doubt, steers } from './doubt';
@@ -34,11 +33,9 @@ export function doubtsOfSubtraction(it: InstructionOf<'compute'>, workgroup: Wor
 }
 
 /** Takes the mark off a result that is what it would have been without the wrap. */
-function unwrap(it: InstructionOf<'compute'>, marks: Marks, bits: number): Instruction[] {
-  const isRight = rightnessOf(it);
-  if (!isRight) return [];
-  const code: Template = (mark, ...values) => `${isRight(...values)} ? ${mark} & ${~bits} : ${mark}`;
-  return [assign(marks.on(it.target), code, marks.on(it.target), it.target, ...it.operands)];
+function unwrap(it: InstructionOf<'compute' | 'atomic'>, bits: number): Template | undefined {
+  const isRight = it.op === 'compute' ? rightnessOf(it) : undefined;
+  return isRight && ((mark, ...values) => `${isRight(...values)} ? ${mark} & ${~bits} : ${mark}`);
 }
 
 /** Takes the result and then the operands. */

@@ -4,12 +4,17 @@ import { Regions } from '../flow/regions';
 import { type InstructionOf, isShared, type Unit } from '../ir';
 import type { Workgroup } from '../runtime/workgroup';
 import { instructionsOf, instructionsThroughCalls, isWrite } from '../walk';
-import type { Doubt } from './doubt';
+import type { Amendment, Doubt } from './doubt';
 import type { Finding } from './findings';
 import { LazyMap } from './lazy-map';
 import { type Origin, originIdOf } from './leeway';
 
-function doubtOfAtomicLoad(load: InstructionOf<'atomic'>, finding: Finding, regions: Regions): Doubt {
+function doubtOfAtomicLoad(
+  load: InstructionOf<'atomic'>,
+  finding: Finding,
+  regions: Regions,
+  amend: Amendment,
+): Doubt {
   const onlyGuards = new LazyMap((branch: InstructionOf<'rely'>) => {
     const writes = instructionsThroughCalls(regions.of(regions.branchAfter(branch) ?? branch).rest)
       .filter(isWrite)
@@ -26,6 +31,7 @@ function doubtOfAtomicLoad(load: InstructionOf<'atomic'>, finding: Finding, regi
       return !seen || seen.address !== seen.facts[0] + load.offset;
     },
     describe: () => finding,
+    amend,
   };
 }
 
@@ -34,8 +40,12 @@ export function doubtsOfAtomicLoads(unit: Unit, workgroup: Workgroup, origins: O
   const findings = new Map(origins.flatMap(({ id, finding }) => (finding ? [[id, finding]] : [])));
   if (findings.size === 0) return [];
   const regions = new Regions(unit);
+  // What an update gives back is its own, down to whether a compare-exchange took place.
+  const updates = new Set(instructionsOf(unit).flatMap((it) => (it.op === 'atomic' ? it.site : [])));
+  const amend: Amendment = ({ site }, bits) =>
+    updates.has(site) ? (mark) => `${mark} & ${~bits}` : undefined;
   return instructionsOf(unit).flatMap((it) => {
     const finding = it.op === 'atomic' && findings.get(originIdOf('order-dependent', it, workgroup));
-    return finding ? doubtOfAtomicLoad(it, finding, regions) : [];
+    return finding ? doubtOfAtomicLoad(it, finding, regions, amend) : [];
   });
 }
