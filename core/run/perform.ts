@@ -11,6 +11,7 @@ import type { Gpu } from '../gpu/device';
 import { chooseSubgroupSize } from '../gpu/subgroup-size';
 import { compareWithReference } from '../judge/against-reference';
 import { checkKernel, sizesToCheck } from '../judge/check-kernel';
+import { withNonFiniteOutputs } from '../judge/non-finite-outputs';
 import { withChecks } from '../judge/with-checks';
 import { isMeasured } from '../kernel/setup';
 import { refuse } from '../problem';
@@ -113,13 +114,19 @@ class Performance {
       }
       default:
         return acrossSweep(kernel, async (point) =>
-          this.debugged(backend, await this.checked(await runKernel(backend, id, point, options))),
+          this.debugged(
+            backend,
+            await withNonFiniteOutputs(
+              await this.checked(backend, await runKernel(backend, id, point, options)),
+              backend,
+            ),
+          ),
         );
     }
   }
 
   /** With what the reference has to say of it. */
-  private async checked(result: CaseResult): Promise<CaseResult> {
+  private async checked(backend: Backend, result: CaseResult): Promise<CaseResult> {
     const { job, gpu, options } = this;
     const { task, on, trace, force } = job.request;
     const { setup } = result.kernel;
@@ -131,7 +138,11 @@ class Performance {
     const noCheck = job.request.noCheck ?? task === 'trace';
     const checking = { ...options, force, noCheck };
     const checked = await (gpu
-      ? compareWithReference(result, { ...checking, plannedSize: chooseSubgroupSize(gpu.adapter, setup) })
+      ? compareWithReference(result, {
+          ...checking,
+          backend,
+          plannedSize: chooseSubgroupSize(gpu.adapter, setup),
+        })
       : withChecks(result, conditionsOf(job.request), checking));
     const isCutShort = checked.problems.some(
       ({ kind }) => kind === 'too-large' || kind === 'not-compared' || kind === 'not-checked',
