@@ -64,7 +64,7 @@ export function failedCaseOf(recorded: RecordedDispatch, error: unknown): Dispat
           { severity: 'error', message: `Lanescope could not check this dispatch: ${messageOf(error)}` },
         ]);
   const result = { ...resultOfError(facts.id, unreadKernelOf(recorded), refusal), ...facts };
-  if (result.problems[0].kind !== ('not-recorded' as never)) return result;
+  if (result.problems[0].kind !== 'not-recorded') return result;
   return { ...result, verdict: 'unchecked', problems: [{ ...result.problems[0], severity: 'warning' }] };
 }
 

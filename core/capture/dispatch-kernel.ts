@@ -106,7 +106,7 @@ class Inputs {
     if (recorded?.sampler) return this.addSampler(resource, recorded.sampler);
     if (!recorded?.before || (recorded.after && recorded.after.length !== recorded.before.length))
       refuse(`${name} is ${recorded?.unrecorded ?? 'bound to something'}, which could not be recorded.`, {
-        kind: ('not-recorded' as never),
+        kind: 'not-recorded',
         place: this.placeOf(resource),
       });
     this.bindings.set(name, recorded);
@@ -159,7 +159,7 @@ class Inputs {
 
   private approximate(resource: Resource, how: string): void {
     const [message, place] = [`${resource.name} ${how}.`, this.placeOf(resource)];
-    this.approximations.push({ severity: 'info', kind: ('approximated' as never), message, place });
+    this.approximations.push({ severity: 'info', kind: 'approximated', message, place });
   }
 
   private placeOf({ declaration }: Resource): Problem['place'] {

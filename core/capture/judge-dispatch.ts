@@ -64,7 +64,7 @@ function withoutJudgement(given: DispatchCase, output: Output): Recorded {
     ...given,
     verdict: 'unchecked',
     summary: NOT_YET_CHECKED,
-    problems: given.problems.filter(({ kind }) => kind === ('approximated' as never)),
+    problems: given.problems.filter(({ kind }) => kind === 'approximated'),
     output: { ...output, buffers },
     dispatch: { ...given.dispatch, sample: undefined },
   };
@@ -133,7 +133,7 @@ class Judgement {
       asEnded(
         await compareWithReference(
           { ...recorded, problems: [], output: { ...output, buffers } },
-          { force: true, sample, watching },
+          { force: true, lanesAreGuessed: true, sample, watching },
         ),
       );
     if (!sample) return compare(output.buffers);
@@ -191,11 +191,18 @@ class Judgement {
 
 /** The program chose its counts, and its GPU finished, so neither a short dispatch nor a long loop is a fault. */
 function asEnded(result: CaseResult): CaseResult {
-  const stop = result.problems.find(({ kind }) => kind === 'not-compared' || kind === 'too-large');
-  const problems = result.problems.map((problem): Problem =>
-    String(problem.kind) === 'short-dispatch' ? { ...problem, severity: 'info' } : problem,
+  const problems = result.problems.map((problem): Problem => {
+    if (problem.kind === 'short-dispatch') return { ...problem, severity: 'info' };
+    if (problem.kind !== 'runaway-loop') return problem;
+    const message =
+      'It was not checked to its end: this loop ended on the GPU, but is too long for the reference, or waits for a later workgroup.';
+    return { severity: 'warning', kind: 'not-checked', place: problem.place, message };
+  });
+  const stop = problems.find(
+    ({ kind }) => kind === 'not-checked' || kind === 'not-compared' || kind === 'too-large',
   );
-  return { ...result, problems, ...(stop && result.verdict === 'unchecked' && { summary: stop.message }) };
+  if (!stop || problems.some(isError)) return { ...result, problems };
+  return { ...result, problems, verdict: 'unchecked', summary: stop.message };
 }
 
 function asSample(
@@ -207,7 +214,7 @@ function asSample(
   const scope = `Only ${formatCount(workgroups)} of ${plural(total, 'workgroup')} were checked (seed ${seed})`;
   const note: Problem = {
     severity: 'info',
-    kind: ('sampled' as never),
+    kind: 'sampled',
     message: `${scope}, as all would take too long.`,
   };
   const problems = [...result.problems, note];

@@ -33,7 +33,7 @@ export interface FindingGroup extends ListedFinding {
 }
 
 /** A value that nothing explains is listed with the findings, as it is what a capture is for. */
-export function isListed(problem: Problem): boolean {
+function isListed(problem: Problem): boolean {
   return isFinding(problem) || problem.kind === 'mismatch';
 }
 
@@ -64,7 +64,15 @@ export function listedDispatchOf({
   };
 }
 
-export function isSameFinding(a: ListedFinding, b: ListedFinding): boolean {
+/** Among the problems of the group's first dispatch, the one that speaks for it. */
+export function problemOf(group: FindingGroup, problems: Problem[]): Problem | undefined {
+  return problems.find(
+    ({ kind, severity, place }) =>
+      severity === group.severity && isSameFinding(group, { kind, severity, line: place?.line }),
+  );
+}
+
+function isSameFinding(a: ListedFinding, b: ListedFinding): boolean {
   return a.kind === b.kind && a.line === b.line;
 }
 

@@ -1,6 +1,7 @@
 // How a run came about, as named facts for the window and for reports.
 import { type AdapterInfo, describeSubgroupSizes } from '../gpu/adapter';
 import { formatBytes, formatDuration, plural } from '../wording';
+import type { CapturedDispatch } from './capture';
 import type { Output, PassRecord, Performed } from './record';
 
 export type Fact = [name: string, text: string];
@@ -51,4 +52,10 @@ export function outputFacts({ passes, buffers, instrumented }: Output): Fact[] {
     ]),
     ['Source', instrumented ? 'with the loop guard and lane recording added' : 'untouched'],
   ];
+}
+
+export function dispatchFacts({ number, labels, isIndirect, subgroupSizes }: CapturedDispatch): Fact[] {
+  const sizes = subgroupSizes.length > 1 ? `, at one of the subgroup sizes ${subgroupSizes.join(', ')}` : '';
+  const labelled: Fact[] = labels.length > 0 ? [['Labels', labels.join(' · ')]] : [];
+  return [['Captured', `dispatch ${number}${isIndirect ? ', indirect' : ''}${sizes}`], ...labelled];
 }

@@ -20,6 +20,7 @@ import {
   type Reply,
   type ResultOf,
 } from './contract';
+import { captureHandlers } from './capture-handlers';
 import { historyHandlers } from './history-handlers';
 
 /** What only a desktop host can do. */
@@ -146,6 +147,10 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
       realPathOf(await this.folders.pathOf(folder, kernel, name)),
 
     ...historyHandlers(() => this.store),
+    ...captureHandlers(
+      () => this.store,
+      (event) => this.send(event),
+    ),
 
     relaunch: () => this.requireDesktop().relaunch(),
   };

@@ -3,6 +3,7 @@ export const COMMANDS = {
   newKernel: { label: 'New Kernel', keys: 'CmdOrCtrl+N' },
   open: { label: 'Open…', keys: 'CmdOrCtrl+O' },
   openFolder: { label: 'Open Folder…', keys: 'CmdOrCtrl+Shift+O' },
+  capture: { label: 'Capture…', keys: 'CmdOrCtrl+Shift+K' },
   save: { label: 'Save', keys: 'CmdOrCtrl+S' },
   saveAs: { label: 'Save As…', keys: 'CmdOrCtrl+Shift+S' },
   exportReport: { label: 'Export Report…', keys: 'CmdOrCtrl+E' },

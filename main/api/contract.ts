@@ -13,6 +13,7 @@ import {
 import { type CaseResult, caseResultSchema, type RunHeader, runHeaderSchema } from '@core/record/record';
 import type { Recipe } from '@core/record/upgrade';
 import { type Bytes, bytesSchema, z } from '@core/schema';
+import { CAPTURE_ARGUMENTS, type CaptureResults, type CaptureStatus } from './capture-calls';
 import type { CommandId } from './commands';
 import { type Preferences, preferencesSchema, tabRevisionSchema, type TabState } from './workspace-state';
 
@@ -75,6 +76,7 @@ export const ARGUMENTS = {
   locateInFolder: beside.extend({ folder: z.string() }),
 
   ...HISTORY_ARGUMENTS,
+  ...CAPTURE_ARGUMENTS,
 
   relaunch: nothing,
 };
@@ -96,7 +98,7 @@ export interface FolderListing {
   entries: { name: string; path: string; isFolder: boolean }[];
 }
 
-interface Results {
+interface Results extends CaptureResults {
   start: Launch;
   chooseKernels: string[];
   chooseKernelTarget: string | undefined;
@@ -148,6 +150,7 @@ export type AppEvent =
   /** Not from the host, but from the way to it. */
   | { kind: 'host-gone' }
   | { kind: 'open-requested'; path: string }
+  | { kind: 'capture'; status: CaptureStatus }
   | { kind: 'command'; command: CommandId }
   | { kind: 'gpu-process-gone'; reason: string };
 

@@ -4,14 +4,13 @@ import type { DispatchCase } from '@core/capture/dispatch-case';
 import type { RecordedDispatch } from '@core/capture/intake';
 import { replaceIn } from '@core/record/replace-in';
 
-export type CheckJob = { force?: boolean } & ({ recorded: RecordedDispatch } | { stored: DispatchCase });
+export interface CheckJob {
+  recorded: RecordedDispatch;
+  force: boolean | undefined;
+}
 
-/** `share` is how far one run of the reference has come, from 0 to 1. */
-export type CheckerMessage = { share: number } | { result: unknown };
-
-export function buffersOf(job: CheckJob): Uint8Array[] {
-  const all = 'recorded' in job ? job.recorded.bindings : (job.stored.output?.buffers ?? []);
-  return [...new Set(all.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()))];
+export function buffersOf({ recorded: { bindings } }: CheckJob): Uint8Array[] {
+  return [...new Set(bindings.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()))];
 }
 
 /** A bigint, as a case has none of its own. */

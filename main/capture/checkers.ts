@@ -2,7 +2,7 @@
 import { Worker } from 'node:worker_threads';
 import type { DispatchCase } from '@core/capture/dispatch-case';
 import { builtFile } from '../machine/build';
-import { buffersOf, type CheckerMessage, type CheckJob, withBytesOf } from './check-job';
+import { buffersOf, type CheckJob, withBytesOf } from './check-job';
 
 /** Checking takes several times the size of a dispatch's buffers, so large ones go one after another. */
 const MOST_BYTES_AT_ONCE = 2 ** 28;
@@ -10,7 +10,6 @@ const MOST_BYTES_AT_ONCE = 2 ** 28;
 interface Task {
   job: CheckJob;
   bytes: number;
-  onShare?: (share: number) => void;
   resolve(result: DispatchCase): void;
   reject(error: unknown): void;
 }
@@ -23,10 +22,10 @@ export class Checkers {
   constructor(private width: number) {}
 
   /** Fails only if its worker does, as by running out of memory. */
-  check(job: CheckJob, onShare?: Task['onShare']): Promise<DispatchCase> {
+  check(job: CheckJob): Promise<DispatchCase> {
     const bytes = buffersOf(job).reduce((sum, { length }) => sum + length, 0);
     return new Promise((resolve, reject) => {
-      this.waiting.push({ job, bytes, onShare, resolve, reject });
+      this.waiting.push({ job, bytes, resolve, reject });
       this.assign();
     });
   }
@@ -60,11 +59,10 @@ export class Checkers {
   private start(): Worker {
     const worker = new Worker(builtFile('main/checker.js'));
     if (this.isCancelled) worker.postMessage('cancel');
-    worker.on('message', (message: CheckerMessage) => {
+    worker.on('message', (result: unknown) => {
       const task = this.workers.get(worker);
-      if ('share' in message) return task?.onShare?.(message.share);
       this.workers.set(worker, undefined);
-      task?.resolve(withBytesOf(task.job, message.result));
+      task?.resolve(withBytesOf(task.job, result));
       this.assign();
     });
     worker.on('error', (error) => {

@@ -44,7 +44,11 @@ export async function launchBrowser(wantsHeadless: boolean): Promise<PageBrowser
   const flags = asArguments({ ...webGpuSwitches(machine), ...(isSoftware && SOFTWARE_COMPOSITING) });
 
   const profile = mkdtempSync(join(tmpdir(), 'lanescope-profile-'));
-  const removeProfile = (): void => rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+  const removeProfile = (): void => {
+    process.off('exit', removeProfile);
+    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+  };
+  process.on('exit', removeProfile);
   const { launch } = await import('puppeteer-core');
   const browser = await launch({
     executablePath,

@@ -6,10 +6,9 @@ import {
   describeOmissions,
   type FindingGroup,
   groupFindings,
-  isListed,
-  isSameFinding,
   type ListedDispatch,
   listedDispatchOf,
+  problemOf,
 } from '@core/record/dispatches';
 import type { RunHeader } from '@core/record/record';
 import { byUrgency, countVerdicts, describeCounts, type Verdict } from '@core/verdict';
@@ -94,14 +93,7 @@ export class CaptureSummary {
   private findings(): (FindingGroup & { problem: Problem })[] {
     const byNumber = new Map(this.cases.map(({ dispatch, problems }) => [dispatch.number, problems]));
     return groupFindings(this.cases.map(({ dispatch }) => dispatch)).flatMap((group) => {
-      const problem = byNumber
-        .get(group.first)
-        ?.find(
-          (each) =>
-            isListed(each) &&
-            each.severity === group.severity &&
-            isSameFinding(group, { ...each, line: each.place?.line }),
-        );
+      const problem = problemOf(group, byNumber.get(group.first) ?? []);
       return problem ? { ...group, problem } : [];
     });
   }

@@ -42,7 +42,7 @@ export function installMenu(backend: Backend): void {
     {
       label: '&File',
       submenu: [
-        ...items('newKernel', 'open', 'openFolder'),
+        ...items('newKernel', 'open', 'openFolder', 'capture'),
         { label: 'Open Recent', enabled: recent.length > 0, submenu: recent },
         SEPARATOR,
         ...items('save', 'saveAs', 'exportReport', 'importRuns'),

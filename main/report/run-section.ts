@@ -1,13 +1,14 @@
 // One run, or the shards of one together.
 import { html } from 'hono/html';
 import { describeShards } from '@core/history/comparison/shards';
+import { describeOmissions, groupFindings, verdictOfRun } from '@core/record/dispatches';
 import { adapterFacts } from '@core/record/facts';
 import { describeShortfall, type KeptCase, labelOfRun, type Run } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
 import { shareable } from '@core/record/shareable';
 import { isArithmeticCase } from '@core/history/arithmetic-map';
-import { byUrgency, countVerdicts, describeCounts, isBad, overallVerdict } from '@core/verdict';
-import { formatCount } from '@core/wording';
+import { byUrgency, countVerdicts, describeCounts, isBad } from '@core/verdict';
+import { formatCount, plural } from '@core/wording';
 import type { RunStore } from '../store/run-store';
 import { caseSection, type Sheet } from './case-section';
 import { factList, type Html, type Part, remark, shortTable, verdictLabel, viewSlot } from './markup';
@@ -27,7 +28,7 @@ export function runSection(store: RunStore, shards: Run[], sheet: Sheet, level: 
   const cases = shards.flatMap((run) => run.cases);
   const counts = countVerdicts(cases);
   const opening = [
-    html`<h${level} id="run-${shards[0].id}">${verdictLabel(overallVerdict(counts))} ${labelOfRun(shards[0])}</h${level}>`,
+    html`<h${level} id="run-${shards[0].id}">${verdictLabel(verdictOfRun(counts, shards[0].capture))} ${labelOfRun(shards[0])}</h${level}>`,
     factList([
       ['Verdicts', describeCounts(counts) || 'No cases'],
       ['Shards', describeShards(shards)],
@@ -46,7 +47,7 @@ export function runSection(store: RunStore, shards: Run[], sheet: Sheet, level: 
       link(entry),
       entry.summary,
     ]);
-  budget.spend([opening, overview, notableTable(({ id }) => id)]);
+  budget.spend([opening, overview, findingsTable(cases, ({ id }) => id), notableTable(({ id }) => id)]);
 
   const anchors = new Set<string>();
   const sections: Part[] = [];
@@ -65,8 +66,24 @@ export function runSection(store: RunStore, shards: Run[], sheet: Sheet, level: 
     remark(
       `${formatCount(anchors.size)} of ${formatCount(cases.length)} cases are given in full. Left out are the sources and values of ${describeCounts(others)}.`,
     );
-  const table = notableTable((entry) => caseLink(entry, anchors, html`<code>${entry.id}</code>`));
+  const link = (entry: KeptCase): Part => caseLink(entry, anchors, html`<code>${entry.id}</code>`);
+  const table = [findingsTable(cases, link), notableTable(link)];
   return { anchors, html: html`<article>${opening}${table}${overview}${omission}${sections}</article>` };
+}
+
+/** Of a capture, where one fault shows in many dispatches. */
+function findingsTable(cases: KeptCase[], link: (entry: KeptCase) => Part): Part {
+  const groups = groupFindings(cases.flatMap(({ dispatch }) => dispatch ?? []));
+  return shortTable(
+    ['Finding', 'Place', 'First in', 'Seen in'],
+    groups,
+    ({ severity, kind, file, line, first, dispatches }) => [
+      `${severity}: ${kind}`,
+      html`<code>${file}${line ? `:${line}` : ''}</code>`,
+      cases.filter(({ dispatch }) => dispatch?.number === first).map(link),
+      plural(dispatches, 'dispatch', 'dispatches'),
+    ],
+  );
 }
 
 export function runFacts(shards: Omit<Run, 'cases'>[] | Run[]): [string, Part][] {
@@ -75,6 +92,7 @@ export function runFacts(shards: Omit<Run, 'cases'>[] | Run[]): [string, Part][]
     return [
       ['Lanescope run', `${run.id}, ${run.title}, ${run.createdAt.slice(0, 19).replace('T', ' ')} UTC`],
       ['Warning', shortfall && html`<b class="warning">${shortfall}</b>`],
+      ['Capture', run.capture && describeOmissions(run.capture).join(' ')],
       ['Note', run.note && html`<span class="written">${run.note}</span>`],
     ];
   });
@@ -91,7 +109,7 @@ export function caseLink(entry: KeptCase, anchors: Set<string>, label: Part): Pa
   return anchors.has(anchorOf(entry)) ? html`<a href="#${anchorOf(entry)}">${label}</a>` : label;
 }
 
-/** Hashes do not compress, and no view reads them. */
+/** Hashes do not compress, and no view reads them or a dispatch's listing. */
 export function withoutHashes(entry: KeptCase): KeptCase {
-  return { ...entry, kernelHash: undefined, valuesHash: undefined };
+  return { ...entry, kernelHash: undefined, valuesHash: undefined, dispatch: undefined };
 }

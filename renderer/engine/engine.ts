@@ -3,6 +3,8 @@ import { gpuIfAny, type Gpus } from '@core/backend/choice';
 import { gpuBackend } from '@core/backend/gpu-backend';
 import { readPrograms } from '@core/backend/programs';
 import { referenceBackend } from '@core/backend/reference-backend';
+import type { DispatchCase } from '@core/capture/dispatch-case';
+import { judgeDispatch } from '@core/capture/judge-dispatch';
 import { caseById } from '@core/catalog/catalog';
 import type { AdapterInfo, Runtime } from '@core/gpu/adapter';
 import { Gpu, keepOpen } from '@core/gpu/device';
@@ -68,6 +70,15 @@ export class Engine {
     }
     const compiles = !problems.some((problem) => isError(problem) && problem.kind === 'compiler');
     return { problems, outline: compiles ? outlineOf(readPrograms(kernel), plan) : undefined };
+  }
+
+  /** Judges what a captured program's GPU wrote, on every workgroup. */
+  judgeWhole(captured: DispatchCase, onProgress: Listener['progress']): Promise<DispatchCase> {
+    const { id } = captured;
+    return judgeDispatch(captured, {
+      force: true,
+      onProgress: (done, total) => onProgress({ id, done, total }),
+    });
   }
 
   /** Builds the pipelines that a run would, so that it finds them ready. Nothing runs. */

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { useEventListener, useTitle } from '@vueuse/core';
+import DispatchBar from '../capture/DispatchBar.vue';
 import DebugBar from '../debugger/DebugBar.vue';
 import SideBar from '../sidebar/SideBar.vue';
 import { commandFor, request } from '../state/commands';
@@ -47,6 +48,7 @@ useEventListener(['dragover', 'drop'], (event: DragEvent) => {
       <template #second>
         <main class="column">
           <KernelTabs />
+          <DispatchBar v-if="tabs.active" :tab="tabs.active" />
           <DebugBar v-if="tabs.active?.tracing" :tab="tabs.active" :request="tabs.active.tracing" />
           <SplitView v-if="tabs.active" class="fill" name="editor" :size="50">
             <template #first>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Circle, Command, FileCode, FlaskConical, History, LayoutGrid, SunMoon, X } from '@lucide/vue';
+import { Circle, Command, FileCode, FlaskConical, History, LayoutGrid, Radio, SunMoon, X } from '@lucide/vue';
 import { labelOf, perform } from '../state/commands';
 import { close } from '../state/save-files';
 import { useTabs } from '../state/tabs';
@@ -37,6 +37,7 @@ const tabs = useTabs();
       </div>
     </nav>
     <KernelActions v-if="tabs.active" :tab="tabs.active" />
+    <IconButton :icon="Radio" :label="labelOf('capture')" @click="perform('capture')" />
     <IconButton :icon="Command" :label="labelOf('palette')" @click="perform('palette')" />
     <IconButton :icon="SunMoon" :label="labelOf('switchTheme')" @click="perform('switchTheme')" />
   </div>

@@ -1,6 +1,8 @@
 <script setup lang="ts">
-import { FilePlus, FolderOpen } from '@lucide/vue';
+import { FilePlus, FolderOpen, Radio } from '@lucide/vue';
 import { storeToRefs } from 'pinia';
+import CapturedRun from '../capture/CapturedRun.vue';
+import CapturePage from '../capture/CapturePage.vue';
 import { perform } from '../state/commands';
 import { useOverview } from '../state/overview';
 import ComparisonPage from './overview/ComparisonPage.vue';
@@ -14,6 +16,8 @@ const { subject } = storeToRefs(useOverview());
 
 <template>
   <PartPage v-if="subject?.kind === 'part'" :part="subject.part" />
+  <CapturePage v-else-if="subject?.kind === 'capture'" />
+  <CapturedRun v-else-if="subject?.kind === 'run' && subject.run.capture" :run="subject.run" />
   <RunPage v-else-if="subject?.kind === 'run'" :run="subject.run" />
   <ComparisonPage
     v-else-if="subject?.kind === 'comparison'"
@@ -28,6 +32,8 @@ const { subject } = storeToRefs(useOverview());
       <button class="button" @click="perform('open')"><FolderOpen /> Open…</button>
       {{ ' ' }}
       <button class="button" @click="perform('newKernel')"><FilePlus /> New Kernel</button>
+      {{ ' ' }}
+      <button class="button" @click="perform('capture')"><Radio /> Capture…</button>
     </div>
   </section>
 </template>

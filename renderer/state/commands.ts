@@ -48,6 +48,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   newKernel: () => openScratch(),
   open: chooseAndOpen,
   openFolder: () => useFolders().chooseAndOpen(),
+  capture: () => useOverview().showCapture(),
   save: onTab(save),
   saveAs: onTab(saveAs),
   exportReport: saveShownReport,

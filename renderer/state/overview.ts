@@ -4,6 +4,7 @@ import { shallowRef, watch } from 'vue';
 import type { CatalogCase } from '@core/catalog/suite';
 import { compareRuns, type RunComparison } from '@core/history/comparison/runs';
 import type { Run, TrendPoint } from '@core/history/history';
+import { useCaptures } from '../capture/captures';
 import { call } from '../host/api';
 import { useHistory } from './history';
 import { useTabs } from './tabs';
@@ -17,6 +18,8 @@ export interface CatalogPart {
 export type Subject =
   | { kind: 'part'; part: CatalogPart }
   | { kind: 'run'; run: Run }
+  /** The form that starts a capture, and the latest that it started. */
+  | { kind: 'capture' }
   | { kind: 'comparison'; comparison: RunComparison; caseId?: string }
   | { kind: 'matrix'; runs: Run[] }
   | { kind: 'trend'; caseId: string; points: TrendPoint[] };
@@ -43,10 +46,15 @@ export const useOverview = defineStore('overview', () => {
     show({ kind: 'part', part }, []);
   }
 
-  /** A run of one case needs no overview. */
+  function showCapture(): void {
+    show({ kind: 'capture' }, []);
+  }
+
+  /** A run of one case needs no overview, unless it is a capture, which may have left others out. */
   async function showRun(id: string): Promise<void> {
+    if (id === useCaptures().status?.run) return showCapture();
     const run = await read(id);
-    if (run.cases.length === 1) await history.openCase(id, 0);
+    if (run.cases.length === 1 && !run.capture) await history.openCase(id, 0);
     else show({ kind: 'run', run }, [id]);
   }
 
@@ -67,5 +75,5 @@ export const useOverview = defineStore('overview', () => {
     );
   }
 
-  return { subject, showPart, showRun, showComparison, showMatrix, showTrend };
+  return { subject, showPart, showCapture, showRun, showComparison, showMatrix, showTrend };
 });

@@ -5,6 +5,7 @@ import { refuse } from '@core/problem';
 import type { RunComparison } from '@core/history/comparison/runs';
 import type { RunHeader } from '@core/record/record';
 import { formatBytes, plural } from '@core/wording';
+import { useCaptures } from '../capture/captures';
 import { call } from '../host/api';
 import { useHistory } from './history';
 import { useOverview } from './overview';
@@ -38,10 +39,11 @@ async function saveComparison({ before, after }: RunComparison): Promise<void> {
 
 /** Of whatever the window shows. */
 export async function saveShownReport(): Promise<void> {
-  const { active } = useTabs();
+  const [{ active }, { latest }] = [useTabs(), useCaptures()];
   const subject = active ? undefined : useOverview().subject;
   if (active?.lastRun && active.outcome) await saveReport([active.outcome.header]);
   else if (subject?.kind === 'run') await saveReport([subject.run]);
+  else if (subject?.kind === 'capture' && latest) await saveReport([latest]);
   else if (subject?.kind === 'matrix') await saveReport(subject.runs);
   else if (subject?.kind === 'comparison') await saveComparison(subject.comparison);
   else usePrompts().tell({ text: 'Run a kernel, or pick a run in History, to export it.' });

@@ -1,5 +1,6 @@
 // Brings the window to where the user left it, and listens to the host from then on.
 import type { AppEvent } from '@main/api/contract';
+import { useCaptures } from '../capture/captures';
 import { bridge, call } from '../host/api';
 import { warnOfLostHost } from './lost-host';
 import { useCatalog } from './catalog';
@@ -20,6 +21,7 @@ export async function start(): Promise<void> {
 
   await restoreTabs(launch.tabs);
   diagnoseAsYouType();
+  await useCaptures().recall();
   for (const path of launch.requested) await openPath(path).catch(complain);
 
   await session.findAdapter();
@@ -32,6 +34,8 @@ async function handle(event: AppEvent): Promise<void> {
   switch (event.kind) {
     case 'command':
       return request(event.command);
+    case 'capture':
+      return useCaptures().hear(event.status);
     case 'open-requested':
       return openPath(event.path);
     case 'file-changed': {

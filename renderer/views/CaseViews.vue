@@ -2,7 +2,7 @@
 // Everything that one case of a run has to show, in the window and in a report alike.
 import { History } from '@lucide/vue';
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue';
-import { adapterFacts, outputFacts } from '@core/record/facts';
+import { adapterFacts, dispatchFacts, outputFacts } from '@core/record/facts';
 import { listNeeds } from '@core/record/needs';
 import type { BufferRecord, CaseResult, Output, RunHeader } from '@core/record/record';
 import type { Bytes } from '@core/schema';
@@ -95,6 +95,7 @@ defineExpose({ findMismatch });
       <FactTable
         :facts="[
           ['Run', `${header.id}, ${new Date(header.createdAt).toLocaleString()}`],
+          ...(result.dispatch ? dispatchFacts(result.dispatch) : []),
           ...(result.output ? outputFacts(result.output) : []),
           ...adapterFacts(header.adapter),
         ]"

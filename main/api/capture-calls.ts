@@ -1,0 +1,41 @@
+// The part of the contract that captures a program.
+import type { DispatchCell } from '@core/capture/producer';
+import type { Dropped } from '@core/history/history';
+import { z } from '@core/schema';
+
+export const CAPTURE_ARGUMENTS = {
+  /** `text` is an address or a command. It comes from the field that the user types it in, and from nowhere else. */
+  startCapture: z.object({
+    text: z.string().trim().min(1),
+    folder: z.string(),
+    only: z.string(),
+    isPaused: z.boolean(),
+  }),
+  /** `stop` ends the program, and `cancel` the checks too. */
+  steerCapture: z.object({ action: z.enum(['pause', 'resume', 'stop', 'cancel']) }),
+  captureStatus: z.undefined(),
+  findProducer: z.object({ run: z.string(), number: z.int(), buffer: z.string(), scalar: z.int().min(0) }),
+};
+export type CaptureCall = keyof typeof CAPTURE_ARGUMENTS;
+
+export interface CaptureStatus {
+  phase: 'running' | 'stopping' | 'checking' | 'ended';
+  isPaused: boolean;
+  /** Present from the first dispatch on. */
+  run: string | undefined;
+  /** Counts of dispatches. */
+  submitted: number;
+  arrived: number;
+  stored: number;
+  /** The end of what the program has printed. */
+  output: string;
+  dropped?: Dropped;
+  failure?: string;
+}
+
+export interface CaptureResults {
+  startCapture: CaptureStatus;
+  /** Of the latest capture since the host started. */
+  captureStatus: CaptureStatus | undefined;
+  findProducer: DispatchCell | undefined;
+}

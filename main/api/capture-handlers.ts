@@ -1,0 +1,88 @@
+// The window's side of capturing: one capture at a time, whose state it hears of a few times a second.
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { findProducer } from '@core/capture/producer';
+import { messageOf, refuse } from '@core/problem';
+import { Capture } from '../capture/capture';
+import { addressIn, type Target } from '../capture/target';
+import type { RunStore } from '../store/run-store';
+import type { CaptureCall, CaptureStatus } from './capture-calls';
+import type { AppEvent, ArgumentOf, Handlers } from './contract';
+
+const MOST_OUTPUT_CHARACTERS = 20_000;
+
+export function captureHandlers(
+  store: () => RunStore,
+  send: (event: AppEvent) => void,
+): Pick<Handlers, CaptureCall> {
+  let capture: Capture | undefined;
+  let status: CaptureStatus | undefined;
+
+  function update(change: Partial<CaptureStatus> = {}): CaptureStatus {
+    const { header, intake, progress, isRunning } = capture!;
+    const phase = isRunning ? (intake.isOpen ? 'running' : 'stopping') : 'checking';
+    const counts = { submitted: intake.tally.submitted, ...progress };
+    status = {
+      output: '',
+      ...status,
+      ...counts,
+      phase,
+      run: header?.id,
+      isPaused: Boolean(intake.orders.isPaused),
+      ...change,
+    };
+    send({ kind: 'capture', status });
+    return status;
+  }
+
+  return {
+    startCapture({ isPaused, only, ...typed }) {
+      if (status && status.phase !== 'ended') refuse('A capture is under way. Stop that one first.');
+      const decoder = new TextDecoder();
+      status = undefined;
+      capture = new Capture(targetOf(typed), store(), {
+        isPaused,
+        only: only.trim() || undefined,
+        isWatched: true,
+        onOutput(output) {
+          const text = typeof output === 'string' ? output : decoder.decode(output, { stream: true });
+          status &&= {
+            ...status,
+            output: (status.output + stripVTControlCharacters(text)).slice(-MOST_OUTPUT_CHARACTERS),
+          };
+        },
+        onStored: (_, dropped) => void update({ dropped }),
+      });
+      capture.run().then(
+        () => update({ phase: 'ended', dropped: undefined }),
+        (error: unknown) => update({ phase: 'ended', failure: messageOf(error) }),
+      );
+      return update();
+    },
+    steerCapture({ action }) {
+      if (!capture || status?.phase === 'ended') return;
+      if (action === 'stop' || action === 'cancel') capture[action]();
+      else capture.setPaused(action === 'pause');
+      update();
+    },
+    captureStatus: () => status,
+    findProducer({ run, ...cell }) {
+      const positions = new Map(
+        store()
+          .read(run)
+          .cases.map(({ dispatch, position }) => [dispatch?.number, position]),
+      );
+      return findProducer(cell, (number) => {
+        const position = positions.get(number);
+        return position === undefined ? undefined : store().readCase(run, position);
+      });
+    },
+  };
+}
+
+function targetOf({ text, folder }: Pick<ArgumentOf<'startCapture'>, 'text' | 'folder'>): Target {
+  const start = resolve(folder.trim().replace(/^~(?=$|[\\/])/, homedir()));
+  const url = addressIn(text.trim(), start);
+  return url ? { url } : { command: text.trim(), folder: start };
+}

@@ -1,0 +1,131 @@
+<script setup lang="ts">
+// Capture…: the form, and below it the capture that it started.
+import { CircleDot, Pause, Play, Square } from '@lucide/vue';
+import { storeToRefs } from 'pinia';
+import { computed, onMounted, useTemplateRef } from 'vue';
+import { formatCount, plural } from '@core/wording';
+import { useCaptures } from './captures';
+import CapturedRun from './CapturedRun.vue';
+
+const captures = useCaptures();
+const { form, status, latest, isUnderWay } = storeToRefs(captures);
+const field = useTemplateRef('field');
+onMounted(() => !status.value && field.value?.focus());
+
+const activity = computed(() => {
+  if (!status.value) return '';
+  const { phase, isPaused, submitted, arrived, stored } = status.value;
+  const doing = {
+    running: isPaused ? 'Not recording' : 'Recording',
+    stopping: 'Stopping',
+    checking: 'Checking',
+    ended: '',
+  };
+  return `${doing[phase]}: ${plural(submitted, 'dispatch', 'dispatches')} submitted, ${formatCount(stored)} of ${formatCount(arrived)} checked`;
+});
+</script>
+
+<template>
+  <section class="column" aria-label="Capture">
+    <div v-if="status && isUnderWay" class="toolbar">
+      <span role="status" aria-label="Capture" class="fill truncate">{{ activity }}</span>
+      <progress
+        v-if="status.phase === 'checking'"
+        aria-label="Checked"
+        :value="status.stored"
+        :max="status.arrived"
+      />
+      <template v-if="status.phase === 'running'">
+        <button v-if="status.isPaused" class="button primary" @click="captures.steer('resume')">
+          <CircleDot /> Record
+        </button>
+        <button v-else class="button" title="The program goes on" @click="captures.steer('pause')">
+          <Pause /> Pause
+        </button>
+        <button class="button" title="End the program, and finish the checks" @click="captures.steer('stop')">
+          <Square /> Stop
+        </button>
+      </template>
+      <button v-else class="button" title="Keep the rest unchecked" @click="captures.steer('cancel')">
+        <Square /> Cancel
+      </button>
+    </div>
+    <form v-else class="toolbar" @submit.prevent="captures.start">
+      <input
+        ref="field"
+        v-model="form.text"
+        class="field mono target"
+        aria-label="Address or command"
+        placeholder="http://localhost:5173, or: node app.mjs"
+        spellcheck="false"
+        required
+      />
+      <input
+        v-model="form.folder"
+        class="field fill"
+        aria-label="Folder of the command"
+        placeholder="Folder of the command"
+        spellcheck="false"
+      />
+      <input
+        v-model="form.only"
+        class="field fill"
+        aria-label="Only labels with"
+        placeholder="Only labels with…"
+        spellcheck="false"
+      />
+      <label><input v-model="form.isPaused" type="checkbox" /> Start paused</label>
+      <button class="button primary"><Play /> Start</button>
+    </form>
+
+    <p v-if="status?.failure" class="failure" role="alert">{{ status.failure }}</p>
+    <CapturedRun v-if="latest" class="fill" :run="latest" />
+    <p v-else-if="isUnderWay" class="empty">Waiting for the first dispatch…</p>
+    <p v-else class="empty">
+      Give the address of a page, or the command of a Node program that uses the package <code>webgpu</code>.
+      It runs unchanged, and each of its compute dispatches is checked on its own data.
+    </p>
+    <details v-if="status?.output" :open="Boolean(status.failure)">
+      <summary class="truncate">
+        Output <span class="muted mono">{{ status.output.trimEnd().split('\n').at(-1) }}</span>
+      </summary>
+      <div class="output" tabindex="0" role="log" aria-label="Output of the program">
+        <pre>{{ status.output }}</pre>
+      </div>
+    </details>
+  </section>
+</template>
+
+<style scoped>
+.target {
+  flex: 3;
+  min-width: 240px;
+}
+
+.failure {
+  margin: 0;
+  padding: 6px 10px;
+  background: var(--fail-fill);
+  overflow-wrap: anywhere;
+}
+
+details {
+  flex: none;
+  padding: 4px 10px;
+  border-top: 1px solid var(--border);
+  background: var(--panel);
+}
+
+/* Reversed, so that it stays scrolled to its end. */
+.output {
+  display: flex;
+  flex-direction: column-reverse;
+  max-height: 160px;
+  overflow: auto;
+}
+
+pre {
+  margin: 4px 0;
+  white-space: pre-wrap;
+}
+</style>

@@ -1,0 +1,100 @@
+<script setup lang="ts">
+// A capture, live or from History: what it left out, its findings, and its dispatches.
+import { computed, shallowRef } from 'vue';
+import { labelOfRun, type Run } from '@core/history/history';
+import { describeOmissions, groupFindings } from '@core/record/dispatches';
+import { countVerdicts } from '@core/verdict';
+import { plural } from '@core/wording';
+import OverviewPage from '../shell/overview/OverviewPage.vue';
+import { describeOrigin } from '../views/moment';
+import RowList from '../widgets/RowList.vue';
+import { useCaptures } from './captures';
+import { dispatchesOf } from './dispatch-rows';
+import DispatchList from './DispatchList.vue';
+import FindingChip from './FindingChip.vue';
+import { openDispatch, openFinding, openFirstNan } from './open-dispatch';
+
+const ROW_HEIGHT = 24;
+const MOST_FINDINGS_IN_VIEW = 6;
+
+const props = defineProps<{ run: Run }>();
+
+const captures = useCaptures();
+const dispatches = computed(() => dispatchesOf(props.run.cases));
+const hasNan = computed(() => dispatches.value.some(({ dispatch }) => dispatch.hasNan));
+const findings = computed(() =>
+  groupFindings(dispatches.value.map(({ dispatch }) => dispatch)).map((group) => ({
+    ...group,
+    key: `${group.file} ${group.line} ${group.kind}`,
+  })),
+);
+const selectedFindings = shallowRef<string[]>([]);
+const notes = computed(() => {
+  const { id, capture } = props.run;
+  const isCutShort = !capture?.isFinished && !(captures.isUnderWay && captures.status?.run === id);
+  return [
+    ...(capture ? describeOmissions(capture) : []),
+    ...(isCutShort ? ['This capture has not finished.'] : []),
+  ];
+});
+</script>
+
+<template>
+  <OverviewPage
+    :heading="labelOfRun(run)"
+    :size="plural(run.cases.length, 'dispatch', 'dispatches')"
+    :counts="countVerdicts(run.cases)"
+    :detail="describeOrigin(run)"
+    has-report
+  >
+    <template #actions>
+      <button
+        class="button"
+        :disabled="!hasNan"
+        :title="hasNan ? 'Open the first dispatch that made a NaN' : 'No kept dispatch made a NaN'"
+        @click="openFirstNan(run)"
+      >
+        First NaN
+      </button>
+    </template>
+    <p v-if="notes.length > 0" class="notes" role="note">{{ notes.join(' ') }}</p>
+    <RowList
+      v-if="findings.length > 0"
+      v-slot="{ row }"
+      v-model:selected="selectedFindings"
+      class="findings"
+      label="Findings"
+      :rows="findings"
+      :row-height="ROW_HEIGHT"
+      :style="{ height: `${Math.min(findings.length, MOST_FINDINGS_IN_VIEW + 0.5) * ROW_HEIGHT + 1}px` }"
+      @choose="openFinding(run, $event)"
+    >
+      <FindingChip :finding="{ ...row, line: undefined }" />
+      <span class="mono truncate">{{ row.file }}{{ row.line ? `:${row.line}` : '' }}</span>
+      <span class="muted truncate"
+        >first in #{{ row.first }}, in {{ plural(row.dispatches, 'dispatch', 'dispatches') }}</span
+      >
+    </RowList>
+    <DispatchList
+      class="fill"
+      :dispatches="dispatches"
+      :view="captures.viewOf(run.id)"
+      @open="openDispatch(run, $event)"
+    />
+  </OverviewPage>
+</template>
+
+<style scoped>
+.notes {
+  margin: 0;
+  padding: 5px 10px;
+  border-bottom: 1px solid var(--border);
+  background: var(--allowed-fill);
+  overflow-wrap: anywhere;
+}
+
+.findings {
+  flex: none;
+  border-bottom: 1px solid var(--border);
+}
+</style>

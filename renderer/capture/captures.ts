@@ -1,0 +1,67 @@
+// The capture that is under way, and how the list of a capture's dispatches is shown.
+import { defineStore } from 'pinia';
+import { computed, reactive, shallowRef, watch } from 'vue';
+import type { Run } from '@core/history/history';
+import type { CaptureStatus } from '@main/api/capture-calls';
+import type { ArgumentOf } from '@main/api/contract';
+import { call } from '../host/api';
+import { coalesce } from '../state/coalesce';
+import { useHistory } from '../state/history';
+import { useOverview } from '../state/overview';
+import { type ListView, NEW_VIEW } from './dispatch-rows';
+
+export const useCaptures = defineStore('captures', () => {
+  const [history, overview] = [useHistory(), useOverview()];
+  /** What the user has typed. Nothing that is stored or imported ever fills it. */
+  const form = reactive<ArgumentOf<'startCapture'>>({ text: '', folder: '', only: '', isPaused: false });
+  const status = shallowRef<CaptureStatus>();
+  /** The run of `status`, as far as it has been read. */
+  const latest = shallowRef<Run>();
+  const isUnderWay = computed(() => status.value !== undefined && status.value.phase !== 'ended');
+  /** By run, so that a list is as it was left after a look at one of its dispatches. */
+  const views = reactive(new Map<string, ListView>());
+
+  const reread = coalesce(async () => {
+    const id = status.value?.run;
+    const run =
+      id === undefined || history.deleted.includes(id) ? undefined : await call('readRun', { run: id });
+    if (id === status.value?.run) latest.value = run;
+  });
+
+  watch(
+    () => history.deleted,
+    (ids) => latest.value && ids.includes(latest.value.id) && (latest.value = undefined),
+  );
+
+  async function hear(news: CaptureStatus | undefined): Promise<void> {
+    const was = status.value;
+    status.value = news;
+    const hasChanged = (...fields: (keyof CaptureStatus)[]): boolean =>
+      fields.some((field) => was?.[field] !== news?.[field]);
+    if (hasChanged('run', 'phase') || news?.dropped) history.noteChange(news?.dropped);
+    if (hasChanged('run', 'phase', 'stored', 'submitted')) await reread();
+  }
+
+  /** A capture goes on while its window is reloaded. */
+  async function recall(): Promise<void> {
+    const found = await call('captureStatus');
+    if (!found || found.phase === 'ended') return;
+    await hear(found);
+    overview.showCapture();
+  }
+
+  async function start(): Promise<void> {
+    await call('startCapture', { ...form });
+  }
+
+  function steer(action: ArgumentOf<'steerCapture'>['action']): Promise<void> {
+    return call('steerCapture', { action });
+  }
+
+  function viewOf(run: string): ListView {
+    if (!views.has(run)) views.set(run, structuredClone(NEW_VIEW));
+    return views.get(run)!;
+  }
+
+  return { form, status, latest, isUnderWay, hear, recall, start, steer, viewOf };
+});

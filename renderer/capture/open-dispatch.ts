@@ -1,0 +1,80 @@
+// The ways from a capture into one of its dispatches, and from one dispatch to another.
+import { proxy } from 'comlink';
+import type { DispatchCase } from '@core/capture/dispatch-case';
+import { slotAt } from '@core/data/scalars';
+import type { Run } from '@core/history/history';
+import { refuse } from '@core/problem';
+import { type FindingGroup, problemOf } from '@core/record/dispatches';
+import { type CaseProgress, newRun } from '@core/record/record';
+import { call } from '../host/api';
+import { useHistory } from '../state/history';
+import { usePrompts } from '../state/prompts';
+import { useRunner } from '../state/runner';
+import { engines } from '../state/session';
+import type { Tab } from '../state/tab';
+import { useTabs } from '../state/tabs';
+import { selectionOf } from '../views/output/selection';
+import { useCaptures } from './captures';
+import type { KeptDispatch } from './dispatch-rows';
+
+export async function openDispatch({ id, cases }: Run, number: number): Promise<Tab> {
+  const { position } =
+    cases.find(({ dispatch }) => dispatch?.number === number) ?? refuse(`Dispatch ${number} was not kept.`);
+  useCaptures().viewOf(id).selected = [`#${number}`];
+  await useHistory().openCase(id, position);
+  return useTabs().active!;
+}
+
+/** In the first dispatch that showed it, on its line and its invocation. */
+export async function openFinding(run: Run, group: FindingGroup): Promise<void> {
+  const tab = await openDispatch(run, group.first);
+  const problem = problemOf(group, tab.problems);
+  tab.selection = (problem && selectionOf(problem)) ?? tab.selection;
+  if (problem?.place) tab.goTo(problem.place);
+}
+
+export async function openFirstNan(run: Run): Promise<void> {
+  const first = run.cases.find(({ dispatch }) => dispatch?.hasNan)?.dispatch;
+  if (!first) return;
+  const tab = await openDispatch(run, first.number);
+  tab.selection = tab.outcome?.result.dispatch?.nan ?? tab.selection;
+}
+
+/** Of the value that is selected in `tab`, as it was before the dispatch. */
+export async function openProducer(
+  run: Run,
+  { dispatch: { number } }: KeptDispatch,
+  tab: Tab,
+): Promise<void> {
+  const { buffer, scalar } = tab.selection;
+  if (buffer === undefined || scalar === undefined) return;
+  const producer = await call('findProducer', { run: run.id, number, buffer, scalar });
+  if (producer) {
+    const opened = await openDispatch(run, producer.number);
+    opened.selection = { buffer: producer.buffer, scalar: producer.scalar };
+    return;
+  }
+  const layout = tab.outcome?.result.output?.buffers.find(({ name }) => name === buffer)?.layout;
+  usePrompts().tell({
+    text: `No kept dispatch changed ${buffer}${layout ? slotAt(layout, scalar).path : ''} before this one. It came from the program itself, from a render pass, or from a dispatch that was not kept.`,
+  });
+}
+
+/** A run never changes, so the verdict on all the workgroups is a run of its own. */
+export async function checkWhole({ run, position, id }: KeptDispatch, tab: Tab): Promise<void> {
+  const [runner, history] = [useRunner(), useHistory()];
+  const title = `whole check of ${id}`;
+  await runner.occupy({ title, tab, total: 1 }, async () => {
+    const { header: captured, result: stored } = await history.readCase(run, position);
+    if (!stored.output)
+      refuse("What the program's GPU wrote is no longer kept. Run the kernel to check it on this GPU.");
+    const onProgress = proxy((current: CaseProgress) => runner.advance({ current }));
+    const result = await engines.running.use((engine) =>
+      engine.judgeWhole(stored as DispatchCase, onProgress),
+    );
+    const header = newRun(title, captured.adapter);
+    await history.record(header, [result]);
+    const setupText = `${JSON.stringify(result.kernel.setup, null, 2)}\n`;
+    tab.restore({ header, result }, { run: header.id, position: 0, setupText });
+  });
+}
