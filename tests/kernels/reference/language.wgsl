@@ -1,4 +1,5 @@
 // The corners of the language: constants, overrides, scopes, pointers, and the order of evaluation.
+requires unrestricted_pointer_parameters, swizzle_assignment;
 @group(0) @binding(0) var<storage, read_write> out: array<array<u32, 96>>;
 
 struct Pair { key: u32, values: array<vec2i, 3> }

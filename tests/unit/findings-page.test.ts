@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { FINDING_SEVERITIES } from '@core/problem-kinds';
+import { isFinding } from '@core/reference/checks/findings';
+import { kernelOf } from '../support/kernels';
+import { performOnReference } from '../support/reference';
+
+const PAGE = readFileSync('docs/findings.md', 'utf8');
+const FRAME = /```wgsl\n(enable[^]*?)```/.exec(PAGE)![1];
+const SECTIONS = PAGE.split(/^### /m)
+  .slice(1)
+  .map((text) => [text.split('\n')[0], text]);
+
+/** The findings of a section's example, less the lines that have the sign `without`. */
+async function findingsOf(kind: string, section: string, without: '+' | '-') {
+  const blocks = Array.from(section.matchAll(/```diff\n([^]*?)```/g), ([, text]) =>
+    text
+      .split('\n')
+      .filter((line) => !line.startsWith(without))
+      .map((line) => line.slice(1))
+      .join('\n'),
+  );
+  const [code, setup = '{}'] = [false, true].map((isSetup) =>
+    blocks.find((text) => text.startsWith('{') === isSetup),
+  );
+  const source = code!.includes('@compute')
+    ? FRAME.split('@compute')[0] + code
+    : FRAME.replace('// The example goes here.', code!);
+  const buffers = { out: { input: 'zeros' }, floats: { input: 'iota' } };
+  const kernel = kernelOf(source, {
+    dispatch: 2,
+    elements: 128,
+    buffers,
+    loopLimit: 1000,
+    ...JSON.parse(setup),
+  });
+  const permuteLanes = kind === 'lane-mapping-dependent' ? 1 : undefined;
+  const { verdict, summary, problems } = await performOnReference(kernel, { task: 'check', permuteLanes });
+  expect(verdict, summary).not.toBe('error');
+  return problems.filter(isFinding);
+}
+
+test('the page has every kind of finding', () => {
+  expect(SECTIONS.map(([kind]) => kind).sort()).toEqual(Object.keys(FINDING_SEVERITIES).sort());
+});
+
+describe.each(SECTIONS)('the example of %s', (kind, section) => {
+  test('gives it, as grave as the page says', async () => {
+    const finding = (await findingsOf(kind, section, '+')).find((each) => each.kind === kind);
+    expect(finding).toMatchObject({ place: expect.anything(), repair: expect.any(String) });
+    expect(section.toLowerCase().match(/\b(error|warning|info)\b/)![1]).toBe(finding!.severity);
+  });
+
+  test('gives nothing once it is repaired', async () => {
+    expect(await findingsOf(kind, section, '-')).toEqual([]);
+  });
+});
