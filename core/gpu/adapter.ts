@@ -50,12 +50,13 @@ export function describeAdapter(
     adapter.info;
   const hasSubgroups = adapter.features.has('subgroups') && subgroupMinSize && subgroupMaxSize;
   // Browsers give the device as a PCI number, if at all.
-  const isNamed = device !== '' && !device.startsWith('0x');
+  const isNamed = !/^(0x.*|\d*)$/.test(device);
+  const browser = /Firefox|Chrome|Safari/.exec(runtime.runtime)?.[0];
   return {
     name:
       (isNamed ? device.replace(/-+$/, '') : description) ||
       `${vendor} ${architecture}`.trim() ||
-      'Unnamed adapter',
+      `Unnamed adapter${browser ? ` in ${browser}` : ''}`,
     vendor,
     architecture,
     device,

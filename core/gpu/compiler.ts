@@ -5,6 +5,7 @@ import { roundUp } from '../wgsl/layout';
 import { repairFor } from '../wgsl/repairs';
 import type { SourceText } from '../wgsl/source';
 import type { AdapterInfo } from './adapter';
+import { messageText } from './compiler-message';
 import { bindingLayoutOf } from './textures';
 
 export interface Pipeline {
@@ -43,7 +44,7 @@ export class Compiler {
     return messages.map(({ type, message, lineNum, offset, length }) => ({
       severity: type,
       kind: 'compiler',
-      message: message.trim(),
+      message: messageText(message),
       repair: repairFor(message)?.advice,
       place: lineNum === 0 ? undefined : source.locate(offset, length),
     }));

@@ -7,7 +7,7 @@ import { refuse, unsupported } from '../problem';
 import { textureHandleOf } from '../wgsl/handles';
 import type { Program } from '../wgsl/program';
 import { enabledExtensionsOf } from '../wgsl/reflect';
-import { nameNodeOf } from '../wgsl/syntax';
+import { nameNodeOf, nameOf } from '../wgsl/syntax';
 import { formatBytes, formatCount } from '../wording';
 import { type AdapterInfo, VULKAN_MEMORY_MODEL_TOGGLE } from './adapter';
 import { requireSubgroupSize } from './subgroup-size';
@@ -19,7 +19,7 @@ const EXTENSION_FEATURES = new Map([
   ['subgroup_size_control', 'subgroup-size-control'],
 ]);
 
-export function requireFeatures({ features }: AdapterInfo, program: Program): void {
+export function requireFeatures({ features, languageFeatures }: AdapterInfo, program: Program): void {
   for (const extension of enabledExtensionsOf(program)) {
     const feature = EXTENSION_FEATURES.get(extension.name);
     if (feature && !features.includes(feature)) {
@@ -29,6 +29,13 @@ export function requireFeatures({ features }: AdapterInfo, program: Program): vo
       );
     }
   }
+  const immediate = program.globals('gvar').find(({ template }) => template?.[0]?.name === 'immediate');
+  if (immediate && !languageFeatures.includes('immediate_address_space')) {
+    unsupported(
+      `This adapter lacks immediate_address_space, which "var<immediate> ${nameOf(immediate)}" needs. A uniform buffer works everywhere.`,
+      program.placeOf(nameNodeOf(immediate)),
+    );
+  }
 }
 
 export function requireMemoryModel({ flags }: AdapterInfo, { vulkanMemoryModel }: Setup): void {
@@ -37,7 +44,7 @@ export function requireMemoryModel({ flags }: AdapterInfo, { vulkanMemoryModel }
   );
   if (vulkanMemoryModel === false && !isOff)
     unsupported(
-      `This needs Dawn's toggle ${VULKAN_MEMORY_MODEL_TOGGLE} off, which the command line can do and a browser cannot.`,
+      `This needs Dawn's toggle ${VULKAN_MEMORY_MODEL_TOGGLE} off, which only the command line can do, on Linux.`,
     );
 }
 

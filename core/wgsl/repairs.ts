@@ -7,7 +7,9 @@ export interface Repair {
   directive?: string;
 }
 
-const MISSING_EXTENSION = /(?:without|requires enabling) (?:the )?(?:extension '(\w+)'|'(\w+)' extension)/;
+/** As Dawn words it, in two ways, and as Firefox does. */
+const MISSING_EXTENSION =
+  /(?:without|requires enabling) (?:the )?(?:extension '(\w+)'|'(\w+)' extension)|adding `enable (\w+);`/;
 
 export function repairFor(message: string): Repair | undefined {
   const extension = MISSING_EXTENSION.exec(message)?.slice(1).find(Boolean);
