@@ -18,7 +18,8 @@ export interface TestAdapter {
 /** Off Linux, or with LANESCOPE_TEST_ADAPTER=system, the tests take the machine's own adapter. */
 export function testAdapters(): TestAdapter[] {
   const swiftShader = findSwiftShader(findBrowsers());
-  if (process.env.LANESCOPE_TEST_ADAPTER === 'system' || !swiftShader) return [{ name: 'system', env: {} }];
+  if (process.env.LANESCOPE_TEST_ADAPTER === 'system' || process.platform !== 'linux' || !swiftShader)
+    return [{ name: 'system', env: {} }];
   const lavapipeSizes = existsSync(LAVAPIPE_MANIFEST) ? [8, 16] : [];
   return [
     { name: 'swiftshader-4', env: { VK_ICD_FILENAMES: swiftShader } },

@@ -34,6 +34,8 @@ it('reads outside the folder that was named only with a flag, and never through 
   const refused = await cli.run('test', 'project/kernels');
   expect([refused.status, refused.text]).toEqual([2, expect.stringContaining('--root FOLDER')]);
   expect((await cli.run('run', 'project/kernels/scale.wgsl', '--root', 'project')).status).toBe(0);
+  // Windows links a file only for an administrator.
+  if (process.platform === 'win32') return;
   symlinkSync(join(cli.folder, 'secret.wgsl'), join(cli.folder, 'project/kernels/gain.wgsl'));
   expect((await cli.run('test', 'project')).text).toContain('gain.wgsl lies outside');
 });
