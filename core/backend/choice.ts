@@ -17,12 +17,16 @@ export function gpuFor(gpus: Gpus, { vulkanMemoryModel }: Setup): Promise<Gpu> {
   return ((vulkanMemoryModel === false && gpus.withoutVulkanMemoryModel) || gpus.standard)();
 }
 
+export function isNoAdapter(error: unknown): boolean {
+  return error instanceof ProblemError && error.problems[0].kind === 'no-adapter';
+}
+
 /** Undefined on a machine with no adapter. */
 export async function gpuIfAny(gpus: Gpus, setup: Setup = {}): Promise<Gpu | undefined> {
   try {
     return await gpuFor(gpus, setup);
   } catch (error) {
-    if (error instanceof ProblemError && error.problems[0].kind === 'no-adapter') return undefined;
+    if (isNoAdapter(error)) return undefined;
     throw error;
   }
 }

@@ -48,7 +48,7 @@ export class Capture {
 
   constructor(
     private readonly target: Target,
-    private readonly store: RunStore,
+    private readonly store: RunStore | undefined,
     private readonly options: CaptureOptions,
   ) {
     const { skip, count, only, budget, isPaused, isWatched } = options;
@@ -161,7 +161,7 @@ export class Capture {
         ...(this.header ?? newRun(titleOf(this.target), intake.adapter)),
         capture: structuredClone(intake.tally),
       };
-      dropped = this.store.append(this.header, cases);
+      dropped = this.store?.append(this.header, cases);
     }
     await this.options.onStored(cases, dropped);
   }

@@ -86,7 +86,7 @@ export class CaptureSummary {
       ...(this.cases.some(({ dispatch }) => dispatch.isSampled)
         ? ['To check every workgroup, add --force.']
         : []),
-      `${plural(header.capture?.submitted ?? 0, 'dispatch', 'dispatches')}: ${counts}. Kept as run ${header.id}.`,
+      `${plural(header.capture?.submitted ?? 0, 'dispatch', 'dispatches')}: ${counts}.`,
     ].join('\n');
   }
 

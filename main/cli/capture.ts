@@ -8,12 +8,10 @@ import { Capture, type CaptureOptions } from '../capture/capture';
 import { makeTestFolder, saveAsTest } from '../capture/folder-test';
 import { addressIn, type Target } from '../capture/target';
 import { writeWhole } from '../files/disk';
-import { dataFolder } from '../machine/home';
 import { renderReport } from '../report/report';
-import { RunStore } from '../store/run-store';
 import { CaptureSummary } from './capture-summary';
 import { count, exitStatusOf, jsonOption, type OutputFlags, printJson, wholeNumber } from './command';
-import { parseSize, tellDropped } from './stored';
+import { keptAs, parseSize, storeIfAny, tellDropped } from './stored';
 import { printable } from './text';
 
 /** A terminal's Ctrl+C arrives twice: from the terminal, and from the process that supervises this one. */
@@ -54,7 +52,7 @@ export const captureCommand: Command = new Command('capture')
   .action(async (words: string[], flags: CaptureFlags) => {
     const target = targetOf(words, flags);
     if (flags.save) await makeTestFolder(flags.save);
-    const [store, summary] = [new RunStore(dataFolder()), new CaptureSummary()];
+    const [store, summary] = [storeIfAny(flags), new CaptureSummary()];
     const capture: Capture = new Capture(target, store, {
       ...flags,
       onOutput: (output, stream) =>
@@ -70,12 +68,12 @@ export const captureCommand: Command = new Command('capture')
     });
     stopOnSignals(capture);
     const header = await capture.run();
-    if (flags.report) await writeWhole(flags.report, await renderReport(store, [header.id]));
-    store.close();
+    if (flags.report && store) await writeWhole(flags.report, await renderReport(store, [header.id]));
+    store?.close();
 
     const verdict = verdictOfRun(countVerdicts(summary.cases), header.capture);
     if (flags.json) printJson(summary.json(header, capture.intake.kernels));
-    else console.log(summary.text(header, capture.intake.kernels));
+    else console.log(summary.text(header, capture.intake.kernels) + keptAs(store && header));
     process.exitCode = exitStatusOf([{ verdict }]);
   });
 

@@ -59,7 +59,11 @@ async function work(): Promise<void> {
     Object.defineProperty(process, name, { value });
   }
   process.on('disconnect', () => process.exit());
-  const { runProgram } = await import('./program');
+  // Node would report this on a descriptor that nobody sees.
+  const { runProgram } = await import('./program').catch((error: unknown) => {
+    console.error('Lanescope cannot start. Installing it again may help.', error);
+    return exitOnceFlushed(2);
+  });
   await runProgram();
   await exitOnceFlushed();
 }

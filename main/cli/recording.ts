@@ -1,27 +1,26 @@
-import { adapterFor, gpuIfAny, type Gpus } from '@core/backend/choice';
+import { adapterFor, type Gpus, isNoAdapter } from '@core/backend/choice';
 import type { Setup } from '@core/kernel/setup';
-import { isError } from '@core/problem';
+import { isError, messageOf } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
 import { type CaseResult, newRun, type RunHeader, type RunIntent } from '@core/record/record';
 import type { RunRequest } from '@core/record/request';
 import { countVerdicts, describeCounts } from '@core/verdict';
 import { plural } from '@core/wording';
 import { writeWhole } from '../files/disk';
-import { dataFolder } from '../machine/home';
 import { renderReport } from '../report/report';
-import { RunStore } from '../store/run-store';
+import type { RunStore } from '../store/run-store';
 import { EXIT, exitStatusOf, printJson, type RecordFlags } from './command';
 import { exitOnceFlushed } from './exit';
 import { caseJson, runJson } from './json';
 import { type JunitCase, junitXml } from './junit';
-import { tellDropped } from './stored';
+import { keptAs, storeIfAny, tellDropped } from './stored';
 import { adapterLine } from './text';
 
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM'] as const;
 
 /** A run under way on the command line: it stores cases as they end, and closes with the outcome. */
 export class Recording {
-  private readonly store = new RunStore(dataFolder());
+  private readonly store: RunStore | undefined;
   private readonly cases: Omit<JunitCase, 'seconds'>[] = [];
   private readonly seconds: number[] = [];
   private lastAdded = performance.now();
@@ -32,6 +31,7 @@ export class Recording {
     readonly header: RunHeader,
     private readonly flags: RecordFlags,
   ) {
+    this.store = storeIfAny(flags);
     this.say(adapterLine(header.adapter));
   }
 
@@ -42,14 +42,13 @@ export class Recording {
     gpus: Gpus,
     flags: RecordFlags,
   ): Promise<Recording> {
-    if (intent.request.on === 'auto' && !(await gpuIfAny(gpus)))
-      console.error(
-        'WebGPU has no adapter here, so this runs on the CPU reference. "lanescope adapters" says what to install.',
-      );
-    const recording = new Recording(
-      newRun(title, await adapterFor(intent.request, gpus, setup), intent),
-      flags,
-    );
+    const adapter = await adapterFor(intent.request, gpus, setup);
+    // Had the request insisted on a GPU, it would have been refused by now.
+    await gpus.standard().catch((error: unknown) => {
+      if (!isNoAdapter(error)) throw error;
+      console.error(`${messageOf(error)}\nSo this runs on the CPU reference.`);
+    });
+    const recording = new Recording(newRun(title, adapter, intent), flags);
     for (const signal of INTERRUPTIONS) process.on(signal, recording.interrupt);
     return recording;
   }
@@ -64,7 +63,7 @@ export class Recording {
     const now = performance.now();
     this.seconds.push(...results.map(() => (now - this.lastAdded) / 1000 / results.length));
     this.lastAdded = now;
-    tellDropped(this.store.append(this.header, results));
+    tellDropped(this.store?.append(this.header, results));
     for (const result of results) this.cases.push(caseJson(result));
     this.hasErrorFinding ||= results.some(({ problems }) => problems.filter(isFinding).some(isError));
   }
@@ -87,13 +86,13 @@ export class Recording {
 
   private async close(extra: object): Promise<void> {
     const { header, cases, flags, store } = this;
-    if (cases.length === 0) store.append(header, []);
+    if (cases.length === 0) store?.append(header, []);
     const timed = cases.map((entry, index) => ({ ...entry, seconds: this.seconds[index] }));
     if (flags.junit) await writeWhole(flags.junit, junitXml(header.title, timed));
-    if (flags.report) await writeWhole(flags.report, await renderReport(store, [header.id]));
-    store.close();
+    if (flags.report && store) await writeWhole(flags.report, await renderReport(store, [header.id]));
+    store?.close();
     if (flags.json) printJson({ ...runJson(header, cases), ...extra });
-    this.say(`${describeCounts(countVerdicts(cases)) || 'No cases'}. Kept as run ${header.id}.`);
+    this.say(`${describeCounts(countVerdicts(cases)) || 'No cases'}.${keptAs(store && header)}`);
     process.exitCode = exitStatusOf(cases) || (this.hasErrorFinding ? EXIT.failed : EXIT.ok);
   }
 }

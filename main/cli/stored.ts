@@ -4,6 +4,7 @@ import { startOfDay } from '@core/history/days';
 import { describeDropped, type Dropped } from '@core/history/history';
 import { dataFolder } from '../machine/home';
 import { RunStore } from '../store/run-store';
+import { whyNoSqlite } from '../store/sqlite';
 import { printable } from './text';
 
 export const RUN_HELP = 'an id or its start, a name, "latest" or "latest~N"';
@@ -17,6 +18,19 @@ export async function withStore(work: (store: RunStore) => void | Promise<void>)
   } finally {
     store.close();
   }
+}
+
+/** For a command that runs something, which it can do without History. A report is made from there, though. */
+export function storeIfAny({ report }: { report?: string }): RunStore | undefined {
+  const obstacle = report === undefined && whyNoSqlite();
+  if (!obstacle) return new RunStore(dataFolder());
+  console.error(obstacle);
+  return undefined;
+}
+
+/** For the end of a command's last line. */
+export function keptAs(run: { id: string } | undefined): string {
+  return run ? ` Kept as run ${run.id}.` : '';
 }
 
 export function resolveRuns({ search }: RunStore, names: string[]): string[] {

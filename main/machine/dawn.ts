@@ -6,10 +6,18 @@ import { findBrowsers, findSwiftShader } from './browsers';
 import { findElectron } from './electron-binary';
 import { F16_TOGGLE } from './switches';
 
-const NO_ADAPTER_ADVICE =
-  process.platform === 'linux'
-    ? 'Install a Vulkan driver for your GPU, or for a software adapter, Chromium and the Vulkan loader (on Debian: apt install chromium libvulkan1). If VK_ICD_FILENAMES is set, check that it names a driver.'
-    : 'Update your GPU driver.';
+/** Elsewhere the package is built with D3D12 or Metal alone. */
+export const DAWN_USES_VULKAN: boolean = process.platform === 'linux';
+
+const NO_ADAPTER_ADVICE = DAWN_USES_VULKAN
+  ? 'Install a Vulkan driver for your GPU, or for a software adapter, Chromium and the Vulkan loader (on Debian: apt install chromium libvulkan1). If VK_ICD_FILENAMES is set, check that it names a driver.'
+  : 'Update your GPU driver.';
+
+const SYSTEM_NEEDS: Partial<Record<NodeJS.Platform, string>> = {
+  linux: 'glibc 2.34 or later, on x64 or ARM64',
+  darwin: 'macOS 26 or later',
+  win32: "Microsoft's Visual C++ runtime",
+};
 
 const LONGEST_DEADLINE_SECONDS = 86_400;
 
@@ -26,7 +34,7 @@ const instances: GPU[] = [];
 export async function openDawn({ adapter, disabledToggles = [] }: DawnOptions = {}): Promise<Gpu> {
   const toggles = ['timestamp_quantization', ...disabledToggles];
   const flags = [`disable-dawn-features=${toggles.join(',')}`];
-  if (process.platform === 'linux') flags.push(`enable-dawn-features=${F16_TOGGLE}`);
+  if (DAWN_USES_VULKAN) flags.push(`enable-dawn-features=${F16_TOGGLE}`);
   const choice = adapter === undefined ? [] : [`adapter=${await adapterNamed(adapter)}`];
   return Gpu.open(await createInstance([...flags, ...choice]), {
     runtime: { runtime: `Dawn in Node ${process.versions.node}`, flags },
@@ -66,12 +74,20 @@ async function adapterNamed(text: string): Promise<string> {
 }
 
 async function createInstance(flags: string[]): Promise<GPU> {
-  if (instances.length === 0) offerSwiftShader();
-  const { create, globals } = await import('webgpu');
+  if (DAWN_USES_VULKAN && instances.length === 0) offerSwiftShader();
+  const { create, globals } = await import('webgpu').catch(explainLoading);
   Object.assign(globalThis, globals);
   const instance = create(flags);
   instances.push(instance);
   return instance;
+}
+
+function explainLoading(error: unknown): never {
+  const needs = SYSTEM_NEEDS[process.platform] ?? 'Linux, macOS or Windows';
+  return refuse(
+    `Dawn, which gives Node its WebGPU, does not load here. It needs ${needs}. The window does not use it.\n  ${messageOf(error).split('\n')[0]}`,
+    { kind: 'no-adapter' },
+  );
 }
 
 /** Adds SwiftShader to the system's drivers, unless the user has chosen the drivers. */

@@ -1,14 +1,14 @@
 import { VULKAN_MEMORY_MODEL_TOGGLE } from '@core/gpu/adapter';
 import { keepOpen } from '@core/gpu/device';
 import type { Gpus } from '@core/backend/choice';
-import { openDawn } from './dawn';
+import { DAWN_USES_VULKAN, openDawn } from './dawn';
 
 /** Each is opened when it is first asked for. */
 export function dawnGpus({ adapter }: { adapter?: string }): Gpus {
   return {
     standard: keepOpen(() => openDawn({ adapter })),
-    withoutVulkanMemoryModel: keepOpen(() =>
-      openDawn({ adapter, disabledToggles: [VULKAN_MEMORY_MODEL_TOGGLE] }),
-    ),
+    withoutVulkanMemoryModel: DAWN_USES_VULKAN
+      ? keepOpen(() => openDawn({ adapter, disabledToggles: [VULKAN_MEMORY_MODEL_TOGGLE] }))
+      : undefined,
   };
 }

@@ -1,8 +1,9 @@
-// The one module that knows libsql. It keeps to calls that node:sqlite has too.
+// The one module that calls libsql. It keeps to calls that node:sqlite has too.
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import Sqlite from 'libsql';
+import type Sqlite from 'libsql';
 import { messageOf, ProblemError, refuse } from '@core/problem';
+import { loadSqlite } from './sqlite';
 
 /** libsql aborts the process on a boolean. */
 export type Parameter = string | number | Uint8Array | null;
@@ -44,11 +45,12 @@ export class Database {
     private readonly file: string,
     migrations: string[],
   ) {
+    const Connection = loadSqlite();
     this.connection = this.explained(() => {
       mkdirSync(dirname(file), { recursive: true });
       // libsql gives no code for a file that it cannot open.
       accessSync(dirname(file), constants.W_OK);
-      return new Sqlite(file);
+      return new Connection(file);
     });
     this.execute(`PRAGMA busy_timeout = ${BUSY_MILLISECONDS}; PRAGMA foreign_keys = ON`);
     this.execute(`PRAGMA journal_size_limit = ${MOST_IDLE_LOG_BYTES}`);

@@ -8,6 +8,7 @@ import {
   type TabState,
 } from '../api/workspace-state';
 import { Database } from './database';
+import { whyNoSqlite } from './sqlite';
 
 const SCHEMA = 'CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL)';
 const MOST_REMEMBERED_PATHS = 500;
@@ -19,10 +20,11 @@ function keyOfTab(id: string, revision: string | undefined): string {
 
 /** Tabs with their unsaved text, preferences and recent files. */
 export class Workspace {
-  private readonly database: Database;
+  /** Without one, the window works and remembers nothing. */
+  private readonly database: Database | undefined;
 
   constructor(folder: string) {
-    this.database = new Database(join(folder, 'workspace.db'), [SCHEMA]);
+    this.database = whyNoSqlite() ? undefined : new Database(join(folder, 'workspace.db'), [SCHEMA]);
   }
 
   preferences(): Preferences | undefined {
@@ -36,18 +38,19 @@ export class Workspace {
   /** The latest first. */
   tabs(): TabState[] {
     const sql = "SELECT key FROM state WHERE key LIKE 'tab:%' ORDER BY rowid DESC";
-    return this.database.all<{ key: string }>(sql).flatMap(({ key }) => this.read(key, tabSchema) ?? []);
+    const rows = this.database?.all<{ key: string }>(sql) ?? [];
+    return rows.flatMap(({ key }) => this.read(key, tabSchema) ?? []);
   }
 
   saveTab({ replaces, ...tab }: TabRevision): void {
-    this.database.transaction(() => {
+    this.database?.transaction(() => {
       this.forgetTab(tab.id, replaces);
       this.write(keyOfTab(tab.id, tab.revision), tab);
     });
   }
 
   forgetTab(id: string, revision?: string): void {
-    this.database.run('DELETE FROM state WHERE key = ?', keyOfTab(id, revision));
+    this.database?.run('DELETE FROM state WHERE key = ?', keyOfTab(id, revision));
   }
 
   /** The kernels that the user has opened, the latest first. */
@@ -64,15 +67,15 @@ export class Workspace {
   }
 
   read<Value>(key: string, schema: z.ZodType<Value>): Value | undefined {
-    const row = this.database.first<{ value: string }>('SELECT value FROM state WHERE key = ?', key);
+    const row = this.database?.first<{ value: string }>('SELECT value FROM state WHERE key = ?', key);
     return row && schema.safeParse(JSON.parse(row.value)).data;
   }
 
   write(key: string, value: unknown): void {
-    this.database.run('INSERT OR REPLACE INTO state VALUES (?, ?)', key, JSON.stringify(value));
+    this.database?.run('INSERT OR REPLACE INTO state VALUES (?, ?)', key, JSON.stringify(value));
   }
 
   close(): void {
-    this.database.close();
+    this.database?.close();
   }
 }
