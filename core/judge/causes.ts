@@ -16,7 +16,7 @@ export function reportOf(findings: Finding[], sources: Sources): Finding[] {
 /** Joins the findings of one kind and severity that share a cause. The first speaks, and lists the others' lines. */
 function byCause(findings: Finding[]): Finding[] {
   const groups: { causes: Set<string>; members: Finding[] }[] = [];
-  for (const finding of findings.filter((each) => !followsFromRace(each, findings))) {
+  for (const finding of findings.filter((each) => !findings.some((other) => isToldBy(each, other)))) {
     const causes = (finding.causes ?? []).map((cause) => `${finding.kind} ${finding.severity} ${cause}`);
     const group = groups.find((known) => causes.some((cause) => known.causes.has(cause)));
     if (!group) groups.push({ causes: new Set(causes), members: [finding] });
@@ -26,13 +26,20 @@ function byCause(findings: Finding[]): Finding[] {
   return groups.map(({ members }) => join(members));
 }
 
-/** A read that races with the write meant for it finds nothing there yet, if it happens to come first. */
-function followsFromRace({ kind, place }: Finding, findings: Finding[]): boolean {
-  const isHere = (other: Finding): boolean =>
-    other.kind === 'data-race' &&
-    isError(other) &&
-    (other.related ?? []).some((read) => lineKeyOf(read.place) === lineKeyOf(place));
-  return kind === 'unwritten-read' && findings.some(isHere);
+/** Whether a finding is only another side of a second one. */
+function isToldBy(finding: Finding, other: Finding): boolean {
+  const leadsTo = ({ related = [] }: Finding, { place }: Finding): boolean =>
+    related.some((each) => lineKeyOf(each.place) === lineKeyOf(place));
+  // A read that races with the write meant for it finds nothing there yet, if it happens to come first.
+  if (finding.kind === 'unwritten-read')
+    return other.kind === 'data-race' && isError(other) && leadsTo(other, finding);
+  // As in select(0u, values[i - 1u], i > 0u).
+  return (
+    finding.kind === 'unsigned-underflow' &&
+    other.kind === 'out-of-bounds' &&
+    !isError(other) &&
+    leadsTo(finding, other)
+  );
 }
 
 function join([{ causes: _, ...speaker }, ...others]: Finding[]): Finding {

@@ -19,9 +19,12 @@ import { runOnReference } from '../support/reference';
 
 const kindsOf = ({ problems }: CaseResult) => problems.map(({ kind }) => kind);
 
+/** These kernels overflow and divide by zero on purpose. */
+const UNCHECKED = { noCheck: true };
+
 describe('the adapter and the reference agree on', () => {
   test.runIf(gpu.adapter.software).each(SEMANTICS_KERNELS)('%s', async (name) => {
-    const result = await performed(fixtureKernel(`semantics/${name}.wgsl`, RECORDED_SETUP));
+    const result = await performed(fixtureKernel(`semantics/${name}.wgsl`, RECORDED_SETUP), UNCHECKED);
     expect(result).toMatchObject({ verdict: 'pass', ranOn: 'both', problems: [] });
   });
 
@@ -29,7 +32,7 @@ describe('the adapter and the reference agree on', () => {
     'the corners of the language, with overrides %o',
     async (overrides) => {
       const setup = { dispatch: [2, 1, 2], elements: 36, fill: 'zeros', overrides };
-      expect(await performed(fixtureKernel('reference/language.wgsl', setup))).toMatchObject({
+      expect(await performed(fixtureKernel('reference/language.wgsl', setup), UNCHECKED)).toMatchObject({
         verdict: 'pass',
         problems: [],
       });
@@ -40,18 +43,18 @@ describe('the adapter and the reference agree on', () => {
     const source = fixtureText('reference/builtins.wgsl');
     const called = source + fixtureText('textures/sample.wgsl') + fixtureText('textures/store.wgsl');
     expect(BUILTIN_DOCS.filter(({ name }) => !new RegExp(`\\b${name}[(<]`).test(called))).toEqual([]);
-    const result = await performed(kernelOf(source, { dispatch: 1, elements: 64, fill: 'zeros' }));
+    const result = await performed(kernelOf(source, { dispatch: 1, elements: 64, fill: 'zeros' }), UNCHECKED);
     expect(result.ranOn).toBe('both');
     expect(
-      result.problems.filter(
-        ({ kind, cell }) =>
-          kind !== 'signed-overflow' && !(kind === 'float-error' && cell?.buffer === 'floats'),
-      ),
+      result.problems.filter(({ kind, cell }) => !(kind === 'float-error' && cell?.buffer === 'floats')),
     ).toEqual([]);
   });
 
   test.runIf(gpu.adapter.features.includes('shader-f16'))('f16', async () => {
-    const result = await performed(fixtureKernel('reference/halves.wgsl', { dispatch: 1, fill: 'zeros' }));
+    const result = await performed(
+      fixtureKernel('reference/halves.wgsl', { dispatch: 1, fill: 'zeros' }),
+      UNCHECKED,
+    );
     expect(result).toMatchObject({ verdict: 'pass', problems: [] });
   });
 
@@ -95,7 +98,7 @@ describe('a difference', () => {
   test('that nothing excuses fails, and is named and marked', async () => {
     const result = await hadGpuBeenOff(withBody(''), 'plain', 1);
     expect(result.verdict).toBe('fail');
-    expect(result.problems[0].message).toMatch(/^plain\[5\] is 7, expected 6 \(workgroup 0, invocation 5/);
+    expect(result.problems[1].message).toMatch(/^plain\[5\] is 7, expected 6 \(workgroup 0, invocation 5/);
     expect([...result.output!.buffers[0].marks!.slice(4, 7)]).toEqual([Mark.match, Mark.wrong, Mark.match]);
   });
 

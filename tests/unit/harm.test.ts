@@ -161,6 +161,7 @@ describe('a u32 subtraction that wraps', () => {
     ['or an index', ['var left = i; left--;', 'out[i] = tile[min(left, 7)];'], ['warning 2,3']],
     ['or a remainder that is no power of two', ['out[i] = short[(i - 1) % 6];'], ['warning 2,2']],
     ['is none if it is only stored', ['out[i] = i - 1;'], []],
+    ['or only leads to a read that is discarded', ['out[i] = select(0, tile[i - 1], i > 0);'], []],
     ['or wraps back', ['out[i] = short[(i - 1 + 6) % 6];'], []],
     ['or is masked', ['out[i] = tile[(i - 1) & 7] + tile[(i - 2) % 8];'], []],
     ['or is taken as signed', ['if i32(i - 1) >= 0 { out[i] = 1; }'], []],
