@@ -48,3 +48,27 @@ test('with no adapter, kernels run on the reference, and the window says so', as
     await browser.close();
   }
 });
+
+test('the window records the requests that the command line does, and a check runs again as a check', async ({
+  app,
+}) => {
+  const file = app.write('table.wgsl', app.fixture('faults/missing-barrier.bug.wgsl'));
+  const page = await app.start(file);
+  await app.run();
+  await app.button('Check').click();
+  await expect(app.verdict).toContainText('1 error');
+  await app.tab('History').click();
+  await app.row(/check of table/).click();
+  await app.button('Run again').click();
+  await expect.poll(async () => (await app.storedRuns()).length).toBe(3);
+  await expect(page.getByText(/fixed/i)).toHaveCount(0);
+
+  const stored = [];
+  // A rerun performs the stored request, and prints it.
+  for (const { id } of await app.storedRuns()) stored.push((await app.cli('rerun', id)).cases[0].request);
+  const [run, check] = [await app.cli('run', file), await app.cli('check', file)].map(
+    ({ cases }) => cases[0].request,
+  );
+  expect(stored).toEqual([check, check, run]);
+  expect([run.task, check.task]).toEqual(['run', 'check']);
+});
