@@ -8,6 +8,7 @@ import { type Triple, volume } from '../schema';
 import type { Trace, TraceRequest } from '../trace/format';
 import { arrangementOf } from '../trace/lane-map';
 import { LogReader } from '../trace/log-reader';
+import { isWriteOnly } from '../wgsl/write-only';
 import { plural } from '../wording';
 import type { Backend, DebugRun } from '../backend/backend';
 
@@ -15,8 +16,8 @@ export const DEFAULT_LOG_BYTES = 2 ** 27;
 /** Most logs fit this. One that does not says how much it needs, and runs again without compiling anew. */
 const FIRST_LOG_BYTES = 2 ** 20;
 const LEAST_REGION_WORDS = 16;
-/** Of a larger dispatch, the reference runs just the traced workgroup. */
-const MOST_REFERENCE_INVOCATIONS = 2 ** 18;
+/** Of a larger dispatch, the reference runs just the traced workgroup, even if that could see the others. */
+const MOST_REFERENCE_INVOCATIONS = 2 ** 22;
 
 function requireInPlan(plan: Plan, { pass, turn, workgroup }: TraceRequest): void {
   const { label, dispatch } = plan.passes[pass];
@@ -37,12 +38,12 @@ export async function recordTrace(
 ): Promise<{ trace: Trace; run?: DebugRun }> {
   const whole = withDispatches(backend.plan(kernel), ran);
   requireInPlan(whole, request);
-  const { workgroupSize, dispatch } = whole.passes[request.pass];
+  const { workgroupSize, dispatch, program, entry } = whole.passes[request.pass];
   const invocations = volume(workgroupSize);
   const isAlone =
     backend.on === 'reference' &&
     request.turn === 0 &&
-    invocations * volume(dispatch) > MOST_REFERENCE_INVOCATIONS;
+    (isWriteOnly(program, entry) || invocations * volume(dispatch) > MOST_REFERENCE_INVOCATIONS);
   const plan = isAlone
     ? {
         ...whole,
@@ -59,7 +60,7 @@ export async function recordTrace(
   const attempt = async (
     region: number,
   ): Promise<{ run: DebugRun; kept: Pick<Trace, 'subgroups'> & Logs }> => {
-    const run = await backend.runRewritten(kernel, logged.within(plan, region * invocations));
+    const run = await backend.runRewritten(kernel, logged.within(plan, region * invocations + 1));
     const { words } = logged.logIn(run.memory);
     const lanes = backend.mostLanes ? run.lanes[request.pass] : undefined;
     if (backend.mostLanes && !lanes)

@@ -9,7 +9,6 @@ struct lanescope_Log {
 
 @group(0) @binding(lanescope_LOG_BINDING) var<storage, read_write> lanescope_log: lanescope_Log;
 
-var<private> lanescope_is_logging: bool;
 var<private> lanescope_cursor: u32;
 
 // Indices that a statement has used, kept so that it can say where it wrote without working them out twice.

@@ -4,7 +4,6 @@
 var<private> lanescope_writer: vec3<u32>;
 
 fn lanescope_start(workgroup_index: u32, local_index: u32) {
-  lanescope_is_logging = true;
   lanescope_writer = vec3(lanescope_count_turn(lanescope_DISPATCHED), workgroup_index, local_index);
 }
 

@@ -3,7 +3,7 @@ import { findWrongResult } from '@core/oracles/traced-operations';
 import { TraceComparison } from '@core/trace/differences';
 import { Timeline } from '@core/trace/timeline';
 import { edited } from '../support/kernels';
-import { fourLanes, timelineOf, rowsOn } from '../support/traces';
+import { fourLanes, rowsOn, timelineOf, traced } from '../support/traces';
 
 describe('differences', () => {
   const kernel = fourLanes(
@@ -12,7 +12,7 @@ describe('differences', () => {
 
   /** The reference's trace as a GPU's, with one word of each given invocation's record changed. */
   async function doctored(line: number, part: 'ballot' | 'result', words: Record<number, number>) {
-    const expected = await timelineOf(kernel, { gpu: undefined });
+    const expected = Timeline.of((await traced(kernel)).traces![1]);
     const log = expected.trace.log.slice();
     const [row] = rowsOn(expected, line);
     for (const [invocation, word] of Object.entries(words)) {

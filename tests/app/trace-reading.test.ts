@@ -11,7 +11,9 @@ import {
 } from '@core/trace/memory';
 import { seek, stepOut, stepOver } from '@core/trace/navigation';
 import { Timeline } from '@core/trace/timeline';
-import { backend } from '../support/gpu';
+import { backend, gpu } from '../support/gpu';
+import { kernelOf } from '../support/kernels';
+import { runOnReference, tracedOnReference } from '../support/reference';
 import { range } from '../support/kernels';
 import { traced, fourLanes, timelineOf, chartOf, rowsOn, said } from '../support/traces';
 
@@ -120,6 +122,40 @@ test.runIf(gpu.adapter.limits.maxStorageBuffersPerShaderStage <= 64)(
     expect((await traced(kernel)).problems).toMatchObject([
       { kind: 'no-binding', message: expect.stringContaining('The reference') },
     ]);
-    expect(chartOf(await timelineOf(kernel, { gpu: undefined }))).toBe('6:0123');
+    const { traces } = await tracedOnReference(await runOnReference('', kernel));
+    expect(chartOf(Timeline.of(traces![0]))).toBe('6:0123');
+  },
+);
+
+test('the other workgroups run a plain copy, even with barriers after a struct of inputs', async () => {
+  const kernel = kernelOf(
+    `struct Inputs { @builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) i: u32 }
+@group(0) @binding(0) var<storage, read_write> out: array<u32, 3>;
+@must_use fn doubled(value: u32) -> u32 { return 2 * value; }
+@compute @workgroup_size(2) fn main(in: Inputs) {
+  workgroupBarrier();
+  if in.i == 1 { out[in.group.x] = (doubled(out[in.group.x])) + in.group.x; }
+}`,
+    { dispatch: 3, fill: 5, repeat: 3 },
+  );
+  const timeline = await timelineOf(kernel, { workgroup: 1, turn: 1 });
+  expect(
+    rowsOn(timeline, 6)
+      .map((row) => said(timeline, row, 1))
+      .join(),
+  ).toContain('out[1] = 23');
+});
+
+test.each([
+  ['out[group.x] = 7 * group.x;', 'out[2] = 14'],
+  ['if group.x > 0 { out[group.x] = out[group.x - 1] + 7; }', 'out[2] = 14'],
+  ['let all = &out; if group.x > 0 { out[group.x] = (*all)[group.x - 1] + 7; }', 'out[2] = 14'],
+])(
+  'on the reference, a workgroup runs alone only if it cannot see the others: %s',
+  async (body, expected) => {
+    const kernel = fourLanes(`if i == 0 {\n${body} }`, '', { dispatch: 3 });
+    const { traces } = await tracedOnReference(await runOnReference('', kernel), { workgroup: 2 });
+    const timeline = Timeline.of(traces![0]);
+    expect(said(timeline, timeline.rows.length - 1, 0)).toBe(expected);
   },
 );

@@ -1,11 +1,15 @@
 // A pass rewritten to trace one of its workgroups, or to watch one scalar over its whole dispatch.
 import ballotHelpers from '@shaders/instrument/ballots.wgsl?raw';
+import narrowBallots from '@shaders/instrument/narrow-ballots.wgsl?raw';
 import traceHelpers from '@shaders/instrument/trace.wgsl?raw';
+import uniformChoice from '@shaders/instrument/uniform-choice.wgsl?raw';
 import watchHelpers from '@shaders/instrument/watch.wgsl?raw';
+import wideBallots from '@shaders/instrument/wide-ballots.wgsl?raw';
 import type { Plan } from '../../kernel/plan';
+import { volume } from '../../schema';
 import type { TraceRequest, TraceTables } from '../../trace/format';
 import type { Program } from '../../wgsl/program';
-import { isSubgroupOperation, reachOf } from '../../wgsl/reach';
+import { isSubgroupOperation, reachOf, usesBarriers } from '../../wgsl/reach';
 import {
   calleeOf,
   type Declaration,
@@ -17,6 +21,7 @@ import {
 import { enableSubgroups } from '../edits';
 import type { Selection } from './expression-tracer';
 import { LoggedPass } from './logged-pass';
+import { plainCopyOf } from './plain-copy';
 import { Recorder, type Span } from './recorder';
 import { StatementTracer } from './statement-tracer';
 
@@ -34,7 +39,7 @@ export function rewriteForTrace(
 ): { logged: LoggedPass; tables: TraceTables } {
   const logged = new LoggedPass(plan, request.pass);
   const { program } = logged.pass;
-  if (isAlone) logged.onEntry('if !lanescope_is_logging { return; }');
+  const diversion = divertOthers(logged, isAlone);
   if (mostLanes) {
     enableSubgroups(logged.rewriter, program);
     logged.onEntry(`lanescope_lanes = ${logged.builtin('subgroup_size')};`);
@@ -46,13 +51,24 @@ export function rewriteForTrace(
     ...narrowingOf(program, request),
   };
   const { recorder, indices } = traceFunctions(plan, logged, selection);
-  const helpers = [traceHelpers, mostLanes ? ballotHelpers : '', ...recorder.functions.definitions];
-  logged.finish(
-    helpers,
-    { WORKGROUP: `${request.workgroup}u`, TURN: `${request.turn}u`, MOST_LANES: `${mostLanes ?? 0}u` },
-    { indices },
-  );
+  const ballots = mostLanes ? [ballotHelpers, mostLanes > 32 ? wideBallots : narrowBallots] : [];
+  const helpers = [traceHelpers, ...ballots, ...diversion, ...recorder.functions.definitions];
+  logged.finish(helpers, { WORKGROUP: `${request.workgroup}u`, TURN: `${request.turn}u` }, { indices });
   return { logged, tables: recorder.tables };
+}
+
+/** Keeps the workgroups that are not traced out of the logging. Gives the definitions that this takes. */
+function divertOthers(logged: LoggedPass, isAlone = false): string[] {
+  const { pass, workgroupIndex, builtin } = logged;
+  const copy = isAlone || (!pass.indirect && volume(pass.dispatch) === 1) ? undefined : plainCopyOf(pass);
+  // A struct of inputs is not uniform as a whole, and a barrier may follow only a uniform branch.
+  const needsProof = usesBarriers(pass.entry.reach) && workgroupIndex.includes('.');
+  const isOther = `${workgroupIndex} != lanescope_WORKGROUP`;
+  const condition = needsProof
+    ? `lanescope_uniformly(${isOther}, ${builtin('local_invocation_index')})`
+    : isOther;
+  logged.onEntry(`if ${condition} { ${copy?.call ?? ''} return; }`);
+  return [copy?.definitions ?? '', needsProof ? uniformChoice : ''];
 }
 
 /** `scalarIn` gives the watched scalar, by the layout that this pass sees the buffer through. */

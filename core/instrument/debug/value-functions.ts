@@ -62,7 +62,7 @@ export class ValueFunctions {
     const parameters = `value: ${spelling}, slot: u32${form === 'write' ? ', at: vec2<u32>' : ''}`;
     const [returned, returnType] = form === 'note' ? ['true', 'bool'] : ['value', spelling];
     this.definitions.push(
-      `fn ${name}(${parameters}) -> ${returnType} { if lanescope_is_logging { ${body.join(' ')} } return ${returned}; }`,
+      `fn ${name}(${parameters}) -> ${returnType} { ${body.join(' ')} return ${returned}; }`,
     );
     this.names.set(`${form} ${spelling}`, name);
     return name;
