@@ -52,6 +52,16 @@ export function refuse(message: string, details: Omit<Problem, 'severity' | 'mes
   throw new ProblemError([{ severity: 'error', message, ...details }]);
 }
 
+/** Undefined where `work` refuses. */
+export function unlessRefused<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ProblemError) return undefined;
+    throw error;
+  }
+}
+
 export function unsupported(message: string, place?: Place): never {
   throw new UnsupportedError([{ severity: 'warning', kind: 'unsupported', message, place }]);
 }

@@ -16,8 +16,12 @@ const programs = new LRUCache<string, Program>({
   sizeCalculation: (_, key) => key.length,
 });
 
-function programOf(sources: Sources, file: string, { defines, includeFolders, prepend }: Setup): Program {
-  const composition = { defines, includeFolders, prepend };
+function programOf(
+  sources: Sources,
+  file: string,
+  { defines, includeFolders, packages, prepend }: Setup,
+): Program {
+  const composition = { defines, includeFolders, packages, prepend };
   const key = JSON.stringify([file, sources, composition]);
   const program = programs.get(key) ?? Program.read(compose(sources, file, composition), constantEvaluator);
   programs.set(key, program);

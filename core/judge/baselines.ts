@@ -5,8 +5,7 @@ import { Scalars } from '../data/scalars';
 import { baselineKernelOf, type Kernel } from '../kernel/kernel';
 import type { PlannedPass } from '../kernel/plan';
 import type { OtherKernel } from '../oracles/other-kernel';
-import { isError, ProblemError, refuse, UnsupportedError } from '../problem';
-import { unlessRefused } from '../wgsl/program';
+import { isError, ProblemError, refuse, UnsupportedError, unlessRefused } from '../problem';
 import { reflect } from '../wgsl/reflect';
 import type { CaseResult, Output } from '../record/record';
 

@@ -4,6 +4,8 @@ import type { OtherKernel } from '../oracles/other-kernel';
 import { ProblemError, refuse } from '../problem';
 import { type Bytes, bytesSchema, z } from '../schema';
 import { readModules } from '../wgsl/compose';
+import { packagesByManifest } from '../wgsl/manifest';
+import { isWesl } from '../wgsl/modules';
 import type { Reading } from '../wgsl/preprocessor/preprocess';
 import { decodeText, type Sources } from '../wgsl/source';
 import { type Setup, setupSchema } from './setup';
@@ -28,8 +30,8 @@ export function passFilesOf(file: string, setup: Setup): string[] {
 
 /** The kernel that an expectation compares with, composed as this one is, and as yet without inputs. */
 export function baselineKernelOf(kernel: Kernel, { source, entry, dispatch, defines }: OtherKernel): Kernel {
-  const { includeFolders, prepend, loopLimit, subgroupSize, ...own } = kernel.setup;
-  const setup = { includeFolders, prepend, loopLimit, subgroupSize, entry, dispatch };
+  const { includeFolders, packages, prepend, loopLimit, subgroupSize, ...own } = kernel.setup;
+  const setup = { includeFolders, packages, prepend, loopLimit, subgroupSize, entry, dispatch };
   return {
     ...kernel,
     file: source ?? kernel.file,
@@ -47,9 +49,9 @@ function dataFilesOf({ fill, buffers = {}, expect = [] }: Setup): string[] {
 }
 
 /** Adds the sources and data that `kernel` names and lacks. Those not found are reported when it runs. */
-export async function gatherFiles(kernel: Kernel, read: ReadFile): Promise<Kernel> {
-  const sources: Sources = { ...kernel.sources };
-  const data: DataFiles = { ...kernel.data };
+export async function gatherFiles(given: Kernel, read: ReadFile): Promise<Kernel> {
+  const sources: Sources = { ...given.sources };
+  const data: DataFiles = { ...given.data };
   const textOf = async (name: string): Promise<string | undefined> => {
     if (Object.hasOwn(sources, name)) return sources[name];
     const bytes = await read(name);
@@ -57,6 +59,12 @@ export async function gatherFiles(kernel: Kernel, read: ReadFile): Promise<Kerne
       refuse(`A kernel may have at most ${LIMITS.sourceFiles} files.`);
     return bytes && (sources[name] = decodeText(name, bytes));
   };
+
+  // What wesl.toml says joins the setup, so that a stored run needs no more than its own files.
+  const texts = await Promise.all(passFilesOf(given.file, given.setup).map(textOf));
+  const declared = texts.some((text) => text && isWesl(text)) && (await packagesByManifest(read));
+  const packages = { ...declared, ...given.setup.packages };
+  const kernel = declared ? { ...given, setup: { ...given.setup, packages } } : given;
 
   const others = kernel.setup.expect?.flatMap((wanted) =>
     wanted.oracle === 'kernel' ? baselineKernelOf(kernel, wanted) : [],

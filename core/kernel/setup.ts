@@ -130,6 +130,7 @@ export const setupSchema = z
       .max(64)
       .optional()
       .describe('Where #include, #import and import look.'),
+    packages: z.record(z.string(), z.string()).optional().describe('The root folder of each WESL package.'),
     defines: z
       .record(z.string(), defineSchema)
       .optional()

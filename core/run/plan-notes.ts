@@ -2,12 +2,11 @@
 import { planForReference, subgroupSizeFor } from '../backend/prepare';
 import { needsOf, portabilityFindingsOf } from '../judge/portability';
 import { withoutSilenced } from '../judge/silence';
-import { isError } from '../problem';
+import { isError, unlessRefused } from '../problem';
 import type { CaseResult } from '../record/record';
 import type { RunRequest } from '../record/request';
 import { describeDroppedDispatch } from '../reference/checks/dropped-dispatch';
 import { isBad } from '../verdict';
-import { unlessRefused } from '../wgsl/program';
 
 /** Adds the kernel's needs, and those findings that the checks would have made, had they run. */
 export function withPlanNotes(result: CaseResult, { task, noCheck }: RunRequest): CaseResult {

@@ -1,13 +1,12 @@
 // From a kernel's files to one WGSL text: line directives in each file first, and then WESL's linker.
-import { linkRegistry, type SrcMap } from 'wesl/core';
+import type { SrcMap } from 'wesl/core';
 import { messageOf, type Place, type Problem, ProblemError, refuse } from '../problem';
-import { importedFiles, mayImport, Modules } from './modules';
+import { CONSTANTS, importedFiles, isWesl, Modules } from './modules';
+import { isPredeclared, link } from './parser/link';
 import { withoutComments } from './preprocessor/comments';
 import { conditionsOf } from './preprocessor/defines';
 import { type Composition, preprocess, readFrom, type Reading } from './preprocessor/preprocess';
 import type { Sources, SourceText } from './source';
-
-const CONDITIONAL = /@\s*if\b/;
 
 type Texts = Map<string, SourceText>;
 
@@ -46,16 +45,14 @@ export function compose(sources: Sources, file: string, composition: Composition
     return text;
   };
   const plain = textOf(file);
-  const isConditional = CONDITIONAL.test(plain.text) && CONDITIONAL.test(withoutComments(plain.text));
-  if (!isConditional && !mayImport(plain.text)) return plain;
+  if (!isWesl(plain.text)) return plain;
 
   const modules = new Modules(sources, composition, textOf);
   const root = modules.parse(file);
-  const { unbound = [] } = modules.bind(file);
-  if (!isConditional && root.imports.length === 0 && modules.requested.size === 0) return plain;
+  const { unbound = [], bindings } = modules.bind(file);
 
   const placeIn = (name: string, start: number, end: number): Place | undefined =>
-    textOf(name).locate(start, end - start);
+    texts.get(name)?.locate(start, end - start);
   const syntaxErrors = [...texts.keys()].flatMap((name) =>
     modules.parse(name).diagnostics.map(({ severity, message, start, end }): Problem => ({
       severity,
@@ -64,26 +61,30 @@ export function compose(sources: Sources, file: string, composition: Composition
     })),
   );
   if (syntaxErrors.length > 0) throw new ProblemError(syntaxErrors);
-  for (const { path, srcModule, start, end } of unbound) {
-    refuse(`"${path.join('::')}" is not declared.${hintFor(path)}`, {
+  for (const { path, srcModule, start, end } of unbound.filter(({ path }) => !isPredeclared(path))) {
+    refuse(`"${path.join('::')}" is not declared.${hintFor(path, modules)}`, {
       place: placeIn(srcModule.debugFilePath, start, end),
     });
   }
 
   try {
     const conditions = conditionsOf(composition.defines);
-    const map = linkRegistry({ resolver: modules, rootModuleName: root.srcModule.modulePath, conditions });
-    return linkedText(map, texts);
+    const params = { resolver: modules, rootModuleName: root.srcModule.modulePath, conditions };
+    return linkedText(link(params, [...modules.parsed.values()], bindings), texts);
   } catch (error) {
     return refuse(`The imports cannot be linked: ${messageOf(error)}`, { place: plain.locate(0, 0) });
   }
 }
 
-function hintFor([scope, ...rest]: string[]): string {
+function hintFor(path: string[], modules: Modules): string {
+  const [scope, ...rest] = path;
   if (rest.length === 0) return '';
-  const where =
-    scope === 'package' || scope === 'super' ? "the package's root" : `the folder that holds ${scope}/`;
-  return ` No file of the kernel's folder declares it. Name ${where} under "includeFolders" in the setup, or with --include FOLDER.`;
+  if (scope === CONSTANTS)
+    return ` Give it a value under "defines" in the setup, or with --define ${rest[0]}=VALUE.`;
+  const file = modules.resolveModule(path.slice(0, -1).join('::'))?.srcModule.debugFilePath;
+  if (file) return ` ${file} has no ${path.at(-1)}, or has it under an @if that does not hold.`;
+  const name = scope === 'super' ? 'package' : scope;
+  return ` Name the package's root folder under "packages" in the setup, or with --package ${name}=FOLDER.`;
 }
 
 function linkedText(map: SrcMap, texts: Texts): SourceText {

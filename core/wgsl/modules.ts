@@ -1,21 +1,13 @@
-import {
-  bindIdents,
-  type ModuleResolver,
-  parseSrcModule,
-  type WeslAST,
-  wgslStandardAttributes,
-} from 'wesl/core';
+import { bindIdents, type ModuleResolver, type WeslAST } from 'wesl/core';
 import { messageOf, ProblemError, refuse } from '../problem';
-import { repairPrecedence } from './precedence';
-import { conditionsOf } from './preprocessor/defines';
-import { joinPath } from './preprocessor/paths';
-import type { Composition } from './preprocessor/preprocess';
-import { repairShadowing } from './shadowing';
 import { requireShallow } from './nesting';
+import { Packages, shortestNameOf } from './packages';
+import './parser/link';
+import { parseModule } from './parser/parse';
+import { withoutComments } from './preprocessor/comments';
+import { conditionsOf } from './preprocessor/defines';
+import type { Composition } from './preprocessor/preprocess';
 import { sourceFile, type Sources, type SourceText } from './source';
-
-// wesl binds no names in an attribute that it does not know, and drops it when it links.
-wgslStandardAttributes.add('subgroup_size');
 
 const SHADER_EXTENSION = /\.w[ge]sl$/i;
 
@@ -23,50 +15,61 @@ export function isShaderFile(name: string): boolean {
   return SHADER_EXTENSION.test(name);
 }
 
-/** Finds WESL modules: `package::a::b` is `a/b.wgsl` or `a/b.wesl`, beside the kernel or in an include folder. */
+/** The module through which WESL reads the values of defines. */
+export const CONSTANTS = 'constants';
+
+/** Finds and parses WESL modules. */
 export class Modules implements ModuleResolver {
   /** The files that imports asked for, found or not. */
   readonly requested = new Set<string>();
-  private readonly parsed = new Map<string, WeslAST>();
+  readonly parsed = new Map<string, WeslAST>();
+  private readonly packages: Packages;
+  private readonly resolved = new Map<string, WeslAST | undefined>();
 
   constructor(
     private readonly sources: Sources,
     private readonly composition: Composition = {},
     private readonly textOf = (file: string): SourceText => sourceFile(file, sources[file]),
-  ) {}
+  ) {
+    this.packages = new Packages(composition);
+  }
 
-  parse(
-    file: string,
-    modulePath = `package::${file.replace(SHADER_EXTENSION, '').replaceAll('/', '::')}`,
-  ): WeslAST {
+  parse(file: string, modulePath = this.packages.modulePathOf(file.replace(SHADER_EXTENSION, ''))): WeslAST {
     const known = this.parsed.get(file);
     if (known) return known;
     const source = this.textOf(file);
     requireShallow(source);
-    const tree = parseSrcModule({ modulePath, debugFilePath: file, src: source.text });
-    repairPrecedence(tree.moduleElem);
-    repairShadowing(tree.moduleElem);
+    const tree = parseModule(
+      { modulePath, debugFilePath: file, src: source.text },
+      conditionsOf(this.composition.defines),
+    );
     this.parsed.set(file, tree);
+    this.resolved.set(modulePath, tree);
     return tree;
   }
 
   resolveModule(modulePath: string): WeslAST | undefined {
-    const root = [...this.parsed.values()].find((tree) => tree.srcModule.modulePath === modulePath);
-    if (root) return root;
-    const [scope, ...path] = modulePath.split('::');
-    const { includeFolders = [] } = this.composition;
-    // Another package is a folder of its name in an include folder.
-    const [stem, folders] =
-      scope === 'package'
-        ? [path.join('/') || 'package', ['', ...includeFolders]]
-        : [[scope, ...path].join('/'), includeFolders];
-    for (const file of folders.flatMap((folder) =>
-      ['wgsl', 'wesl'].map((kind) => joinPath(folder, `${stem}.${kind}`)),
-    )) {
+    if (!this.resolved.has(modulePath)) this.resolved.set(modulePath, this.find(modulePath));
+    return this.resolved.get(modulePath);
+  }
+
+  private find(modulePath: string): WeslAST | undefined {
+    for (const file of this.packages.filesOf(modulePath)) {
       this.requested.add(file);
-      if (Object.hasOwn(this.sources, file)) return this.parse(file, modulePath);
+      if (Object.hasOwn(this.sources, file))
+        return this.parse(shortestNameOf(file, this.sources), modulePath);
     }
-    return undefined;
+    return modulePath === CONSTANTS ? this.constants() : undefined;
+  }
+
+  /** A define may hold any text, so only those that are expressions become constants. */
+  private constants(): WeslAST {
+    const moduleOf = (src: string): WeslAST =>
+      parseModule({ modulePath: CONSTANTS, debugFilePath: '', src }, {});
+    const declarations = Object.entries(this.composition.defines ?? {}).map(
+      ([name, value]) => `const ${name} = ${value}\n;`,
+    );
+    return moduleOf(declarations.filter((text) => moduleOf(text).diagnostics.length === 0).join(''));
   }
 
   /** Resolves the names in `file` as far as they go; half-written code is welcome. */
@@ -86,14 +89,16 @@ export class Modules implements ModuleResolver {
   }
 }
 
-/** Cheap, and never wrongly false: every import has a path, and plain WGSL has `::` only in comments. */
-export function mayImport(text: string): boolean {
-  return text.includes('::');
+/** Every import has a path, and plain WGSL has neither paths nor conditions. */
+const WESL = /::|@\s*if\b/;
+
+export function isWesl(text: string): boolean {
+  return WESL.test(text) && WESL.test(withoutComments(text));
 }
 
 /** The files that `file` imports through those already in `sources`, with both spellings of any missing one. */
 export function importedFiles(sources: Sources, file: string, composition?: Composition): string[] {
-  if (!mayImport(sources[file])) return [];
+  if (!isWesl(sources[file])) return [];
   const modules = new Modules(sources, composition);
   modules.bind(file);
   return [...modules.requested];

@@ -1,5 +1,5 @@
 import { type LinkBindings, refDecl, typeOfDecl, typeOfExpr, type WeslAST, WeslStream } from 'wesl/core';
-import { type Place, ProblemError, refuse } from '../problem';
+import { type Place, refuse, unlessRefused } from '../problem';
 import { Modules } from './modules';
 import { requireShallow } from './nesting';
 import { withAllInSight } from './preprocessor/survey';
@@ -18,16 +18,6 @@ import {
   type Type,
 } from './syntax';
 import { TypeTable } from './type-table';
-
-/** Undefined where `work` refuses. */
-export function unlessRefused<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof ProblemError) return undefined;
-    throw error;
-  }
-}
 
 export type OverrideValues = Record<string, number | boolean>;
 

@@ -2,7 +2,7 @@
 import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
 import type { ScalarKind } from './layout';
 
-type Encoding = 'unorm' | 'snorm' | 'uint' | 'sint' | 'float';
+type Encoding = 'unorm' | 'snorm' | 'uint' | 'sint' | 'float' | 'ufloat';
 
 export interface Channel {
   encoding: Encoding;
@@ -49,6 +49,7 @@ export const TEXEL_FORMATS: Record<string, TexelFormat> = {
   bgra8unorm: formatOf('unorm', [8, 8, 8, 8], [2, 1, 0, 3]),
   rgb10a2unorm: formatOf('unorm', [10, 10, 10, 2]),
   rgb10a2uint: formatOf('uint', [10, 10, 10, 2]),
+  rg11b10ufloat: formatOf('ufloat', [11, 11, 10]),
   depth16unorm: formatOf('unorm', [16]),
   depth32float: formatOf('float', [32]),
 };
@@ -68,13 +69,34 @@ export function greatestCodeOf(channel: Channel): number {
 
 export function rangeOf(channel: Channel): [least: number, most: number] {
   if (channel.encoding === 'float') return [-Infinity, Infinity];
+  if (channel.encoding === 'ufloat') return [0, Infinity];
   const most = isNormalized(channel) ? 1 : greatestCodeOf(channel);
   return [channel.encoding === 'snorm' ? -1 : isSigned(channel) ? -most - 1 : 0, most];
+}
+
+/** An unsigned float is an f16 without its sign, and without this many of its lowest bits. */
+export function bitsShortOfF16({ encoding, bits }: Channel): number {
+  return encoding === 'ufloat' ? 15 - bits : 0;
+}
+
+const half = new DataView(new ArrayBuffer(2));
+
+function ufloatOf(channel: Channel, code: number): number {
+  half.setUint16(0, code << bitsShortOfF16(channel));
+  return getFloat16(half, 0);
+}
+
+function codeOfUfloat(channel: Channel, value: number): number {
+  const [step, infinity] = [2 ** bitsShortOfF16(channel), 31 << (channel.bits - 5)];
+  if (Number.isNaN(value) || value === Infinity) return infinity + Number(value !== Infinity);
+  setFloat16(half, 0, Math.max(value, 0));
+  return Math.min(Math.round(half.getUint16(0) / step), infinity - 1);
 }
 
 /** Gives the nearest value that the channel holds. */
 export function quantizerOf(channel: Channel): (value: number) => number {
   if (channel.encoding === 'float') return channel.bits === 16 ? f16round : Math.fround;
+  if (channel.encoding === 'ufloat') return (value) => ufloatOf(channel, codeOfUfloat(channel, value));
   const [least, most] = rangeOf(channel);
   const scale = isNormalized(channel) ? greatestCodeOf(channel) : 1;
   return (value) => (Math.round(Math.min(Math.max(value, least), most) * scale) || 0) / scale;
@@ -107,10 +129,12 @@ export function codecOf(channel: Channel): ChannelCodec {
   return {
     read(view, texel): number {
       const atTop = view.getUint32(texel + byte, true) << (spare - shift);
+      if (encoding === 'ufloat') return ufloatOf(channel, atTop >>> spare);
       return Math.max((signed ? atTop >> spare : atTop >>> spare) / scale, least);
     },
     write(view, texel, value): void {
-      const field = (Math.round(value * scale) << spare) >>> (spare - shift);
+      const code = encoding === 'ufloat' ? codeOfUfloat(channel, value) : Math.round(value * scale);
+      const field = (code << spare) >>> (spare - shift);
       view.setUint32(texel + byte, view.getUint32(texel + byte, true) | field, true);
     },
   };

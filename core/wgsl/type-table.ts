@@ -1,10 +1,14 @@
 import type { Program } from './program';
-import type { Expression, Type } from './syntax';
+import type { Expression, NodeOf, Type } from './syntax';
+import { arrayType, scalarType, vectorType } from './types';
 
 /** An array's type keeps the expression of its count, so that a layout can say why the count is not known. */
 export type CountedType = Type & { countedBy?: Expression };
 
-/** wesl's cache of types. It answers for arrays before wesl can count them with a constant evaluator of its own. */
+/**
+ * wesl's cache of types. It answers for arrays before wesl can count them with a constant evaluator of its own, and
+ * for the types that wesl does not know.
+ */
 export class TypeTable extends Map<Expression, CountedType> {
   constructor(private readonly program: Program) {
     super();
@@ -12,14 +16,37 @@ export class TypeTable extends Map<Expression, CountedType> {
 
   override get(node: Expression): CountedType | undefined {
     const written = node.kind === 'call-expression' ? node.function : node;
-    if (this.has(node) || written.kind !== 'type' || written.name.originalName !== 'array')
-      return super.get(node);
-    const [element, countedBy] = written.templateParams ?? [];
-    const type = countedBy && this.program.typeOf({ ...written, templateParams: [element] });
-    if (type?.kind === 'array') {
-      const count = this.program.numberOf(countedBy) ?? 0;
-      this.set(node, { ...type, countedBy, ...(Number.isInteger(count) && count > 0 && { count }) });
+    if (!this.has(node) && written.kind === 'type' && !this.program.declarationOf(written.name)) {
+      const type = this.predeclared(written);
+      if (type) this.set(node, type);
     }
     return super.get(node);
+  }
+
+  private predeclared(written: NodeOf<'type'>): CountedType | undefined {
+    const [first, second] = written.templateParams ?? [];
+    const firstAsType = (): Type =>
+      this.program.typeOf(first.kind === 'ref' ? { ...first, kind: 'type', name: first.ident } : first);
+    switch (written.name.originalName) {
+      case 'array':
+        return second && this.counted(firstAsType(), second, (count) => count);
+      // Its bytes have no type, so they are shown as words.
+      case 'buffer':
+        return first
+          ? this.counted(scalarType('u32'), first, (bytes) => Math.ceil(bytes / 4))
+          : arrayType(scalarType('u32'));
+      case 'bufferView':
+      case 'bufferArrayView':
+        return first && { kind: 'ptr', space: 'storage', elem: firstAsType() };
+      case 'atomic':
+        return first && firstAsType().kind === 'vector' ? vectorType(2, 'u32') : undefined;
+      default:
+        return undefined;
+    }
+  }
+
+  private counted(element: Type, countedBy: Expression, countOf: (value: number) => number): CountedType {
+    const count = countOf(this.program.numberOf(countedBy) ?? 0);
+    return { ...arrayType(element, Number.isInteger(count) && count > 0 ? count : undefined), countedBy };
   }
 }

@@ -6,6 +6,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { LIMITS } from '@core/limits';
 import { messageOf, refuse } from '@core/problem';
 import type { Bytes } from '@core/schema';
+import { MANIFEST, MANIFEST_LEVELS } from '@core/wgsl/manifest';
 import { isShaderFile } from '@core/wgsl/modules';
 import { formatBytes } from '@core/wording';
 
@@ -73,11 +74,12 @@ export function isInside(folder: string, path: string): boolean {
 
 /**
  * The path of a file that a kernel or its setup names. Someone else's setup must reach nothing but its own
- * folder and the `opened` ones, which the user chose.
+ * folder, the shaders of the WESL project that it lies in, and the `opened` folders, which the user chose.
  */
 export async function pathInFolder(folder: string, name: string, opened: string[] = []): Promise<string> {
   const path = resolve(folder, name.replaceAll('\\', '/'));
-  const roots = [folder, ...opened];
+  const isOfProject = !isInside(folder, path) && (isShaderFile(name) || basename(name) === MANIFEST);
+  const roots = [folder, ...opened, ...(isOfProject ? await weslProjectOf(folder) : [])];
   // Judged by its spelling first, so that a path to another machine is never looked up.
   if (roots.some((root) => isInside(root, path))) {
     const [target, ...realRoots] = await Promise.all([path, ...roots].map(realPathOf));
@@ -86,6 +88,15 @@ export async function pathInFolder(folder: string, name: string, opened: string[
   return refuse(
     `${name} lies outside the kernel's folder. To allow that, open a folder that holds both, or name it with --root FOLDER.`,
   );
+}
+
+/** The nearest folder at or above `folder` that has a manifest, if any. */
+async function weslProjectOf(folder: string): Promise<string[]> {
+  for (let up = 0; up <= MANIFEST_LEVELS; up++) {
+    const above = resolve(folder, '../'.repeat(up));
+    if (await stat(join(above, MANIFEST)).catch(() => undefined)) return [above];
+  }
+  return [];
 }
 
 /** With links followed as far as the path exists. */

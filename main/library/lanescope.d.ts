@@ -30,6 +30,8 @@ export interface SetupOptions {
   overrides?: Record<string, number | boolean>;
   defines?: Record<string, string | number | boolean>;
   includeFolders?: readonly string[];
+  /** The root folder of each WESL package. */
+  packages?: Record<string, string>;
   prepend?: readonly string[];
   /** The length of each runtime-sized array that nothing else sizes. */
   elements?: number;

@@ -117,9 +117,11 @@ async function kernelOf(
   const setup = file === undefined ? given : merged(await readSetupBeside(path), given);
 
   // The caller's own paths may lead anywhere, which those of a setup file may not.
-  const named = [...(given.includeFolders ?? []), ...(given.prepend ?? [])].map((each) =>
-    resolve(folder, each),
-  );
+  const named = [
+    ...(given.includeFolders ?? []),
+    ...Object.values(given.packages ?? {}),
+    ...(given.prepend ?? []),
+  ].map((each) => resolve(folder, each));
   const reach = root === undefined ? named : [...named, resolve(workingFolder, root)];
   const unconverted = Object.fromEntries(attachments.map((each) => [each.file, new Uint8Array()]));
   const kernel = await gatherFiles(

@@ -1,9 +1,10 @@
 // Reading a kernel folds its constants with generated code, which the page's own policy forbids.
 import { expose } from 'comlink';
+import { unlessRefused } from '@core/problem';
 import { constantEvaluator } from '@core/reference/lower/constants';
 import { type Completions, completionsAt } from '@core/wgsl/editor/completions';
 import { symbolAt, type SymbolInfo } from '@core/wgsl/editor/symbols';
-import { Program, unlessRefused } from '@core/wgsl/program';
+import { Program } from '@core/wgsl/program';
 import type { Sources } from '@core/wgsl/source';
 
 /** Half-written code that the parser gives up on just gets no help. */

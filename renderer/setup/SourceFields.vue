@@ -35,6 +35,7 @@ function addDefine({ target }: Event): void {
     <div class="fields">
       <SetupField :path="['includeFolders']" label="Include folders" as="list" fallback="none" />
       <SetupField :path="['prepend']" label="Files in front" as="list" fallback="none" />
+      <SetupField :path="['packages']" label="WESL packages" as="input" fallback='{"name": "folder"}' />
       <input
         class="field mono"
         size="12"

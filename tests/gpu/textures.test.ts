@@ -47,7 +47,16 @@ describe('formats', () => {
     expect((await performed(kernel)).verdict).toMatch(/pass|allowed/);
   });
 
-  const loaded = ['r8snorm', 'rg8sint', 'bgra8unorm', 'r16uint', 'rg16float', 'rgb10a2unorm', 'rgb10a2uint'];
+  const loaded = [
+    'r8snorm',
+    'rg8sint',
+    'bgra8unorm',
+    'r16uint',
+    'rg16float',
+    'rgb10a2unorm',
+    'rgb10a2uint',
+    'rg11b10ufloat',
+  ];
   test.each(loaded)('the adapter reads from %s what was put in', async (format) => {
     const { kind, channels } = TEXEL_FORMATS[format];
     const input = range(6 * channels.length, (i) => {

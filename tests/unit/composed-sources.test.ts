@@ -37,7 +37,7 @@ describe('directives', () => {
     ['#define u 2\n#define AREA (u * \\\n u)\nAREA 1u AREAS\n#undef u\nu', {}, '(2 * 2) 1u AREAS u'],
     ['#define A A + 1\nA', {}, 'A + 1'],
     ['/* /* */\n#error\n*/ small', { small: true, N: 1 }, 'small'],
-    ['${N} {{ N }} #{N} $N', { N: '64u' }, '64u 64u 64u 64u'],
+    ['${N} {{ N }} #{N} $N ##N##', { N: '64u' }, '64u 64u 64u 64u 64u'],
   ])('make of %j with %j the text %j', (text, defines, made) => expect(words(text, { defines })).toBe(made));
 
   it('give declarations once, and statements each time', () => {
@@ -62,6 +62,15 @@ describe('directives', () => {
     ['#inclde "a.wgsl"', 'Did you mean "#include"?'],
     ['const n = ${size};', "main.wgsl:1:11: ${size} is a template's placeholder"],
     ['{% for i in 0..4 %}', 'fills in only plain names'],
+    [
+      "// lib\nimport { noise } from './noise.wgsl';",
+      "main.wgsl:2:1: This is an import in JavaScript's style",
+    ],
+    ['@workgroup_size({size})', 'main.wgsl:1:17: {size} is a placeholder of a format string'],
+    [
+      'export default /* wgsl */ `\nconst n = ${n};`',
+      /JavaScript or another host language .* "lanescope capture"/,
+    ],
     ['#ifdef A\n', 'main.wgsl:1:1: This has no #endif'],
     [`#if ${'('.repeat(9999)}`, 'nest at most 64'],
     [`${range(40, (n) => `#define A${n} A${n + 1} A${n + 1}`).join('\n')}\nA0`, 'expand to at most 16 MiB'],

@@ -1,5 +1,6 @@
 // Textures and samplers. Each is a pointer to its variable, so that functions take them as they take pointers.
 import {
+  bitsShortOfF16,
   isNormalized,
   greatestCodeOf,
   quantizerOf,
@@ -99,7 +100,7 @@ function roundingTo(channel: Channel): Operation {
   if (channel.encoding === 'uint' || channel.encoding === 'sint') return { meaning };
   if (channel.bits === 32) return SAME_BITS;
   const stepAt = (value: number): number =>
-    isNormalized(channel) ? 1 / greatestCodeOf(channel) : ulpAt(value, 'f16');
+    isNormalized(channel) ? 1 / greatestCodeOf(channel) : ulpAt(value, 'f16') * 2 ** bitsShortOfF16(channel);
   const accuracy = (rounded: number, _: unknown, value: number): number =>
     Math.fround(rounded) === value || (isNormalized(channel) && Math.abs(value) > 1)
       ? 0

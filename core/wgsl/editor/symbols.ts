@@ -1,7 +1,7 @@
 // What the name under the cursor is, and where it was declared.
-import type { Place } from '../../problem';
+import { type Place, unlessRefused } from '../../problem';
 import { type Layout, layoutOf } from '../layout';
-import { type Program, unlessRefused } from '../program';
+import type { Program } from '../program';
 import { sourceFile } from '../source';
 import {
   type Declaration,

@@ -1,7 +1,7 @@
 /** The text with a space for each character of a comment, so that offsets and lines stay as they were. */
 export function withoutComments(text: string): string {
   const parts: string[] = [];
-  const [opening, nesting] = [/\/\/[^\r\n]*|\/\*/g, /\/\*|\*\//g];
+  const [opening, nesting] = [/\/\/[^\n\v\f\r\u0085\u2028\u2029]*|\/\*/g, /\/\*|\*\//g];
   let end = 0;
   for (let comment = opening.exec(text); comment; comment = opening.exec(text)) {
     nesting.lastIndex = opening.lastIndex;

@@ -21,6 +21,12 @@ export function conditionsOf(values: DefineValues = {}): Record<string, boolean>
   );
 }
 
+/** The `A` of `constants::A`, and those of `import constants::{A, B};`. */
+export function constantsNamedIn(code: string): string[] {
+  const paths = code.matchAll(/\bconstants::(\{[^{}]*|\p{XID_Continue}+)/gu);
+  return [...paths].flatMap(([, names]) => names.replace(/\bas\s+\w+/g, '').match(WORD) ?? []);
+}
+
 /** The names in force. One without a value steers conditions, and is left alone in code. */
 export class Defines {
   /** Counts the names that have lost or changed their value, after which a file may read differently. */

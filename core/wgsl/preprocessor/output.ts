@@ -3,16 +3,18 @@ import { LIMITS } from '../../limits';
 import { type Place, refuse } from '../../problem';
 import { formatBytes } from '../../wording';
 import type { SourceFile, SourceText } from '../source';
-import type { Defines } from './defines';
+import { constantsNamedIn, type Defines } from './defines';
 import { describePlaceholder } from './dialects';
 import { type Piece, splice } from './splice';
 
 const CODE_TOKEN = new RegExp(
   [
-    /(?<header>^(?:(?:import|enable|requires)\s|diagnostic\s*\()[^;#$]{0,4096};)/,
-    /(?<placeholder>[$#]\{[^{}\r\n]*\}|\{\{[^{};\r\n]*[^{};\s] {0,8}\}\}|\{%[^%\r\n]*%?\}?|[$#]\w*)/,
+    /(?<header>^(?:@(?:if|elif|else)\b[^;{}@]{0,256}?[\s)])?(?<keyword>(?:import|enable|requires)\s|diagnostic\s*\()[^;#$]{0,4096};)/,
+    /(?<placeholder>##\w+##|[$#]\{[^{}\r\n]*\}|\{\{[^{};\r\n]*[^{};\s] {0,8}\}\}|\{%[^%\r\n]*%?\}?|[$#]\w*)/,
     // The names in a WESL condition are not replaced.
     /@(?:el)?if\s*\((?:[^()]|\([^()]*\)){0,1024}\)/,
+    // Nor are those in a path.
+    /(?:\p{XID_Continue}*::\s*)+\p{XID_Continue}*/u,
     /[{}]|\p{XID_Continue}+/u,
   ]
     .map(({ source }) => source)
@@ -23,7 +25,8 @@ const CODE_TOKEN = new RegExp(
 export class Output {
   /** WESL's imports, and then WGSL's directives, must come first, whichever file they are in. */
   private readonly pieces = { imports: [] as Piece[], directives: [] as Piece[], code: [] as Piece[] };
-  private readonly files = new Set<SourceFile>();
+  /** With the names that each takes from WESL's `constants`, which it may also declare or import. */
+  private readonly files = new Map<SourceFile, Set<string>>();
   private braces = 0;
 
   constructor(private readonly defines: Defines) {}
@@ -38,25 +41,30 @@ export class Output {
     return refuse(`With its includes and defines, the source is past ${formatBytes(LIMITS.sourceBytes)}.`);
   }
 
+  beginFile(source: SourceFile, code: string): void {
+    this.files.set(source, new Set(constantsNamedIn(code)));
+  }
+
   endFile(source: SourceFile): void {
     this.pieces.code.push({ text: '\n', source, start: source.text.length, end: source.text.length });
   }
 
   /** `code` is the part of `source` from `offset` on, without comments. */
   add(source: SourceFile, code: string, offset: number): void {
-    this.files.add(source);
     let end = 0;
     const copyTo = (next: number): unknown =>
       this.pieces.code.push({ text: code.slice(end, next), source, start: offset + end, end: offset + next });
     for (const { 0: token, index, groups = {} } of code.matchAll(CODE_TOKEN)) {
       this.braces += Number(token === '{') - Number(token === '}');
-      const isMoved = groups.header !== undefined && (this.files.size > 1 || token.startsWith('import'));
-      if (!isMoved && !groups.placeholder && !this.defines.hasValue(token)) continue;
+      const isImport = groups.keyword?.startsWith('import');
+      const isMoved =
+        groups.header !== undefined && this.isAtModuleScope && (this.files.size > 1 || isImport);
+      const isDefined = this.defines.hasValue(token) && !this.files.get(source)?.has(token);
+      if (!isMoved && !groups.placeholder && !isDefined) continue;
       const span = { source, start: offset + index, end: offset + index + token.length };
       copyTo(index);
       end = index + token.length;
-      if (isMoved)
-        this.pieces[token.startsWith('import') ? 'imports' : 'directives'].push({ ...span, text: token });
+      if (isMoved) this.pieces[isImport ? 'imports' : 'directives'].push({ ...span, text: token });
       else
         this.pieces.code.push({
           ...span,
@@ -67,7 +75,7 @@ export class Output {
   }
 
   private valueOf(token: string, place: Place): string {
-    const name = /^[$#{ ]*(\p{XID_Continue}+)[ }]*$/u.exec(token)?.[1];
+    const name = /^[$#{ ]*(\p{XID_Continue}+)[ }#]*$/u.exec(token)?.[1];
     if (!name || !this.defines.has(name)) return refuse(describePlaceholder(token, name), { place });
     return this.defines.hasValue(name)
       ? this.defines.expand(name, (message) => refuse(message, { place }))

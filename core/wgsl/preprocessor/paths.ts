@@ -7,6 +7,13 @@ export function keptInside(name: string): string {
   return name.replace(/^(\.\.([\\/]|$))+/, (steps) => steps.replaceAll('..', PARENT));
 }
 
+/** The way to a file or a folder: so many folders up, and then down by these names. */
+export function stepsOf(path: string): { up: number; down: string[] } {
+  const steps = joinPath('', path.replaceAll(PARENT, '..')).split('/').filter(Boolean);
+  const down = steps.filter((step) => step !== '..');
+  return { up: steps.length - down.length, down };
+}
+
 /** `name` as seen from `folder`, with `.` and `..` resolved as far as they can be. */
 export function joinPath(folder: string, name: string): string {
   const path = (/^([a-z]:)?[\\/]/i.test(name) ? name : `${folder || '.'}/${name}`).split(/[\\/]+/);

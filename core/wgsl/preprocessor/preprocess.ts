@@ -7,13 +7,15 @@ import { sourceFile, type Sources, type SourceText } from '../source';
 import { Branches } from './branches';
 import { withoutComments } from './comments';
 import { Defines, type DefineValues, NAME } from './defines';
-import { describeDirective, describeMacro, NAGA_OIL } from './dialects';
+import { describeDirective, describeMacro, NAGA_OIL, requireKnownDialect } from './dialects';
 import { Output } from './output';
 import { candidatesFor, joinPath, keptInside } from './paths';
 
 export interface Composition {
   defines?: DefineValues;
   includeFolders?: string[];
+  /** The root folder of each WESL package. */
+  packages?: Record<string, string>;
   prepend?: string[];
 }
 
@@ -28,6 +30,7 @@ const STEP_COST = 128;
 
 export function* preprocess(file: string, text: string, composition: Composition): Reading<SourceText> {
   const { defines = {}, prepend = [] } = composition;
+  requireKnownDialect(sourceFile(file, text));
   const hasValues = Object.values(defines).some((value) => typeof value !== 'boolean');
   const isPlain = !hasValues && prepend.length === 0;
   if (isPlain && !(NOT_WGSL.test(text) && NOT_WGSL.test(withoutComments(text))))
@@ -67,6 +70,7 @@ class Expansion {
   *add(file: string, text: string): Reading<void> {
     const [source, code, branches] = [sourceFile(file, text), withoutComments(text), new Branches()];
     this.including.push(file);
+    this.output.beginFile(source, code);
     if (this.output.isAtModuleScope) this.included.set(file, this.defines.revision);
     let end = 0;
     for (const { 0: line, 1: name, 2: rest, index } of code.matchAll(DIRECTIVE)) {

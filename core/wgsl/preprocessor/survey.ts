@@ -1,15 +1,15 @@
 // What an editor can learn from a file with directives, without a setup and without obeying them.
 import { sourceFile, type Sources, type SourceText } from '../source';
 import { blanked, withoutComments } from './comments';
-import { NAME } from './defines';
+import { constantsNamedIn, NAME } from './defines';
 import { DIRECTIVE } from './preprocess';
 import { splice } from './splice';
 
 const ASKING =
-  /^[ \t]*#[ \t]*(?:el|else )?if(?:n?def)?\b(.*)|@(?:el)?if\s*\(([^)]*)|(?:[$#]\{|\{\{) ?(\w+) ?\}/gm;
+  /^[ \t]*#[ \t]*(?:el|else )?if(?:n?def)?\b(.*)|@(?:el)?if\s*\(([^)]*)|(?:[$#]\{|\{\{) ?(\w+) ?\}|##(\w+)##/gm;
 const NAMES = new RegExp(`\\b${NAME.source}`, 'gu');
 
-/** The names that its conditions and placeholders use, and that it does not define itself. */
+/** The names that its conditions, placeholders and `constants::` use, and that it does not define itself. */
 export function namesAskedBy(text: string): string[] {
   const code = withoutComments(text);
   const own = Array.from(
@@ -19,6 +19,7 @@ export function namesAskedBy(text: string): string[] {
   const known = new Set(['defined', 'true', 'false', ...own]);
   return Array.from(code.matchAll(ASKING), (match) => match.slice(1).join('').match(NAMES) ?? [])
     .flat()
+    .concat(constantsNamedIn(code))
     .filter((name) => !known.has(name));
 }
 

@@ -1,6 +1,6 @@
 // wesl 0.7.31 ends a right operand too early where its operators get looser from left to right: it reads
 // `a == b * c + d` as `(a == b * c) + d`. Parentheses are nodes of their own, so the tree can be put right.
-import { descendants, type NodeOf, ofKind, type SyntaxNode } from './syntax';
+import { type NodeOf, ofKind, type SyntaxNode } from '../syntax';
 
 type Binary = NodeOf<'binary-expression'>;
 
@@ -13,8 +13,8 @@ function tightnessOf({ operator }: Binary): number {
   return TIGHTNESS.get(operator.value) ?? 0;
 }
 
-export function repairPrecedence(root: SyntaxNode): void {
-  ofKind(descendants(root), 'binary-expression').reverse().forEach(rotate);
+export function repairPrecedence(nodes: SyntaxNode[]): void {
+  ofKind(nodes, 'binary-expression').reverse().forEach(rotate);
 }
 
 /** `(a == b) + c` without its parentheses becomes `a == (b + c)`, in place. */

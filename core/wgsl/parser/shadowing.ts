@@ -1,10 +1,10 @@
 // In WGSL a local name comes into scope after its declaration, so `let length = length(v)` calls the builtin.
 // wesl 0.7.31 binds names in the order of a scope's list, and puts the declaration first. Here it moves back.
 import type { ScopeItem } from 'wesl/core';
-import { type Declaration, descendants, nameNodeOf, ofKind, type SyntaxNode } from './syntax';
+import { type Declaration, descendants, nameNodeOf, ofKind, type SyntaxNode } from '../syntax';
 
-export function repairShadowing(root: SyntaxNode): void {
-  for (const fn of ofKind(descendants(root), 'fn')) {
+export function repairShadowing(nodes: SyntaxNode[]): void {
+  for (const fn of ofKind(nodes, 'fn')) {
     for (const parameter of fn.params) declareAfter(parameter, fn.params);
     for (const local of ofKind(descendants(fn.body), 'let', 'var', 'const')) declareAfter(local, [local]);
   }

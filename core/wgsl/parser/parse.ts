@@ -1,0 +1,24 @@
+// wesl 0.7.31, made to read all the WGSL that Dawn does. Every repair of its parser and linker is in this folder,
+// one to a file, and can go when wesl no longer needs it.
+import { type Conditions, parseSrcModule, type SrcModule, type WeslAST } from 'wesl/core';
+import { withoutComments } from '../preprocessor/comments';
+import { descendants } from '../syntax';
+import { withoutConditionalBlocks } from './conditional-blocks';
+import { repairPrecedence } from './precedence';
+import { repairShadowing } from './shadowing';
+import { restoreStandIns, withStandIns } from './stand-ins';
+import './template-lists';
+
+/** wesl gets a text of the same length as the user's, so offsets hold for both. */
+export function parseModule(module: SrcModule, conditions: Conditions): WeslAST {
+  // Comments go first, as wesl takes the `*/` of `a */* b */ c` for a token. So do the spaces that `\s` lacks.
+  const spaced = withoutComments(module.src).replace(/\p{Pattern_White_Space}(?<!\s)/gu, ' ');
+  const code = withoutConditionalBlocks(spaced, conditions);
+  const tree = parseSrcModule({ ...module, src: withStandIns(code) }, { keepComments: false });
+  tree.srcModule.src = module.src;
+  const nodes = descendants(tree.moduleElem);
+  restoreStandIns(nodes, code);
+  repairShadowing(nodes);
+  repairPrecedence(nodes);
+  return tree;
+}
