@@ -52,6 +52,8 @@ export class AccessTally {
   taken = 0;
   least = 0;
   collisions = 0;
+  /** Lanes whose index was out of bounds. */
+  strays = 0;
   /** Updates that wait for another: in storage for any of the workgroup's, and else for one of the request's. */
   queued = 0;
   example: ExampleRequest | undefined;
@@ -88,7 +90,7 @@ export class AccessTally {
     const { space, kind, writes, laneBytes, use } = this.facts;
     const { active, weight, serial } = counting;
     const lanes = to - from;
-    const { distinct, mostAlike } = gather(bases, active.lanes, from, to);
+    const { distinct, mostAlike, strays } = gather(bases, active.lanes, from, to);
     // Two lanes of one access touch the very same bytes, or none of the same.
     const bytes = distinct * laneBytes;
 
@@ -110,6 +112,7 @@ export class AccessTally {
     }
     this.requests += weight;
     this.lanes += weight * lanes;
+    this.strays += weight * strays;
     this.bytes += weight * bytes;
     this.taken += weight * taken;
     this.least += weight * least;
@@ -177,11 +180,14 @@ function gather(
   lanes: Int32Array,
   from: number,
   to: number,
-): { distinct: number; mostAlike: number } {
+): { distinct: number; mostAlike: number; strays: number } {
   const count = to - from;
+  let strays = 0;
   // An insertion sort, as they mostly come in order.
   for (let at = 0; at < count; at++) {
-    const address = bases[lanes[from + at]] & ~STRAY;
+    const base = bases[lanes[from + at]];
+    const address = base & ~STRAY;
+    strays += base & STRAY;
     let place = at;
     for (; place > 0 && addresses[place - 1] > address; place--) addresses[place] = addresses[place - 1];
     addresses[place] = address;
@@ -195,5 +201,5 @@ function gather(
       alike = 1;
     }
   }
-  return { distinct, mostAlike };
+  return { distinct, mostAlike, strays };
 }

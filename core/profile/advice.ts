@@ -6,8 +6,10 @@ import type { Advice, AdviceKind } from './record';
 
 /** A kind of waste is mentioned if it is this much of the kernel's cost, on all lines together. */
 const FAIR_SHARE = 0.2;
-/** Its worst line is then named, and so is any other with this much. */
+/** The lines with this much are then named. */
 const SHARE_OF_A_LINE = 0.1;
+/** Waste that is spread thinner, as in an unrolled loop, must come to this for its worst line to be named. */
+const SHARE_WHEN_SPREAD = 0.35;
 
 /** Cost that a repair could save. */
 export interface Waste extends Pick<Advice, 'kind' | 'message' | 'repair' | 'access'> {
@@ -33,8 +35,11 @@ export function adviceOf(wastes: Waste[], totalCost: number): Advice[] {
         access,
       };
     }).sort(byShare);
-    if (sumOf(ranked, ({ share }) => share) < FAIR_SHARE) return [];
-    return ranked.filter(({ share }, rank) => rank === 0 || share >= SHARE_OF_A_LINE);
+    const inAll = sumOf(ranked, ({ share }) => share);
+    if (inAll < FAIR_SHARE) return [];
+    return ranked.filter(
+      ({ share }, rank) => share >= SHARE_OF_A_LINE || (rank === 0 && inAll >= SHARE_WHEN_SPREAD),
+    );
   });
   return advice.sort(byShare);
 }

@@ -1,4 +1,5 @@
 // A profile in words, for the terminal, the window and reports alike.
+import type { Problem } from '../problem';
 import { volume } from '../schema';
 import { formatBytes, formatCount, formatDuration, formatPercent, plural } from '../wording';
 import { BANKS, SECTOR_BYTES } from './model';
@@ -6,11 +7,22 @@ import type { Advice, DispatchProfile, LineProfile, Profile } from './record';
 
 /** Launching a dispatch takes several microseconds, however little it does. */
 const BRIEF_NANOSECONDS = 30_000;
+/** More than an edge comes to. */
+const MANY_OUT_OF_BOUNDS = 0.1;
 
 export function summaryOf({ advice, sample, lines }: Profile): string {
   if (lines.length === 0) return 'Nothing was counted, as no statement ran.';
   const named = advice.map(({ kind, line }) => `${kind} on line ${line}`).join(', ');
   return `${named ? `Advice: ${named}.` : 'No advice.'}${sample ? ' Counted on a sample of the workgroups.' : ''}`;
+}
+
+/** Counts that rest on clamped indices are those of no real run. */
+export function describeStrays({ accesses }: Profile): Problem[] {
+  const worst = accesses.toSorted((a, b) => b.outOfBounds - a.outOfBounds).at(0);
+  if (!worst || worst.outOfBounds < MANY_OUT_OF_BOUNDS) return [];
+  const message = `\`${worst.text}\` is out of bounds for ${formatPercent(worst.outOfBounds)} of its lanes, which all went to the last element. That distorts the counts and the advice.`;
+  const repair = `Give ${worst.variable} the length that the dispatch needs, or make the dispatch smaller.`;
+  return [{ severity: 'warning', message, repair, place: worst.place }];
 }
 
 export function describeAdvice({ message, share }: Advice): string {

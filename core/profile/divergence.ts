@@ -4,29 +4,37 @@ import { formatPercent } from '../wording';
 import type { Waste } from './advice';
 import { sumOf } from './lines';
 import { COSTS } from './model';
+import type { PassTally } from './pass-tally';
 import { describeLanes } from './patterns';
 import type { Branch, Stretch } from './stretches';
 
-/** A loop whose lanes leave at more points than this, on average, has uneven trips and not just a ragged end. */
-const PARTINGS_OF_A_RAGGED_END = 2;
+/** A loop whose length the lanes do not divide leaves some idle for a trip. More than this is uneven work. */
+const IDLE_TRIPS_OF_A_RAGGED_END = 2;
+/** Fewer trips are not worth sharing out. */
+const TRIPS_OF_A_LONG_TASK = 24;
+/** Lanes that part by their data can only be regrouped by sorting, which must save this much each time. */
+const COST_OF_SORTING = 32;
 
-export function divergenceIn(stretches: Stretch[]): Waste[] {
+export function divergenceIn({ stretches, fromData }: PassTally): Waste[] {
+  // Of the branches that may have idled its lanes, the one that parted groups most often.
   const culprits = new LazyMap((stretch: Stretch): Branch | undefined => {
     const { branches, entries } = stretch.scope;
     const earlier = branches.filter(({ form, before }) => form === 'loop' || before.number < stretch.number);
     return [...earlier, ...entries.flatMap((entry) => culprits.get(entry) ?? [])]
       .filter((branch) => partingsAt(branch) > 0)
-      .reduce<Branch | undefined>(
-        (most, next) => (most && partingsAt(most) >= partingsAt(next) ? most : next),
-        undefined,
-      );
+      .sort((a, b) => partingsAt(b) - partingsAt(a))
+      .at(0);
   });
   const idled = new LazyMap<Branch, Stretch[]>(() => []);
   for (const stretch of stretches) {
     const culprit = stretch.example && culprits.get(stretch);
     if (culprit) idled.get(culprit).push(stretch);
   }
-  return [...idled].flatMap(([branch, victims]) => wasteOf(branch, victims) ?? []);
+  return [...idled].flatMap(([branch, victims]) => {
+    const waste = wasteOf(branch, victims);
+    const needsSorting = branch.form !== 'loop' && fromData.has(branch.condition);
+    return waste && waste.cost >= (needsSorting ? COST_OF_SORTING * partingsAt(branch) : 0) ? waste : [];
+  });
 }
 
 /** How many times a group was parted there. */
@@ -40,50 +48,48 @@ function costOfRun({ operations, accesses }: Stretch): number {
   return operations.length * COSTS.operation + accesses.length * COSTS.request + rounds * COSTS.round;
 }
 
-/** Whether it lies in a loop that `branch` is outside of. */
-function loopsUnder({ scope }: Stretch, branch: Branch, seen = new Set<Stretch>(), loops = false): boolean {
-  if (scope.branches.includes(branch)) return loops && branch.form !== 'loop';
-  return scope.entries.some(
-    (entry) => !seen.has(entry) && loopsUnder(entry, branch, seen.add(entry), loops || scope.isLoop),
-  );
+function idleIn({ idle }: Stretch): number {
+  return idle.between + idle.beside;
 }
 
 /**
- * Lanes beside an unbroken run are idle for want of work, as at the end of an array or the top of a tree, and
- * no regrouping would help. They count only if they have work of their own, or watch one lane run a loop.
+ * Some lanes are idle for want of work, and no regrouping would help: those beside an unbroken run, as at the
+ * end of an array or the top of a tree, and those beside an elected lane that does a short task for all.
  */
+function wastedIn(stretch: Stretch, branch: Branch): number {
+  const { form, entry } = branch;
+  const haveWork =
+    form === 'fork' || (entry !== undefined && idleIn(stretch) > IDLE_TRIPS_OF_A_RAGGED_END * entry.runs);
+  if (haveWork) return idleIn(stretch) * costOfRun(stretch);
+  if (stretch.lanes > stretch.runs) return stretch.idle.between * costOfRun(stretch);
+  return stretch.runs >= TRIPS_OF_A_LONG_TASK * partingsAt(branch) ? idleIn(stretch) * costOfRun(stretch) : 0;
+}
+
 function wasteOf(branch: Branch, victims: Stretch[]): Waste | undefined {
-  const { site, form, entry } = branch;
+  const { site, form } = branch;
   if (!site?.place) return undefined;
-  const haveWork = form === 'fork' || (entry && partingsAt(branch) > PARTINGS_OF_A_RAGGED_END * entry.runs);
-  const wastedIn = (stretch: Stretch): number => {
-    const { between, beside, besideOne } = stretch.idle;
-    const idle =
-      between + (haveWork ? beside : 0) + (haveWork || loopsUnder(stretch, branch) ? besideOne : 0);
-    return idle * costOfRun(stretch);
-  };
-  const cost = sumOf(victims, wastedIn);
-  const worst = victims.reduce((most, next) => (wastedIn(next) > wastedIn(most) ? next : most));
-  const idle = formatPercent(sumOf(Object.values(worst.idle), (part) => part) / worst.runs);
+  const cost = sumOf(victims, (stretch) => wastedIn(stretch, branch));
+  const [worst] = victims.toSorted((a, b) => wastedIn(b, branch) - wastedIn(a, branch));
+  const idle = formatPercent(idleIn(worst) / worst.runs);
   const found = { kind: 'divergence', place: site.place, cost } as const;
 
-  if (worst.lanes === worst.runs && worst.idle.between === 0)
-    return {
-      ...found,
-      message: 'One lane does the work here, while the rest of its subgroup is idle.',
-      repair:
-        'Share the work among the lanes, and combine their results with a subgroup operation or a tree.',
-    };
   if (form === 'loop')
     return {
       ...found,
       message: `The lanes of a subgroup leave this loop after different numbers of trips, and wait for the last: ${idle} of them are idle in it.`,
       repair: 'Give the lanes of a subgroup similar amounts of work, or let them share each long task.',
     };
-  const sides = form === 'fork' ? 'and the sides run one after the other' : 'and the others wait';
+  if (worst.lanes === worst.runs)
+    return {
+      ...found,
+      message: 'One lane does the work here, while the rest of its subgroup is idle.',
+      repair:
+        'Share the work among the lanes, and combine their results with a subgroup operation or a tree.',
+    };
+  const others = form === 'fork' ? 'the sides run one after the other' : 'the others wait';
   return {
     ...found,
-    message: `This branch sends ${describeLanes(worst.example ?? [])} of a subgroup one way, ${sides}: ${idle} of the lanes are idle there.`,
+    message: `This branch sends ${describeLanes(worst.example ?? [])} of a subgroup one way, and ${others}: ${idle} of the lanes are idle there.`,
     repair:
       'Let whole subgroups go the same way: branch on something that neighbouring lanes share, or sort the work so that the active lanes lie side by side.',
   };

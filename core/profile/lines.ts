@@ -106,7 +106,8 @@ export function accessesOf(passes: CountedPass[]): CountedAccess[] {
     alike.get(JSON.stringify([file, offset, length, kind, variable.name, space])).push(tally);
   }
   return Array.from(alike.values(), (tallies): CountedAccess => {
-    const sum = (field: 'requests' | 'taken' | 'least'): number => sumOf(tallies, (tally) => tally[field]);
+    const sum = (field: 'requests' | 'taken' | 'least' | 'lanes' | 'strays'): number =>
+      sumOf(tallies, (tally) => tally[field]);
     const { facts, example } = tallies.reduce((worst, next) => (next.worst > worst.worst ? next : worst));
     const profile = {
       place: facts.site.place!,
@@ -117,6 +118,7 @@ export function accessesOf(passes: CountedPass[]): CountedAccess[] {
       requests: sum('requests'),
       taken: sum('taken'),
       least: sum('least'),
+      outOfBounds: sum('strays') / sum('lanes'),
       example: example!,
     };
     return { profile, tallies };

@@ -13,8 +13,8 @@ const WORTH_REPAIRING = 1.75;
 const WELL_USED = 0.7;
 /** 32 words drawn at random take three or four rounds, whatever the layout. */
 const ROUNDS_BY_CHANCE = 4.5;
-/** For a request in workgroup memory, where collisions are cheap. */
-const MANY_QUEUED = 7;
+/** Of the lanes, in workgroup memory, where collisions are cheap. */
+const MANY_QUEUED = 0.5;
 /** For each subgroup. Once or twice is what counting in workgroup memory, the usual repair, comes to. */
 const MANY_UPDATES = 3;
 
@@ -42,7 +42,10 @@ function uncoalesced({ profile, tallies }: CountedAccess): Finding | undefined {
   // An atomic goes where its data sends it.
   if (taken < WORTH_REPAIRING * least || (kind === 'atomic' && stride === undefined)) return undefined;
   const liesInRuns = stride !== undefined && stride <= bytesOfLane(example);
-  const isRestUsed = tallies.every(({ facts }) => (facts.use?.share ?? 0) >= WELL_USED);
+  // Such as the members of a small struct, one after the other.
+  const isRestUsed =
+    (stride ?? 0) <= NEARLY_COALESCED * bytesOfLane(example) &&
+    tallies.every(({ facts }) => (facts.use?.share ?? 0) >= WELL_USED);
   if (taken <= NEARLY_COALESCED * least && (liesInRuns || isRestUsed)) return undefined;
   return {
     kind: 'uncoalesced',
@@ -90,7 +93,7 @@ function contention({ profile, tallies }: CountedAccess): Finding | undefined {
         'Combine the updates first, with a subgroup operation or in workgroup memory, and let one lane apply each result.',
     };
   const subgroups = sumOf(tallies, (tally) => tally.subgroups);
-  if (queued < MANY_QUEUED * requests || requests < MANY_UPDATES * subgroups) return undefined;
+  if (queued < MANY_QUEUED * lanes || requests < MANY_UPDATES * subgroups) return undefined;
   return {
     ...found,
     message: `\`${text}\` is contended, so its lanes take turns.${pattern}`,

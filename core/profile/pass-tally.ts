@@ -19,6 +19,7 @@ import { ActiveGroups } from './active-groups';
 import { SectorUse, UpdatedWords } from './footprints';
 import { WORD_BYTES } from './model';
 import type { Piece } from './record';
+import { takenFromData } from './steering';
 import { cutIntoStretches, type Stretch } from './stretches';
 
 type Scalar = InstructionOf<'load' | 'store' | 'atomic'>;
@@ -28,6 +29,7 @@ const EFFORT = { stretch: 4, request: 8 };
 
 export class PassTally implements Counting {
   readonly stretches: Stretch[];
+  readonly fromData: Set<Operand | Variable>;
   readonly active: ActiveGroups;
   serial = 0;
   /** With 0, a workgroup runs and is not counted. */
@@ -44,6 +46,7 @@ export class PassTally implements Counting {
     unit: Unit,
     readonly workgroup: Workgroup,
   ) {
+    this.fromData = takenFromData(unit);
     this.active = new ActiveGroups(workgroup);
     this.textureSites = new Set(
       instructionsOf(unit).flatMap((it) => (isScalarAccess(it) && it.variable.texture ? it.site : [])),

@@ -24,10 +24,7 @@ export async function profilePlan(
   const { passes, sample } = profiler;
   const { lines, total } = linesOf(passes);
   const accesses = accessesOf(passes);
-  const wastes = [
-    ...memoryWasteOf(accesses),
-    ...passes.flatMap(({ tally }) => divergenceIn(tally.stretches)),
-  ];
+  const wastes = [...memoryWasteOf(accesses), ...passes.flatMap(({ tally }) => divergenceIn(tally))];
   return {
     lines,
     accesses: accesses.map(({ profile }) => profile),

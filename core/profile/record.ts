@@ -48,6 +48,8 @@ const accessSchema = z.object({
   /** Sectors of storage, or rounds of workgroup memory. */
   taken: z.number(),
   least: z.number(),
+  /** The share of its lanes whose index was out of bounds, and so went to the last element. */
+  outOfBounds: z.number(),
   /** The request that wasted most. */
   example: z.object({
     pieces: z.array(pieceSchema),

@@ -1,6 +1,13 @@
-// Whether what a pass reads can change its counts. Only then does it matter which other workgroups have run.
+// Whether what a pass reads can change its branches and addresses, and so its counts.
 import { LazyMap } from '../reference/checks/lazy-map';
-import type { Instruction, Operand, Unit, Variable } from '../reference/ir';
+import {
+  type Instruction,
+  isConstant,
+  isPerInvocation,
+  type Operand,
+  type Unit,
+  type Variable,
+} from '../reference/ir';
 import { instructionsOf, operandsOf, targetOf } from '../reference/walk';
 
 /** Whether it takes a branch or an address from one of these buffers. */
@@ -17,6 +24,13 @@ export function mayWaitForOthers(unit: Unit): boolean {
   const all = instructionsOf(unit);
   const reached = reachedFrom(all, (it) => it.op === 'atomic' && it.variable.space === 'storage');
   return all.some((it) => it.op === 'if' && reached.has(it.condition));
+}
+
+/** What depends on elements of buffers or workgroup memory, as against parameters and ids. */
+export function takenFromData(unit: Unit): Set<Operand | Variable> {
+  const isElement = (it: Instruction): boolean =>
+    'base' in it && !isConstant(it.base) && !isPerInvocation(it.variable);
+  return reachedFrom(instructionsOf(unit), isElement);
 }
 
 /** The registers and variables that the results of the sources can flow into, in any order of instructions. */

@@ -4,6 +4,7 @@ import {
   type Instruction,
   type InstructionOf,
   type Label,
+  type Register,
   type Routine,
   type Site,
   type Unit,
@@ -22,8 +23,8 @@ export class Stretch {
   readonly barriers: Site[] = [];
   runs = 0;
   lanes = 0;
-  /** In subgroups: the lanes that were idle between active ones, beside an unbroken run, and beside a lone one. */
-  readonly idle = { between: 0, beside: 0, besideOne: 0 };
+  /** In subgroups: the lanes that were idle between active ones, and beside an unbroken run of them. */
+  readonly idle = { between: 0, beside: 0 };
   /** The active lanes of some group that was not whole. */
   example: number[] | undefined;
 
@@ -37,9 +38,8 @@ export class Stretch {
     this.runs += weight * active.groups;
     this.lanes += weight * active.count;
     if (active.idle === 0) return;
-    if (!active.isUnbroken) this.idle.between += weight * active.idle;
-    else if (active.count > 1) this.idle.beside += weight * active.idle;
-    else this.idle.besideOne += weight * active.idle;
+    if (active.isUnbroken) this.idle.beside += weight * active.idle;
+    else this.idle.between += weight * active.idle;
     this.example ??= active.firstPartial();
   }
 }
@@ -47,6 +47,7 @@ export class Stretch {
 /** Where lanes may part. */
 export interface Branch {
   site: Site | undefined;
+  condition: Register;
   before: Stretch;
   /** The first stretch of each arm. */
   arms: Stretch[];
@@ -61,7 +62,6 @@ export interface Scope {
   branches: Branch[];
   /** The stretch before it, or those before its calls. */
   entries: Stretch[];
-  isLoop: boolean;
 }
 
 interface OpenBlock {
@@ -84,7 +84,6 @@ class Cutter {
   private readonly routines = new LazyMap<Routine, Scope>(() => ({
     branches: [],
     entries: [],
-    isLoop: false,
   }));
   private readonly blocks: OpenBlock[] = [];
   /** The branches whose arms are being cut, each with the number of blocks that were open at it. */
@@ -132,17 +131,16 @@ class Cutter {
   }
 
   private cutWithin(it: Instruction, before: Stretch): void {
-    const inner = (branches: Branch[] = [], isLoop = false): Scope => ({
+    const inner = (branches: Branch[] = []): Scope => ({
       branches,
       entries: [before],
-      isLoop,
     });
     switch (it.op) {
       case 'call':
         this.routines.get(it.callee).entries.push(before);
         break;
       case 'loop':
-        this.cutBody(it.body, inner([], true));
+        this.cutBody(it.body, inner());
         break;
       case 'block': {
         const form = it.body[0]?.op === 'loop' ? 'loop' : it.body[0]?.op === 'scatter' ? 'switch' : 'other';
@@ -153,7 +151,13 @@ class Cutter {
         break;
       }
       case 'if': {
-        const branch: Branch = { site: this.latestSite, before, arms: [], form: formOf(it) };
+        const branch: Branch = {
+          site: this.latestSite,
+          condition: it.condition,
+          before,
+          arms: [],
+          form: formOf(it),
+        };
         this.branches.push({ branch, depth: this.blocks.length });
         branch.arms = [it.accept, it.reject].map((arm) => this.cutBody(arm, inner([branch])));
         this.branches.pop();

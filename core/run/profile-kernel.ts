@@ -10,7 +10,7 @@ import { initialMemoryOf, type Plan } from '../kernel/plan';
 import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
 import type { Timing } from '../oracles/timing/record';
 import type { Problem } from '../problem';
-import { summaryOf } from '../profile/describe';
+import { describeStrays, summaryOf } from '../profile/describe';
 import { profilePlan } from '../profile/profile';
 import { EVERY_WORKGROUP } from '../profile/profiler';
 import type { Profile } from '../profile/record';
@@ -60,7 +60,7 @@ export async function profileKernel(
     const timing = timed?.timing;
     const profile =
       gpu && timing ? withTimes(counted, plan, timing, gpu, await copyRateOf(gpu, signal)) : counted;
-    problems.push(...describeChosenEntry(kernel, plan), ...describeClock(timing));
+    problems.push(...describeStrays(profile), ...describeChosenEntry(kernel, plan), ...describeClock(timing));
     if (timed && !timing) problems.push(notTimed(timed));
     const ranOn = timing ? 'both' : 'reference';
     return {
