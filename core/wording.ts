@@ -17,6 +17,12 @@ export function formatPercent(share: number): string {
   return share > 0.995 && share < 1 ? '>99%' : `${formatCount(Math.round(100 * share))}%`;
 }
 
+/** "−57%". Empty if there is none. */
+export function formatChange(before: number, after: number): string {
+  if (before === after) return '';
+  return before === 0 ? 'new' : `${after < before ? '−' : '+'}${formatPercent(Math.abs(after / before - 1))}`;
+}
+
 export function formatBytes(bytes: number): string {
   const units = ['bytes', 'KiB', 'MiB', 'GiB', 'TiB'];
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);

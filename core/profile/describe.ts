@@ -3,7 +3,7 @@ import type { Problem } from '../problem';
 import { volume } from '../schema';
 import { formatBytes, formatCount, formatDuration, formatPercent, plural } from '../wording';
 import { BANKS, SECTOR_BYTES } from './model';
-import type { Advice, DispatchProfile, LineProfile, Profile } from './record';
+import type { Advice, DispatchProfile, Profile } from './record';
 
 /** Launching a dispatch takes several microseconds, however little it does. */
 const BRIEF_NANOSECONDS = 30_000;
@@ -29,37 +29,29 @@ export function describeAdvice({ message, share }: Advice): string {
   return `${message} That wastes ${formatPercent(share)} of the kernel's cost.`;
 }
 
-export function describeDispatch(dispatch: DispatchProfile): {
-  shape: string;
-  counts: string;
-  times?: string;
-} {
+/** Its shape, its counts, and if it was measured, its time. */
+export function describeDispatch(dispatch: DispatchProfile): string[] {
   const { workgroups, workgroupsCounted, workgroupSize, subgroupSize, turns } = dispatch;
   const { bytesRead, bytesWritten, operationsPerByte, workgroupBytes } = dispatch;
-  const { nanoseconds, bytesPerSecond = 0, shareOfCopy } = dispatch;
-  const list = (...parts: (string | false)[]): string => parts.filter(Boolean).join(', ');
-  return {
-    shape: list(
-      `${plural(workgroups, 'workgroup')} of ${workgroupSize.join('×')}`,
-      workgroupsCounted < workgroups && `${formatCount(workgroupsCounted)} of them counted`,
-      `subgroups of ${subgroupSize}`,
-      turns !== 1 && `dispatched ${formatCount(turns)} times`,
-    ),
-    counts: list(
-      `reads ${formatBytes(bytesRead)}`,
-      `writes ${formatBytes(bytesWritten)}`,
-      operationsPerByte !== undefined && `${formatRatio(operationsPerByte)} operations a byte`,
-      `${workgroupBytes > 0 ? `${formatBytes(workgroupBytes)} of` : 'no'} workgroup memory`,
-    ),
-    times:
-      nanoseconds === undefined
-        ? undefined
-        : list(
-            `takes ${formatDuration(nanoseconds)}`,
-            formatBandwidth(bytesPerSecond),
-            shareOfCopy !== undefined && `${formatPercent(shareOfCopy)} of the copy kernel's`,
-          ),
-  };
+  const { nanoseconds, bytesPerSecond, shareOfCopy } = dispatch;
+  const shape = [
+    `${plural(workgroups, 'workgroup')} of ${workgroupSize.join('×')}`,
+    workgroupsCounted < workgroups && `${formatCount(workgroupsCounted)} of them counted`,
+    `subgroups of ${subgroupSize}`,
+    turns !== 1 && `dispatched ${formatCount(turns)} times`,
+  ];
+  const counts = [
+    `reads ${formatBytes(bytesRead)}`,
+    `writes ${formatBytes(bytesWritten)}`,
+    operationsPerByte !== undefined && `${formatRatio(operationsPerByte)} operations a byte`,
+    `${workgroupBytes > 0 ? `${formatBytes(workgroupBytes)} of` : 'no'} workgroup memory`,
+  ];
+  const times = [
+    nanoseconds && `takes ${formatDuration(nanoseconds)}`,
+    bytesPerSecond && formatBandwidth(bytesPerSecond),
+    shareOfCopy && `${formatPercent(shareOfCopy)} of the copy kernel's bandwidth`,
+  ];
+  return [shape, counts, times].map((parts) => parts.filter(Boolean).join(', ')).filter(Boolean);
 }
 
 /** What a reader must know, lest the figures be taken for more than they are. */
@@ -84,69 +76,7 @@ export function caveatsOf({ sample, measured, dispatches }: Profile): string[] {
   ].filter((caveat) => typeof caveat === 'string');
 }
 
-export interface Column {
-  label: string;
-  explanation: string;
-  /** Orders the lines, the worst last. Zero where a line has nothing to show. */
-  rank(line: LineProfile): number;
-  text(line: LineProfile): string;
-}
-
-function counted(label: string, explanation: string, rank: Column['rank']): Column {
-  return { label, explanation, rank, text: (line) => (rank(line) ? formatCount(rank(line)) : '') };
-}
-
-function against(
-  label: string,
-  explanation: string,
-  pairOf: (line: LineProfile) => [number, number],
-): Column {
-  return {
-    label,
-    explanation,
-    rank: (line) => pairOf(line)[0] && 1 + pairOf(line)[0] - pairOf(line)[1],
-    text: (line) => (pairOf(line)[0] ? pairOf(line).map(formatCount).join(' / ') : ''),
-  };
-}
-
-export const LINE_COLUMNS: Column[] = [
-  {
-    label: 'Cost',
-    explanation: "Its share of the kernel's counts, each weighed by what it usually costs",
-    rank: ({ share }) => share,
-    text: ({ share }) => (share ? formatPercent(share) : ''),
-  },
-  counted('Runs', 'Times that a group of lanes ran it', ({ runs }) => runs),
-  {
-    label: 'Lanes',
-    explanation: "The share of a subgroup's lanes that ran it",
-    rank: ({ laneShare }) => 2 - laneShare,
-    text: ({ laneShare }) => formatPercent(laneShare),
-  },
-  counted('Storage', 'Requests to storage buffers', ({ storage }) => storage.requests),
-  against('Sectors / least', 'The sectors that they touched, against the fewest possible', ({ storage }) => [
-    storage.sectors,
-    storage.leastSectors,
-  ]),
-  counted('Workgroup', 'Requests to workgroup memory', ({ workgroup }) => workgroup.requests),
-  against('Rounds / least', 'The rounds that they took, against the fewest possible', ({ workgroup }) => [
-    workgroup.rounds,
-    workgroup.leastRounds,
-  ]),
-  counted(
-    'Collisions',
-    'Atomic updates of a word that another lane updates at once',
-    ({ atomics }) => atomics.collisions,
-  ),
-  counted('Barriers', 'Times that a subgroup arrived at a barrier', ({ barriers }) => barriers),
-];
-
-/** Those in which some line has something to show. */
-export function columnsFor(lines: LineProfile[]): Column[] {
-  return LINE_COLUMNS.filter((column) => lines.some((line) => column.rank(line) > 0));
-}
-
-export function formatBandwidth(bytesPerSecond: number): string {
+function formatBandwidth(bytesPerSecond: number): string {
   return `${formatRatio(bytesPerSecond / 1e9)} GB/s`;
 }
 

@@ -2,6 +2,7 @@
 import type { Place } from '../problem';
 import { LazyMap } from '../reference/checks/lazy-map';
 import { workgroupBytesOf } from '../wgsl/reflect';
+import { LINE_BREAK, type Sources } from '../wgsl/source';
 import type { AccessTally } from './access-tally';
 import { COSTS, noCounts } from './model';
 import type { CountedPass } from './profiler';
@@ -17,10 +18,15 @@ interface Lead {
   seats: number;
 }
 
+const PAST_THE_LONGEST = /(?<=^.{119}).{2,}/su;
+
 /** Puts any statement before any operation. */
 const PAST_ALL_COLUMNS = 2 ** 32;
 
-export function linesOf(passes: CountedPass[]): { lines: LineProfile[]; total: ProfileCounts } {
+export function linesOf(
+  passes: CountedPass[],
+  sources: Sources,
+): { lines: LineProfile[]; total: ProfileCounts } {
   const total = noCounts();
   const files = new LazyMap<string, LazyMap<number, { counts: ProfileCounts; lead?: Lead }>>(
     () => new LazyMap(() => ({ counts: noCounts() })),
@@ -51,13 +57,15 @@ export function linesOf(passes: CountedPass[]): { lines: LineProfile[]; total: P
     }
   }
 
+  const texts = new LazyMap((file: string) => sources[file].split(LINE_BREAK));
   const lines = [...files].flatMap(([file, byNumber]) =>
     [...byNumber]
       .sort(([a], [b]) => a - b)
       .map(([line, { counts, lead }]): LineProfile => {
         const { runs, lanes, seats } = lead!;
         const share = total.cost && counts.cost / total.cost;
-        return { file, line, runs, lanes, laneShare: lanes / seats, ...counts, share };
+        const text = texts.get(file)[line - 1].trim().replace(PAST_THE_LONGEST, '…');
+        return { file, line, text, runs, lanes, laneShare: lanes / seats, ...counts, share };
       }),
   );
   return { lines, total };

@@ -1,6 +1,6 @@
-import type { Memory } from '../gpu/session';
-import type { Plan } from '../kernel/plan';
+import { initialMemoryOf, type Plan } from '../kernel/plan';
 import { execute, type ExecuteOptions } from '../reference/execute';
+import type { Sources } from '../wgsl/source';
 import { adviceOf } from './advice';
 import { divergenceIn } from './divergence';
 import { accessesOf, dispatchOf, linesOf } from './lines';
@@ -11,18 +11,18 @@ import type { Profile } from './record';
 /** Counts what a plan does on the reference. */
 export async function profilePlan(
   plan: Plan,
-  initial: Memory,
+  sources: Sources,
   options: Omit<ExecuteOptions, 'observers' | 'choose'>,
   allowance: Allowance = USUAL_ALLOWANCE,
 ): Promise<Profile> {
   const profiler = new Profiler(plan, allowance);
-  await execute(plan, initial, {
+  await execute(plan, initialMemoryOf(plan), {
     ...options,
     observers: [profiler],
     choose: (workgroup) => profiler.choose(workgroup),
   });
   const { passes, sample } = profiler;
-  const { lines, total } = linesOf(passes);
+  const { lines, total } = linesOf(passes, sources);
   const accesses = accessesOf(passes);
   const wastes = [...memoryWasteOf(accesses), ...passes.flatMap(({ tally }) => divergenceIn(tally))];
   return {

@@ -23,6 +23,8 @@ export type ProfileCounts = z.infer<typeof countsSchema>;
 const lineSchema = z.object({
   file: z.string(),
   line: z.number(),
+  /** Without its indentation, and cut short if it is long. */
+  text: z.string(),
   /** Times that a group of lanes ran the first statement on it, and the lanes in those groups, summed. */
   runs: z.number(),
   lanes: z.number(),

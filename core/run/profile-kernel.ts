@@ -6,7 +6,7 @@ import { conditionsOf } from '../backend/reference-backend';
 import { productionKernel } from '../catalog/scan/kernels';
 import type { Gpu } from '../gpu/device';
 import type { Kernel } from '../kernel/kernel';
-import { initialMemoryOf, type Plan } from '../kernel/plan';
+import type { Plan } from '../kernel/plan';
 import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
 import type { Timing } from '../oracles/timing/record';
 import type { Problem } from '../problem';
@@ -46,7 +46,7 @@ export async function profileKernel(
     const plan = planForReference(kernel, subgroupSize);
     const counted = await profilePlan(
       plan,
-      initialMemoryOf(plan),
+      kernel.sources,
       {
         ...conditionsOf(request),
         subgroupSize,

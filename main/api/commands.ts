@@ -16,6 +16,7 @@ export const COMMANDS = {
   run: { label: 'Run', keys: 'CmdOrCtrl+Enter' },
   check: { label: 'Check on the Reference', keys: 'CmdOrCtrl+Shift+Enter' },
   benchmark: { label: 'Benchmark', keys: 'CmdOrCtrl+B' },
+  profile: { label: 'Profile', keys: 'CmdOrCtrl+Shift+B' },
   repeat: { label: 'Repeat Until Different' },
   keepExpected: { label: 'Keep as Expected' },
   trace: { label: 'Trace, or Continue to a Breakpoint', keys: 'F5' },

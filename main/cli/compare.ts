@@ -17,6 +17,7 @@ import { writeWhole } from '../files/disk';
 import { renderComparison } from '../report/report';
 import type { RunStore } from '../store/run-store';
 import { EXIT, jsonOption, printJson, type RecordFlags } from './command';
+import { profileChangeLines } from './profile-text';
 import { localTime, reportOption, RUN_HELP, withStore } from './stored';
 import { printable, styled } from './text';
 
@@ -105,6 +106,7 @@ function detailLines(store: RunStore, { before, after }: CaseChange): string[] {
   );
   return [
     ...values.map(({ text }) => printable(text)),
+    ...(old.profile && current.profile ? profileChangeLines(old.profile, current.profile) : []),
     ...texts.slice(0, MOST_DIFF_LINES),
     ...(texts.length > MOST_DIFF_LINES ? ['… --report shows more of the difference.'] : []),
   ].map((line) => INDENT + line);

@@ -64,7 +64,7 @@ export function installMenu(backend: Backend): void {
     {
       label: '&Run',
       submenu: [
-        ...items('run', 'check', 'benchmark', 'repeat', 'cancel', 'toggleRerun'),
+        ...items('run', 'check', 'benchmark', 'profile', 'repeat', 'cancel', 'toggleRerun'),
         SEPARATOR,
         ...items('nextMismatch', 'previousMismatch', 'keepExpected'),
       ],

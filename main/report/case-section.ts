@@ -41,7 +41,7 @@ ${problemList(result, sheet.listings)}${view}${recipe(header, result, sheet.list
 }
 
 function isWorthShowing(result: Omit<CaseResult, 'kernel'>): boolean {
-  return Boolean(splitBulk(result)[1] ?? result.litmus ?? result.timing ?? result.sweep);
+  return Boolean(splitBulk(result)[1] ?? result.litmus ?? result.timing ?? result.sweep ?? result.profile);
 }
 
 export function problemList({ kernel, problems }: CaseResult, listings: Listings): Part {

@@ -17,6 +17,7 @@ import { formatCount, plural } from '@core/wording';
 import type { RunStore } from '../store/run-store';
 import { problemList, recipe, type Sheet } from './case-section';
 import { factList, type Html, type Part, remark, shortTable, verdictLabel, viewSlot } from './markup';
+import { profileChangesStill } from './profile-still';
 import { caseLink, runFacts } from './run-section';
 import { caseStill } from './stills';
 
@@ -74,7 +75,10 @@ function pairSection(
   const isOpen = isAlone || entry.isRegression;
   const differences = old.output && current.output && compareOutputs(old.output, current.output);
   const values = differences?.map(({ text }) => html`<div>${text}</div>`);
-  const still = caseStill(current, isOpen);
+  const still = [
+    old.profile && current.profile && profileChangesStill(old.profile, current.profile),
+    caseStill(current, isOpen),
+  ];
   const view = budget.fitView(
     [
       [before, old],

@@ -17,14 +17,16 @@ import { mapOf, arithmeticCasesOf } from '@core/history/arithmetic-map';
 import { isBad, VERDICT_SIGNS } from '@core/verdict';
 import { formatCount } from '@core/wording';
 import { factList, type Html, type Part, shortTable, table } from './markup';
+import { profileStill } from './profile-still';
 
 const SAMPLE_VALUES = 8;
 const OUTCOME_COLOURS = { sequential: 'pass', interleaved: 'accent', weak: 'allowed', forbidden: 'fail' };
 
-export function caseStill({ litmus, timing, sweep, output }: CaseResult, withValues: boolean): Part {
+export function caseStill({ litmus, timing, sweep, output, profile }: CaseResult, withValues: boolean): Part {
   const points = sweep?.points.map(({ value, timing: own }) => ({ ...own?.total, label: `${value}` }));
   const written = output?.buffers.filter(({ after }) => after) ?? [];
   return [
+    profile && profileStill(profile),
     litmus && histogram(litmus),
     sweep && points && times(sweep.override, points),
     timing && times('Pass', timing.passes),

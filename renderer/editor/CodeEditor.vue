@@ -3,6 +3,7 @@ import { editor, Range } from 'monaco-editor/editor';
 import { onMounted, onUnmounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import type { Tab } from '../state/tab';
 import { palette } from '../styles/theme';
+import { decorateProfile } from './heat-strip';
 import LaneStrips from './LaneStrips.vue';
 import { documentOf, modelOf, rangeOf } from './models';
 import { applyTheme, createEditor } from './monaco';
@@ -69,6 +70,7 @@ onMounted(() => {
   showDocument();
   view.onDidChangeCursorPosition(({ position }) => (props.tab.caretLine = position.lineNumber));
   decorateTrace(view, () => props.tab, shownTrace);
+  decorateProfile(view, () => props.tab);
   manageGutter(view, () => props.tab);
 });
 

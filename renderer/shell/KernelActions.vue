@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Footprints, Play, Repeat, Save, ShieldCheck, Square, Timer } from '@lucide/vue';
+import { Flame, Footprints, Play, Repeat, Save, ShieldCheck, Square, Timer } from '@lucide/vue';
 import { labelOf, perform } from '../state/commands';
 import { useRunner } from '../state/runner';
 import { useSession } from '../state/session';
@@ -28,6 +28,7 @@ const { preferences } = useSession();
     />
     <IconButton :icon="Timer" :label="labelOf('benchmark')" @click="perform('benchmark')" />
     <button class="button" :title="labelOf('check')" @click="perform('check')"><ShieldCheck /> Check</button>
+    <button class="button" :title="labelOf('profile')" @click="perform('profile')"><Flame /> Profile</button>
     <button
       class="button"
       :title="labelOf('trace')"

@@ -59,9 +59,12 @@ async function saveBuffer({ name, layout, texture, before, after = before }: Buf
       :result="tab.outcome.result"
       :previous="tab.outcome.previous"
       :previous-trace="tab.outcome.previousTrace"
+      :previous-profile="tab.outcome.previousProfile"
+      :caret="tab.caret"
       :on-find-writer="() => perform('traceWriter')"
       :on-save="saveBuffer"
       :on-export="session.exportFile"
+      @go-to="tab.goTo($event)"
       @remap="(buffer, mapping) => SetupDraft.of(tab).set(['buffers', buffer, 'mapping'], mapping)"
     >
       <span v-if="tab.isStale" class="badge muted">edited since</span>

@@ -65,6 +65,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   },
   check: onTab((tab) => useRunner().run(tab, { task: 'check', on: 'reference' })),
   benchmark: onTab((tab) => useRunner().run(tab, { on: 'gpu', isBenchmark: true })),
+  profile: onTab((tab) => useRunner().run(tab, { task: 'profile' })),
   repeat: onTab((tab) => useRunner().run(tab, { task: 'repeat', on: 'gpu', attempts: DEFAULT_ATTEMPTS })),
   keepExpected: onTab(keepExpected),
   trace: onTab((tab) =>

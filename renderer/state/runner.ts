@@ -81,7 +81,7 @@ export const useRunner = defineStore('runner', () => {
       ...(!isBenchmark && stoppingOf(tab, kernel)),
       ...(on === 'reference' && task !== 'check' && referenceSize && { subgroupSize: referenceSize }),
     };
-    const isTraced = !isBenchmark && task !== 'check' && task !== 'repeat';
+    const isTraced = !isBenchmark && task !== 'check' && task !== 'repeat' && task !== 'profile';
     const trace = writerOf
       ? { logBytes: tab.tracing?.logBytes, writerOf: nameOf(writerOf, tab) }
       : isTraced
@@ -131,7 +131,7 @@ export const useRunner = defineStore('runner', () => {
     const { isAutomatic } = wish;
     const replaced = isAutomatic && tab.outcome?.isAutomatic ? tab.outcome.header.id : undefined;
     const title = [
-      wish.task === 'check' && 'check of',
+      (wish.task === 'check' || wish.task === 'profile') && `${wish.task} of`,
       tab.origin.kind === 'catalog' && tab.isEdited && 'edited',
       tab.caseId,
     ]

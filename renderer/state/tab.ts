@@ -4,6 +4,7 @@ import type { DataFiles } from '@core/data/files';
 import type { Kernel } from '@core/kernel/kernel';
 import { locateInSetup, setupFileOf } from '@core/kernel/setup-file';
 import type { Place, Problem } from '@core/problem';
+import type { Profile } from '@core/profile/record';
 import type { CaseResult, Output, RunHeader } from '@core/record/record';
 import type { Trace, TraceRequest } from '@core/trace/format';
 import type { Origin, TabState } from '@main/api/workspace-state';
@@ -25,6 +26,8 @@ export interface Outcome {
   /** The output of the run before it. */
   previous?: Output;
   previousTrace?: Trace;
+  /** The latest profile before it, though other runs came between. */
+  previousProfile?: Profile;
   /** The texts that it came from. */
   documents: Documents;
   /** Whether an edit started it, so that the next edit's run takes its place in History. */
@@ -154,7 +157,7 @@ export class Tab {
 
   /** Shows a run, and lands on its first wrong value unless the selected one is still wrong. */
   show(outcome: Outcome): Outcome {
-    const { header, result, previous } = this.outcome ?? {};
+    const { header, result, previous, previousProfile } = this.outcome ?? {};
     const [previousTrace, row] = [result?.traces?.[0], this.step];
     const cursor = cursorIn(
       outcome.result,
@@ -163,6 +166,7 @@ export class Tab {
     this.outcome = {
       ...outcome,
       previousTrace,
+      previousProfile: result?.profile ?? previousProfile,
       previous: header === outcome.header ? previous : (result?.output ?? previous),
     };
     this.step = cursor?.row;

@@ -2,6 +2,8 @@
 // Everything that one case of a run has to show, in the window and in a report alike.
 import { History } from '@lucide/vue';
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue';
+import type { Place } from '@core/problem';
+import type { Profile } from '@core/profile/record';
 import { adapterFacts, dispatchFacts, outputFacts } from '@core/record/facts';
 import { listNeeds } from '@core/record/needs';
 import type { BufferRecord, CaseResult, Output, RunHeader } from '@core/record/record';
@@ -16,21 +18,26 @@ import LanesView from './lanes/LanesView.vue';
 import OutcomesView from './litmus/OutcomesView.vue';
 import OutputView from './output/OutputView.vue';
 import { invocationOf, type Selection, selectionOfLane } from './output/selection';
+import ProfileView from './profile/ProfileView.vue';
 import TimingView from './timing/TimingView.vue';
 
-type View = 'Outcomes' | 'Timing' | 'Output' | 'Lanes' | 'Details';
+type Line = Pick<Place, 'file' | 'line'>;
+type View = 'Profile' | 'Outcomes' | 'Timing' | 'Output' | 'Lanes' | 'Details';
 
 const props = defineProps<{
   header: RunHeader;
   result: Omit<CaseResult, 'kernel'>;
   previous?: Output;
   previousTrace?: Trace;
+  previousProfile?: Profile;
+  /** The editor's. */
+  caret?: Line;
   /** Finds the statement that wrote the selected value. */
   onFindWriter?: () => void;
   onSave?: (buffer: BufferRecord) => void;
   onExport?: (name: string, bytes: Bytes) => void;
 }>();
-defineEmits<{ remap: [buffer: string, mapping: ElementMapping] }>();
+defineEmits<{ remap: [buffer: string, mapping: ElementMapping]; goTo: [place: Place] }>();
 const selection = defineModel<Selection>('selection', { required: true });
 const step = defineModel<number | undefined>('step');
 
@@ -40,13 +47,14 @@ const outputView = useTemplateRef('outputView');
 const wanted = ref<View>();
 /** The one that says most about this kind of run comes first. */
 const offered = computed((): View[] => {
-  const { litmus, timing, sweep, output, verdict, traces } = props.result;
+  const { litmus, timing, sweep, output, verdict, traces, profile } = props.result;
   const isTimingFirst = (timing ?? sweep) && verdict !== 'fail';
   const views: (View | false | undefined)[] = [
+    profile && 'Profile',
     traces && 'Lanes',
     litmus && 'Outcomes',
     isTimingFirst && 'Timing',
-    'Output',
+    !profile && 'Output',
     !litmus && output?.clock && 'Timing',
     'Details',
   ];
@@ -120,6 +128,14 @@ defineExpose({ findMismatch });
         @click="isAgainstPrevious = !isAgainstPrevious"
       />
     </LanesView>
+    <ProfileView
+      v-else-if="view === 'Profile' && result.profile"
+      class="fill"
+      :profile="result.profile"
+      :previous="previousProfile"
+      :caret="caret"
+      @go-to="$emit('goTo', $event)"
+    />
     <OutcomesView v-else-if="view === 'Outcomes' && result.litmus" class="fill" :litmus="result.litmus" />
     <TimingView
       v-else-if="view === 'Timing'"

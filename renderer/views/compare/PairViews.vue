@@ -50,6 +50,7 @@ const sides = computed(() =>
       // Two traces have a view of their own.
       result: traces.value ? { ...result, traces: undefined } : result,
       other: other.result.output,
+      previousProfile: name === 'After' ? other.result.profile : undefined,
     }),
   ),
 );
@@ -102,12 +103,18 @@ watch(
       </div>
       <div class="fill sides">
         <section
-          v-for="{ name, header, result, other } in sides"
+          v-for="{ name, header, result, other, previousProfile } in sides"
           :key="name"
           class="column"
           :aria-label="name"
         >
-          <CaseViews v-model:selection="selection" :header="header" :result="result" :previous="other">
+          <CaseViews
+            v-model:selection="selection"
+            :header="header"
+            :result="result"
+            :previous="other"
+            :previous-profile="previousProfile"
+          >
             <span
               class="muted truncate origin"
               :title="`${header.title}\n${describeOrigin(header)}\n${header.id}`"

@@ -1,0 +1,59 @@
+// A profile against the one before an edit.
+import type { Advice, LineProfile, Profile } from '../../profile/record';
+import { formatChange, formatCount, formatDuration } from '../../wording';
+import { followLines } from './texts';
+
+export interface ProfileChange {
+  label: string;
+  before: string;
+  after: string;
+  /** "−57%". Empty if it is the same. */
+  change: string;
+}
+
+const TOTALS: [label: string, valueOf: (profile: Profile) => number, format?: (value: number) => string][] = [
+  ['Time', timeOf, formatDuration],
+  ['Cost', ({ total }) => total.cost],
+  ['Operations', ({ total }) => total.operations],
+  ['Sectors', ({ total }) => total.storage.sectors],
+  ['Rounds', ({ total }) => total.workgroup.rounds],
+  ['Collisions', ({ total }) => total.atomics.collisions],
+  ['Barriers', ({ total }) => total.barriers],
+];
+
+/** NaN unless it was measured. */
+function timeOf({ dispatches }: Profile): number {
+  return dispatches.reduce(
+    (total, { nanoseconds = NaN, turns }) => total + (turns && turns * nanoseconds),
+    0,
+  );
+}
+
+/** The totals that either has, and then the advice. */
+export function compareProfiles(before: Profile, after: Profile): ProfileChange[] {
+  const totals = TOTALS.flatMap(([label, valueOf, format = formatCount]) => {
+    const [old, current] = [before, after].map(valueOf);
+    if (!(old + current > 0)) return [];
+    return { label, before: format(old), after: format(current), change: formatChange(old, current) };
+  });
+  const [old, current] = [before, after].map(({ advice }) => listKinds(advice));
+  return [...totals, { label: 'Advice', before: old, after: current, change: '' }];
+}
+
+function listKinds(advice: Advice[]): string {
+  return [...new Set(advice.map(({ kind }) => kind))].join(', ') || 'none';
+}
+
+/** For each line of `after`, the one that it was before, even if it has moved or changed. */
+export function earlierLines(before: Profile, after: Profile): Map<LineProfile, LineProfile> {
+  if (before.lines.length === 0 || after.lines.length === 0) return new Map();
+  const [old, current] = [before, after].map(({ lines }) => lines.map(({ text }) => text).join('\n'));
+  const earlier = new Map<LineProfile, LineProfile>();
+  const positions = before.lines.map((_, index) => index + 1);
+  followLines(old, current, positions).forEach((position, index) => {
+    const [was, is] = [before.lines[index], after.lines[position - 1]];
+    // A line that was removed is followed to its neighbour, which has a past of its own.
+    if (was.text === is.text || !earlier.has(is)) earlier.set(is, was);
+  });
+  return earlier;
+}
