@@ -8,6 +8,7 @@ import { packagesByManifest } from '../wgsl/manifest';
 import { isWesl } from '../wgsl/modules';
 import type { Reading } from '../wgsl/preprocessor/preprocess';
 import { decodeText, type Sources } from '../wgsl/source';
+import { sweepPointsOf } from './bench-sweep';
 import { type Setup, setupSchema } from './setup';
 
 /** Everything that a run needs. A user's file and a catalog case are both this. */
@@ -69,7 +70,9 @@ export async function gatherFiles(given: Kernel, read: ReadFile): Promise<Kernel
   const others = kernel.setup.expect?.flatMap((wanted) =>
     wanted.oracle === 'kernel' ? baselineKernelOf(kernel, wanted) : [],
   );
-  for (const { file, setup } of [kernel, ...(others ?? [])]) {
+  // A define may choose what is included.
+  const swept = sweepPointsOf(kernel.setup).map(({ setup }) => ({ ...kernel, setup }));
+  for (const { file, setup } of [kernel, ...(others ?? []), ...swept]) {
     for (const root of passFilesOf(file, setup)) {
       const reading = untilFault(readModules(root, setup));
       for (let step = reading.next(); !step.done;) step = reading.next(await textOf(step.value));

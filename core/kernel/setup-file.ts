@@ -62,7 +62,12 @@ export function settingsIn(document: JsonDocument): unknown {
   const owners = [[], ...pathsIn(['expect'])];
   const defines = owners.flatMap((owner) => pathsIn([...owner, 'defines']));
   const settings = document.valueAt([]);
-  for (const path of [...defines, ...pathsIn(['sweep', 'defines']).flatMap(pathsIn)]) {
+  const isDefineSwept = settingAt(settings, ['benchmark', 'sweep', 'define']) !== undefined;
+  const lists = [
+    ...pathsIn(['sweep', 'defines']),
+    ...(isDefineSwept ? [['benchmark', 'sweep', 'values']] : []),
+  ];
+  for (const path of [...defines, ...lists.flatMap(pathsIn)]) {
     const [value, text] = [settingAt(settings, path), document.textAt(path)];
     if (typeof value === 'number' && text !== String(value))
       (settingAt(settings, path.slice(0, -1)) as Record<string, unknown>)[path[path.length - 1]] = text;

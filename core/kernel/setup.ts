@@ -107,9 +107,22 @@ export const benchmarkSchema = z.strictObject({
   elements: count.optional().describe('Elements that the passes handle, for their throughput.'),
   bytes: count.optional().describe('Bytes that the passes read and write, for their bandwidth.'),
   sweep: z
-    .strictObject({ override: z.string(), values: z.array(z.number()).min(1).max(256) })
+    .strictObject({
+      override: z.string().optional(),
+      define: z.string().optional(),
+      values: z.array(defineSchema).min(1).max(256),
+    })
+    .refine(({ override, define }) => (override === undefined) !== (define === undefined), {
+      error: 'Expected either an override or a define to sweep',
+    })
+    .refine(
+      ({ define, values }) => define !== undefined || values.every((value) => typeof value !== 'string'),
+      {
+        error: 'Expected numbers, true or false as the values of an override',
+      },
+    )
     .optional()
-    .describe('Benchmark once with each of these values of an override.'),
+    .describe('Benchmark once with each of these values of an override or a define.'),
 });
 export type Benchmark = z.infer<typeof benchmarkSchema>;
 

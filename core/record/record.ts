@@ -61,10 +61,11 @@ const outputSchema = z.object({
 export type Output = z.infer<typeof outputSchema>;
 
 const sweepSchema = z.object({
+  /** Or the define. */
   override: z.string(),
   points: z.array(
     z.object({
-      value: z.number(),
+      value: z.union([z.number(), z.boolean(), z.string()]),
       verdict: verdictSchema,
       summary: z.string(),
       timing: timingSchema.optional(),

@@ -2,15 +2,19 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Benchmark, benchmarkSchema, DEFAULT_BENCHMARK } from '@core/kernel/setup';
 import { refuse } from '@core/problem';
 import { withoutBulk } from '@core/record/bulk';
+import { withoutComments } from '@core/wgsl/preprocessor/comments';
+import type { Sources } from '@core/wgsl/source';
 import { count, recordingCommand, type RecordFlags, wholeNumber } from './command';
-import { type KernelFlags, loadKernel, withKernelFlags } from './kernel-flags';
+import { type KernelFlags, loadKernel, overrideValue, withKernelFlags } from './kernel-flags';
 import { measurementLines } from './measurements';
 import { performKernel } from './one-kernel';
+import { defineValue } from './source-flags';
 import { caseLine, problemText } from './text';
 
 interface BenchFlags
-  extends KernelFlags, RecordFlags, Pick<Benchmark, 'spinUp' | 'warmup' | 'repeats' | 'clock' | 'sweep'> {
+  extends KernelFlags, RecordFlags, Pick<Benchmark, 'spinUp' | 'warmup' | 'repeats' | 'clock'> {
   restore: boolean;
+  sweep?: { name: string; values: string[] };
 }
 
 export const benchCommand: Command = withKernelFlags(recordingCommand('bench'))
@@ -24,39 +28,57 @@ export const benchCommand: Command = withKernelFlags(recordingCommand('bench'))
     wholeNumber(text, 0),
   )
   .option('--repeats <n>', `frames that are timed (default: ${DEFAULT_BENCHMARK.repeats})`, count)
-  .option('--sweep <override=a,b,...>', 'benchmark once with each of these values', parseSweep)
+  .option(
+    '--sweep <name=a,b,...>',
+    'benchmark once with each of these values of an override or a define',
+    parseSweep,
+  )
   .option('--no-restore', 'let each frame start from what the last one left in the buffers')
   .addOption(new Option('--clock <clock>', 'use the clock even where there are timestamps').choices(['wall']))
   .action(async (path: string, flags: BenchFlags) => {
-    const loaded = await loadKernel(path, flags);
-    const { kernel, texts } = loaded;
-    kernel.setup.benchmark = withBenchFlags(kernel.setup.benchmark, flags);
+    let loaded = await loadKernel(path, flags);
+    const { setup, sources } = loaded.kernel;
+    setup.benchmark = withBenchFlags(setup.benchmark, flags, sources);
+    // Its values may include files that have not been read.
+    if (flags.sweep && setup.benchmark.sweep?.define) loaded = await loadKernel(path, flags, setup);
 
     const { result, recording } = await performKernel(loaded, { task: 'run', on: 'gpu' }, flags);
     recording.add([withoutBulk(result)]);
 
-    for (const problem of result.problems) recording.say(problemText(problem, texts));
+    for (const problem of result.problems) recording.say(problemText(problem, loaded.texts));
     for (const line of [caseLine(result), ...measurementLines(result, true)]) recording.say(line);
     await recording.finish();
   });
 
-function parseSweep(text: string): Benchmark['sweep'] {
-  const [, override, list = ''] = /^\s*([^=]+?)\s*=(.+)$/.exec(text) ?? [];
-  const values = list.split(',').map((value) => Number(value.trim() || NaN));
-  if (values.every(Number.isFinite)) return { override, values };
-  throw new InvalidArgumentError('Expected an override and its values, such as SIZE=64,128,256.');
+function parseSweep(text: string): BenchFlags['sweep'] {
+  // A comma within brackets is part of a value, as in vec2u(8,8).
+  const [, name, list = ''] = /^\s*(\p{XID_Continue}+)\s*=(.+)$/u.exec(text) ?? [];
+  const values = list.split(/,(?![^(<]*[)>])/).map((value) => value.trim());
+  if (values.every(Boolean)) return { name, values };
+  throw new InvalidArgumentError('Expected an override or a define and its values, such as SIZE=64,128,256.');
+}
+
+/** By the text, as a source may not parse without its define. A number is the `@id` of an override. */
+function sweepOf({ name, values }: NonNullable<BenchFlags['sweep']>, sources: Sources): Benchmark['sweep'] {
+  const declaration = new RegExp(String.raw`\boverride\s+${name}(?!\p{XID_Continue})`, 'u');
+  const isOverride =
+    /^\d+$/.test(name) || Object.values(sources).some((text) => declaration.test(withoutComments(text)));
+  return isOverride
+    ? { override: name, values: values.map((value) => overrideValue(name, value)) }
+    : { define: name, values: values.map(defineValue) };
 }
 
 function withBenchFlags(
   written: Benchmark | undefined,
   { spinUp, warmup, repeats, clock, sweep, restore }: BenchFlags,
+  sources: Sources,
 ): Benchmark {
   const given = Object.entries({
     spinUp,
     warmup,
     repeats,
     clock,
-    sweep,
+    sweep: sweep && sweepOf(sweep, sources),
     restore: restore ? undefined : false,
   });
   const parsed = benchmarkSchema.safeParse({

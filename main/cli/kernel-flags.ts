@@ -117,7 +117,7 @@ export function overrideValue(name: string, text: string): OverrideValues[string
   const value = numberIn(word.replace(word.includes('0x') ? /[iu]$/ : /(?<=[\d.])[iufh]$/, ''));
   return Number.isFinite(value)
     ? Number(value)
-    : refuse(`--set ${name}: "${text}" is not a number, true or false.`);
+    : refuse(`The override ${name} takes a number, true or false, and not "${text}".`);
 }
 
 async function withInputs(

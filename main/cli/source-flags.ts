@@ -39,8 +39,11 @@ function collectPackage(text: string, earlier: Record<string, string> = {}): Rec
 function collectDefine(text: string, earlier: DefineValues = {}): DefineValues {
   const [name, ...rest] = text.split('=').map((part, index) => (index === 0 ? part.trim() : part));
   if (NAME.exec(name)?.[0] !== name) throw new InvalidArgumentError('Expected NAME or NAME=VALUE.');
-  const value = rest.join('=').trim();
-  return { ...earlier, [name]: value === 'false' ? false : value || true };
+  return { ...earlier, [name]: defineValue(rest.join('=').trim()) };
+}
+
+export function defineValue(text: string): DefineValues[string] {
+  return text === 'false' ? false : text || true;
 }
 
 /** What the user has allowed a kernel to read, beyond its own folder. */

@@ -12,6 +12,7 @@ let queue: Promise<unknown> = Promise.resolve();
 export const run: typeof Api.run = (options) => call('run', options);
 export const check: typeof Api.check = (options) => call('check', options);
 export const trace: typeof Api.trace = (options) => call('trace', options);
+export const profile: typeof Api.profile = (options) => call('profile', options);
 
 /** Calls take turns, on one device. */
 async function call<Result extends Api.Result>(

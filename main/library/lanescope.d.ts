@@ -9,6 +9,9 @@ export function check(options: KernelOptions): Promise<Result>;
 /** Shows which invocations of one workgroup ran each statement together. */
 export function trace(options: TraceOptions): Promise<TraceResult>;
 
+/** Counts what each line does, says what is worth repairing, and times the kernel on a real GPU. */
+export function profile(options: ProfileOptions): Promise<ProfileResult>;
+
 /** `"zeros"`, `"iota"`, `"random:SEED"`, `"@FILE"`, or numbers in arrays and objects that follow the WGSL type. */
 export type Value = number | boolean | string | readonly Value[] | { [member: string]: Value };
 
@@ -96,6 +99,11 @@ export interface TraceOptions extends PlacedOptions {
   values?: boolean;
 }
 
+export interface ProfileOptions extends PlacedOptions {
+  /** Count every workgroup, however large the dispatch is. */
+  force?: boolean;
+}
+
 /** Everything counts from 0. */
 export interface Invocation {
   pass: number;
@@ -174,4 +182,52 @@ export interface Trace {
 export interface TraceResult extends Result, Trace {
   /** The same workgroup on the reference, where both ran. */
   reference?: Trace;
+}
+
+/** A request is one access by one group of lanes. */
+export interface LineProfile {
+  file: string;
+  line: number;
+  text: string;
+  /** Times that a group of lanes ran its statement, and the lanes in those groups, summed. */
+  runs: number;
+  lanes: number;
+  storage: { requests: number; sectors: number; leastSectors: number };
+  workgroup: { requests: number; rounds: number; leastRounds: number };
+  atomics: { requests: number; collisions: number };
+  barriers: number;
+  /** Of the kernel's cost, from 0 to 1. */
+  share: number;
+}
+
+export interface Advice extends Place {
+  kind: 'uncoalesced' | 'bank-conflict' | 'divergence' | 'atomic-contention';
+  /** How much of the kernel's cost it wastes, from 0 to 1. */
+  share: number;
+  message: string;
+  repair: string;
+}
+
+/** One dispatch of a pass. The last three are measured, where there is a real GPU. */
+export interface DispatchProfile {
+  label: string;
+  subgroupSize: number;
+  workgroups: number;
+  /** Fewer than `workgroups` for a sample, whose counts are scaled to the whole. */
+  workgroupsCounted: number;
+  bytesRead: number;
+  bytesWritten: number;
+  operationsPerByte?: number;
+  workgroupBytes: number;
+  nanoseconds?: number;
+  bytesPerSecond?: number;
+  shareOfCopy?: number;
+}
+
+/** The output is neither judged nor kept, so `buffers` is empty. */
+export interface ProfileResult extends Result {
+  lines: LineProfile[];
+  /** The most wasteful first. */
+  advice: Advice[];
+  dispatches: DispatchProfile[];
 }

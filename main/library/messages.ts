@@ -2,7 +2,7 @@
 import type { Result } from './lanescope';
 
 export interface Call {
-  name: 'run' | 'check' | 'trace';
+  name: 'run' | 'check' | 'trace' | 'profile';
   /** Unchecked. */
   options: unknown;
   /** The caller's working folder. */

@@ -35,6 +35,7 @@ const placed = {
 const OPTIONS = {
   check: common,
   run: { ...placed, check: z.boolean().optional(), force: z.boolean().optional() },
+  profile: { ...placed, force: z.boolean().optional() },
   trace: {
     ...placed,
     workgroup: z.union([z.int().min(0), z.array(z.int().min(0)).min(1).max(3)]).optional(),

@@ -5,9 +5,10 @@ import { newRun, type Performed, type RunHeader } from '@core/record/record';
 import { perform } from '@core/run/perform';
 import type { PrintLog } from '@core/trace/format';
 import { findingsJson, traceJson } from '../cli/json';
+import { profileJson } from '../cli/profile-json';
 import { dawnGpus } from '../machine/gpus';
 import { dataFolder } from '../machine/home';
-import type { Print, Result, Trace, TraceResult } from './lanescope';
+import type { Print, ProfileResult, Result, Trace, TraceResult } from './lanescope';
 import type { Call, Reply } from './messages';
 import { readCall } from './options';
 import { typedArrayOf } from './typed-arrays';
@@ -25,7 +26,11 @@ async function answer(call: Call): Promise<Result> {
 
   const badOption = performed.problems.find((problem) => isError(problem) && problem.setupPath);
   if (badOption) refuse(describeProblem(badOption));
-  const result = { ...resultOf(performed, header), ...(request.trace && traceOf(performed, values)) };
+  const result = {
+    ...resultOf(performed, header),
+    ...(request.trace && traceOf(performed, values)),
+    ...(request.task === 'profile' && (profileJson(performed) satisfies Omit<ProfileResult, keyof Result>)),
+  };
   return keep ? { ...result, run: await keepInHistory(header, performed) } : result;
 }
 

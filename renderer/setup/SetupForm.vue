@@ -183,15 +183,32 @@ function addExpectation(): void {
           label="Timed frames"
           :fallback="DEFAULT_BENCHMARK.repeats"
         />
-        <template v-if="overrideNames.length > 0 || draft.get(['benchmark', 'sweep'])">
+        <template
+          v-if="
+            overrideNames.length + draft.keys(['defines']).length > 0 || draft.get(['benchmark', 'sweep'])
+          "
+        >
           <SetupField
+            v-if="!draft.get(['benchmark', 'sweep', 'define'])"
             :path="['benchmark', 'sweep', 'override']"
             label="Override to sweep"
             as="text"
             :choices="overrideNames"
             fallback="none"
           />
-          <SetupField :path="['benchmark', 'sweep', 'values']" label="Its values" as="list" />
+          <SetupField
+            v-if="!draft.get(['benchmark', 'sweep', 'override'])"
+            :path="['benchmark', 'sweep', 'define']"
+            label="Define to sweep"
+            as="text"
+            :choices="draft.keys(['defines'])"
+            fallback="none"
+          />
+          <SetupField
+            :path="['benchmark', 'sweep', 'values']"
+            label="Its values"
+            :as="draft.get(['benchmark', 'sweep', 'define']) ? 'defines' : 'list'"
+          />
         </template>
         <IconButton
           :icon="Trash2"

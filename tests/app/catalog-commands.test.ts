@@ -33,6 +33,34 @@ test('one litmus case prints its histogram', async () => {
   expect(text).toMatch(/x=2 +sequential +65,536 +#{32}\n +x=1 +forbidden +0\n/);
 });
 
+test('bench sweeps a define, with what each value includes, and refuses one that changes nothing', async () => {
+  const source = `#if WAY == 1
+    #include "sum.wgsl"
+    #else
+    #include "square.wgsl"
+    #endif
+    @group(0) @binding(0) var<storage, read_write> out: array<u32, 1>;
+    @compute @workgroup_size(1) fn main() { out[0] = twice(21u); }`;
+  const cli = cliWith({
+    'k.wgsl': source,
+    'sum.wgsl': 'fn twice(x: u32) -> u32 { return x + x; }',
+    'square.wgsl': 'fn twice(x: u32) -> u32 { return x * x; }',
+    'k.lanescope.json': JSON.stringify({
+      benchmark: { repeats: 2 },
+      expect: [{ buffer: 'out', values: 42 }],
+    }),
+  });
+  const { cases } = await cli.json('bench', 'k.wgsl', '--sweep', 'WAY=1,2');
+  expect(cases[0].sweep.points).toMatchObject([
+    { value: '1', verdict: 'pass' },
+    { value: '2', verdict: 'fail' },
+  ]);
+  expect(await cli.run('bench', 'k.wgsl', '--sweep', 'WAI=1,2')).toMatchObject({
+    status: 2,
+    text: expect.stringContaining('the same for every value of WAI'),
+  });
+});
+
 test('bench sweeps an override, with flags over the setup, and judges each value', async () => {
   const setup = {
     elements: 64,
