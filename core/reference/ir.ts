@@ -129,8 +129,11 @@ export type Step =
   | { op: 'clear'; variable: Variable; zeroes?: Site }
   /** Marks a value on which a branch or an index depends. */
   | { op: 'rely'; value: Operand; use: 'branch' | 'index'; site: Site }
-  /** Added by an observer. Where `when` holds, it runs right after the instruction before it. */
-  | { op: 'hook'; call: Hook; operands: Operand[]; when?: Template; target?: Register };
+  /**
+   * Added by an observer. Where `when` holds, it runs right after the instruction before it. `when` takes the
+   * operands, and then a name for each object that it `uses`.
+   */
+  | { op: 'hook'; call: Hook; operands: Operand[]; when?: Template; uses?: object[]; target?: Register };
 
 export type Hook = (localIndex: number, ...operands: number[]) => number | void;
 

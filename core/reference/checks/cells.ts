@@ -20,6 +20,11 @@ export class Cells {
   at(localIndex: number, address: number): number {
     return localIndex * this.stride + (address >> this.shift);
   }
+
+  /** The same as `at`, as code for the lane that is running. */
+  codeFor(address: string): string {
+    return `${this.stride > 0 ? `l * ${this.stride} + ` : ''}((${address}) >> ${this.shift})`;
+  }
 }
 
 /** The scalar at an address, such as `particles[3].position.x`. */

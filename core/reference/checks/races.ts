@@ -19,6 +19,7 @@ import { insertAfterEach, instructionsOf, isWrite, operandsOf } from '../walk';
 import { Cells } from './cells';
 import type { Finding, Findings } from './findings';
 import { type Accessor, type Clash, History } from './history';
+import { type Interval, intervalsIn } from './intervals';
 import { LazyMap } from './lazy-map';
 import type { Leeway } from './leeway';
 import { barrierSpaceOf, describeClash, type MemoryAccess } from './race-wording';
@@ -31,8 +32,10 @@ export function raceCheck(findings: Findings, leeway: Leeway): Observer {
       for (const instruction of instructionsOf(unit))
         if ('base' in instruction && isShared(instruction.variable))
           accessesTo.get(instruction.variable).push(instruction);
+      const intervals = intervalsIn(unit);
       const watches = [...accessesTo]
-        .filter(([, accesses]) => accesses.some(isWrite))
+        .map(([variable, accesses]) => [variable, thoseThatMayClash(accesses, intervals)] as const)
+        .filter(([, accesses]) => accesses.length > 0)
         .map(([variable, accesses]) => new Watch(variable, accesses, unit, workgroup, findings, leeway));
       const hooks = new Map(watches.flatMap((watch) => watch.hooks()));
       insertAfterEach(unit, (instruction) => hooks.get(instruction) ?? []);
@@ -54,6 +57,14 @@ export function raceCheck(findings: Findings, leeway: Leeway): Observer {
       };
     },
   };
+}
+
+/** Of the accesses to one variable. No barrier parts two workgroups, so in storage any write may meet any read. */
+function thoseThatMayClash(accesses: MemoryAccess[], intervals: Map<Instruction, Interval>): MemoryAccess[] {
+  const intervalOf = (access: MemoryAccess): Interval =>
+    access.variable.space === 'workgroup' ? (intervals.get(access) ?? 0n) : 1n;
+  const ofWrites = accesses.filter(isWrite).reduce((all, write) => all | intervalOf(write), 0n);
+  return accesses.filter((access) => intervalOf(access) & ofWrites);
 }
 
 /** The accesses to one variable. */

@@ -1,6 +1,6 @@
 // Reads of workgroup and private arrays that find the zero with which they started.
 import type { Observer } from '../observer';
-import { type Hook, type InstructionOf, STRAY, type Variable } from '../ir';
+import { type InstructionOf, STRAY, type Template, type Variable } from '../ir';
 import type { Workgroup } from '../runtime/workgroup';
 import { insertAfterEach, instructionsOf } from '../walk';
 import { Cells, elementName } from './cells';
@@ -23,18 +23,18 @@ export function unwrittenCheck(findings: Findings): Observer {
         if (access.op !== 'store' && !(access.op === 'load' && access.isInArray)) return [];
         const memory = watched.get(access.variable);
         if (!memory) return [];
-        const [{ cells, isWritten }, { offset }] = [memory, access];
-        let call: Hook = (lane, base) => void (isWritten[cells.at(lane, base + offset)] = 1);
-        if (access.op === 'load') {
-          const report = findings.reporter((lane: number, address: number) =>
-            describe(access, workgroup, lane, address),
-          );
-          call = (lane, base) => {
-            if (isWritten[cells.at(lane, base + offset)] === 0 && !(base & STRAY))
-              report(lane, base + offset);
-          };
-        }
-        return [{ op: 'hook', call, operands: [access.base] }];
+        const [{ cells, isWritten }, { base, offset }] = [memory, access];
+        const isUnwritten: Template = (address, flags) =>
+          `${flags}[${cells.codeFor(`${address} + ${offset}`)}] === 0`;
+        const hook = { op: 'hook' as const, operands: [base], uses: [isWritten], when: isUnwritten };
+        if (access.op === 'store')
+          return [
+            { ...hook, call: (lane, address) => void (isWritten[cells.at(lane, address + offset)] = 1) },
+          ];
+        const report = findings.reporter((lane: number, address: number) =>
+          describe(access, workgroup, lane, address + offset),
+        );
+        return [{ ...hook, call: (lane, address) => void (address & STRAY || report(lane, address)) }];
       });
       return { onWorkgroup: () => watched.forEach(({ isWritten }) => isWritten.fill(0)) };
     },

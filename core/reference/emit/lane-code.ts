@@ -11,13 +11,15 @@ import {
   type Register,
 } from '../ir';
 import { WRAP_CODE } from '../runtime/numbers';
-import { instructionsIn } from '../walk';
+import { instructionsIn, registersOf, targetOf } from '../walk';
 import { type Scope, strideOf } from './scope';
 
 /** Writes the body of one function. */
 export class LaneCode {
   private readonly locals = new Set<string>();
   private readonly openBlocks = new Set<Label>();
+  /** The shared registers that are in locals for now. */
+  private held = new Set<Register>();
 
   constructor(
     private readonly scope: Scope,
@@ -90,23 +92,35 @@ export class LaneCode {
   }
 
   private loop({ body, site }: InstructionOf<'loop'>): string {
-    const text = this.body(body);
-    if (!site) return `for (;;) {\n${text}\n}`;
+    if (!site) return `for (;;) {\n${this.body(body)}\n}`;
     const overrun = `budget.overrun(${this.scope.import(site)}, l, since`;
-    if (instructionsIn([body]).some(({ op }) => op === 'loop' || op === 'call'))
-      return `{ const since = trips[l]; for (;;) {\n${text}\nif (++trips[l] > budget.limit) ${overrun}, trips[l]);\n} }`;
-    // Nothing else spends while an innermost loop runs, so it can count in a local.
-    return `{ const since = trips[l], room = (budget.limit - since) | 0; let taken = 0; try { for (;;) {
+    const inside = instructionsIn([body]);
+    if (inside.some(({ op }) => op === 'loop' || op === 'call'))
+      return `{ const since = trips[l]; for (;;) {\n${this.body(body)}\nif (++trips[l] > budget.limit) ${overrun}, trips[l]);\n} }`;
+
+    // No other function runs during an innermost loop, so it can keep its trips and shared registers in locals.
+    const held = [...new Set(inside.flatMap(registersOf))].filter((register) => this.shared.has(register));
+    const changed = new Set(inside.map(targetOf));
+    const homes = held.map((register) => this.operand(register));
+    this.held = new Set(held);
+    const fetch = held.map((register, at) => `${this.operand(register)} = ${homes[at]};`);
+    const putBack = held.map((register, at) =>
+      changed.has(register) ? `${homes[at]} = ${this.operand(register)};` : '',
+    );
+    const text = this.body(body);
+    this.held.clear();
+    return `{ ${fetch.join(' ')} const since = trips[l], room = (budget.limit - since) | 0; let taken = 0; try { for (;;) {
 ${text}
 if (++taken > room) ${overrun}, since + taken);
-} } finally { trips[l] = since + taken; } }`;
+} } finally { trips[l] = since + taken; ${putBack.join(' ')} } }`;
   }
 
   private hook(hook: InstructionOf<'hook'>): string {
     const operands = this.operands(hook);
     const call = `${this.scope.import(hook.call)}(${['l', ...operands].join(', ')})`;
     const statement = hook.target ? `${this.operand(hook.target)} = ${call};` : `${call};`;
-    return hook.when ? `if (${hook.when(...operands)}) ${statement}` : statement;
+    const used = hook.uses?.map((object) => this.scope.import(object)) ?? [];
+    return hook.when ? `if (${hook.when(...operands, ...used)}) ${statement}` : statement;
   }
 
   private cell({ variable, base, offset }: Access, kind: ScalarKind): string {
@@ -120,7 +134,7 @@ if (++taken > room) ${overrun}, since + taken);
 
   private operand(operand: Operand): string {
     if (isConstant(operand)) return Object.is(operand.value, -0) ? '(-0)' : `(${Number(operand.value)})`;
-    if (this.shared.has(operand)) return `${this.scope.array(operand)}[l]`;
+    if (this.shared.has(operand) && !this.held.has(operand)) return `${this.scope.array(operand)}[l]`;
     this.locals.add(`r${operand.id}`);
     return `r${operand.id}`;
   }
