@@ -243,7 +243,8 @@ function agree(a: LoggedValue, b: LoggedValue): boolean {
   if (a.scalar !== b.scalar || a.scalars.length !== b.scalars.length) return false;
   return a.scalars.every((value, index) => {
     const [other, kind] = [b.scalars[index], a.slot.kinds[index]];
-    const slack = isFloat(kind) ? FLOAT_SLACK[kind as 'f32' | 'f16'] * Math.abs(other) : 0;
+    const slack =
+      isFloat(kind) && Number.isFinite(other) ? FLOAT_SLACK[kind as 'f32' | 'f16'] * Math.abs(other) : 0;
     return Object.is(value, other) || Math.abs(value - other) <= slack;
   });
 }

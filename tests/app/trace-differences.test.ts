@@ -34,6 +34,14 @@ describe('differences', () => {
     );
   });
 
+  test('an infinity matches only itself', async () => {
+    const traceOf = (bits: string) =>
+      timelineOf(fourLanes(`let x = bitcast<f32>(${bits} + out[15]);\nout[i] = 1;`));
+    const [finite, infinite] = [await traceOf('0xc2b00000'), await traceOf('0xff800000')];
+    expect(new TraceComparison(finite, infinite).findEarliest()?.message).toMatch(/x = -88 .*x = -inf/i);
+    expect(new TraceComparison(infinite, infinite).findEarliest()).toBeUndefined();
+  });
+
   test('a wrong sum for the lanes that took part is found without the reference', async () => {
     const [wrong, right] = await doctored(10, 'result', { 2: 7 });
     expect(findWrongResult(right)).toBeUndefined();
