@@ -13,6 +13,16 @@ export type Place = z.infer<typeof placeSchema>;
 
 export type SetupPath = (string | number)[];
 
+/** All count from 0. `workgroup` and `localIndex` are flat indices. */
+const invocationSchema = z.object({
+  pass: z.number(),
+  turn: z.number().optional(),
+  workgroup: z.number(),
+  localIndex: z.number(),
+  /** How often it had run the statement before. */
+  visit: z.number().optional(),
+});
+
 export const problemSchema = z.object({
   severity: z.enum(['error', 'warning', 'info']),
   message: z.string(),
@@ -24,15 +34,15 @@ export const problemSchema = z.object({
   /** The output that it is about. */
   cell: z.object({ buffer: z.string(), scalar: z.number() }).optional(),
   /** The other places that have a part in it, such as the second access of a race. */
-  related: z.array(z.object({ place: placeSchema, message: z.string() })).optional(),
+  related: z
+    .array(z.object({ place: placeSchema, message: z.string(), invocation: invocationSchema.optional() }))
+    .optional(),
   /** How often a finding came up. */
   count: z.number().optional(),
   /** What would likely put a finding right. */
   repair: z.string().optional(),
-  /** The first invocation in which a finding came up. All count from 0, and the last two are flat indices. */
-  invocation: z
-    .object({ pass: z.number(), turn: z.number().optional(), workgroup: z.number(), localIndex: z.number() })
-    .optional(),
+  /** The first invocation in which a finding came up. */
+  invocation: invocationSchema.optional(),
   /** The sizes at which a finding came up, for a kernel that uses subgroups. */
   subgroupSizes: z.array(z.number()).optional(),
 });

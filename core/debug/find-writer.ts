@@ -1,18 +1,101 @@
-// A watchpoint: which invocation of which dispatch wrote a scalar of a buffer last.
+// A watchpoint: which invocations wrote a scalar of a buffer, and which of them left the value that it holds.
+import type { Backend } from '../backend/backend';
 import { scalarNamed } from '../data/paths';
-import { slotAt } from '../data/scalars';
+import { Scalars, slotAt } from '../data/scalars';
 import { channelsOf } from '../data/texture';
-import { rewriteForWatch } from '../instrument/debug/tracing';
+import { rewriteForWatch, type WatchedWrite } from '../instrument/debug/watching';
 import type { Kernel } from '../kernel/kernel';
-import type { Plan, PlannedBuffer } from '../kernel/plan';
-import { numberOf } from '../kernel/schedule';
+import { type Plan, withDispatches } from '../kernel/plan';
+import { dispatchesOf, flowsOf } from '../kernel/schedule';
 import { refuse } from '../problem';
-import type { TraceRequest } from '../trace/format';
+import type { BufferRecord, Output } from '../record/record';
+import type { TraceRequest, Writers } from '../trace/format';
+import { scalarOfWord } from '../trace/log-reader';
+import { formatScalar } from '../trace/value-text';
 import type { Layout } from '../wgsl/layout';
 import { unknownName } from '../wording';
-import type { Backend } from '../backend/backend';
 
-const RING_ROWS = 4096;
+const MOST_LISTED = 256;
+/** What these leave is not their operand. */
+const COMBINING = /^atomic(Add|Sub|And|Or|Xor)$/;
+
+type Write = WatchedWrite & { pass: number; buffer: string; matches?: boolean };
+
+/** `output` is that of the untouched source, and has the value that is asked about. */
+export async function findWriters(
+  backend: Backend,
+  kernel: Kernel,
+  output: Output,
+  element: string,
+): Promise<{ where: TraceRequest; writers: Writers }> {
+  const { buffer, scalar } = cellNamed(element, output);
+  const { name, layout, texture, before, after = before } = buffer;
+  const [slot, held] = [slotAt(layout, scalar), new Scalars(layout, after)];
+  const [kind, value] = [slot.layout.scalar, held.get(scalar)];
+  const sought = kind === 'f16' ? new Uint32Array(Float32Array.of(value).buffer)[0] : held.bitsAt(scalar);
+  // A trace gives every texel four channels.
+  const channels = texture && channelsOf(texture);
+  const scalarIn = (seen: { layout: Layout }): number =>
+    channels
+      ? 4 * Math.floor(scalar / channels) + (scalar % channels)
+      : scalarAtByte(seen.layout, slot.offset);
+
+  const plan = withDispatches(backend.plan(kernel), output.passes);
+  const sources = sourcesOf(plan, name);
+  const { logged, unlogged } = await watch(backend, kernel, plan, sources, { scalarIn, sought });
+  const { writes, wasCleared } = historyOf(plan, name, logged);
+  // A texture rounds what is stored in it.
+  const distanceOf = ({ word }: Write): number =>
+    word === sought ? 0 : texture && word !== undefined ? Math.abs(scalarOfWord(word, kind) - value) : NaN;
+  const chosen = writerAmong(writes, distanceOf);
+  if (!chosen) {
+    const cause = wasCleared
+      ? ' after it was cleared'
+      : writes.length > 0
+        ? ', but for stores out of bounds that left no mark'
+        : '';
+    refuse(`No statement wrote ${name}${slot.path}${cause}.`, { kind: 'no-writer' });
+  }
+
+  const all = writes.filter((write) => !write.matches);
+  // Of a write that the log has let go, it is not known in which buffer it ended up.
+  const isCounted = unlogged === 0 || (sources.size === 1 && !wasCleared);
+  const latest = all.slice(-MOST_LISTED);
+  const isChosen = (write: Write): boolean => keyOf(write) === keyOf(chosen);
+  const listed = latest.some(isChosen) ? latest : [chosen, ...latest.slice(1)];
+  const { pass, turn, workgroup, invocation, variable, place, visit } = chosen;
+  return {
+    where: { pass, turn, workgroup, writer: { variable, scalar: chosen.scalar, invocation, place, visit } },
+    writers: {
+      element: name + slot.path,
+      value: formatScalar(value, kind),
+      count: Math.max(all.length + (isCounted ? unlogged : 0), listed.length),
+      isCounted,
+      traced: listed.findLastIndex(isChosen),
+      isCertain: distanceOf(chosen) >= 0 && !COMBINING.test(chosen.builtin ?? ''),
+      writes: listed.map(({ pass, turn, workgroup, invocation, place, visit, word, builtin, isStray }) => ({
+        ...{ pass, turn, workgroup, localIndex: invocation, place, visit, builtin, isStray },
+        value: formatScalar(word === undefined ? undefined : scalarOfWord(word, kind), kind),
+      })),
+    },
+  };
+}
+
+function keyOf({ pass, turn, workgroup, invocation, place, visit }: Write): string {
+  return [pass, turn, workgroup, invocation, place?.offset, visit].join();
+}
+
+/** `out[70].x` as a buffer and the number of a scalar in it. */
+function cellNamed(text: string, { buffers }: Output): { buffer: BufferRecord; scalar: number } {
+  const [, name, path] = /^\s*([^.[\s]*)(.*)$/s.exec(text) ?? [];
+  const names = buffers.map((buffer) => buffer.name);
+  const buffer = buffers[names.indexOf(name)] ?? refuse(unknownName('buffer', name, names));
+  const { layout } = buffer;
+  const scalar =
+    scalarNamed(layout, path) ??
+    refuse(`${name} is ${layout.name}, with ${layout.scalars} scalars, and has no ${path.trim()}.`);
+  return { buffer, scalar };
+}
 
 /** The last scalar that starts at or before a byte. Passes may see one buffer as different types. */
 function scalarAtByte(layout: Layout, byte: number): number {
@@ -25,57 +108,82 @@ function scalarAtByte(layout: Layout, byte: number): number {
   return low;
 }
 
-/** `out[70].x` as a buffer and the number of a scalar in it. */
-function cellNamed(text: string, { buffers }: Plan): { planned: PlannedBuffer; scalar: number } {
-  const [, name, path] = /^\s*([^.[\s]*)(.*)$/s.exec(text) ?? [];
-  const names = buffers.map((buffer) => buffer.name);
-  const planned = buffers[names.indexOf(name)] ?? refuse(unknownName('buffer', name, names));
-  const { layout } = planned;
-  const scalar =
-    scalarNamed(layout, path) ??
-    refuse(`${name} is ${layout.name}, with ${layout.scalars} scalars, and has no ${path.trim()}.`);
-  return { planned, scalar };
+/** The buffer, and those whose contents may come to be in it by swaps and copies. */
+function sourcesOf(plan: Plan, buffer: string): Set<string> {
+  const [sources, flows] = [new Set([buffer]), flowsOf(plan)];
+  for (const source of sources) for (const { from, to } of flows) if (to === source) sources.add(from);
+  return sources;
 }
 
-export async function findWriter(backend: Backend, kernel: Kernel, element: string): Promise<TraceRequest> {
-  const plan = backend.plan(kernel);
-  const { planned, scalar } = cellNamed(element, plan);
-  const { name: buffer, layout, texture } = planned;
-  const { offset, path } = slotAt(layout, scalar);
-  // A trace gives every texel four channels.
-  const channels = texture && channelsOf(texture);
-  const scalarIn = (seen: { layout: Layout }): number =>
-    channels ? 4 * Math.floor(scalar / channels) + (scalar % channels) : scalarAtByte(seen.layout, offset);
-
+async function watch(
+  backend: Backend,
+  kernel: Kernel,
+  plan: Plan,
+  buffers: Set<string>,
+  what: Parameters<typeof rewriteForWatch>[3],
+): Promise<{ logged: Write[]; unlogged: number }> {
   const watches = plan.passes.flatMap(({ bindings }, pass) => {
-    const resource = bindings.find(
-      (binding) => binding.buffer === buffer && binding.resource.writable,
-    )?.resource;
-    if (!resource) return [];
-    return {
-      pass,
-      variable: resource.name,
-      ...rewriteForWatch(plan, pass, resource.declaration, scalarIn),
-    };
+    const watched = bindings.filter(({ buffer, resource }) => buffers.has(buffer) && resource.writable);
+    const declarations = watched.map(({ resource }) => resource.declaration);
+    return watched.length > 0
+      ? { pass, watched, watch: rewriteForWatch(plan, pass, declarations, what) }
+      : [];
   });
   const { memory } = await backend.runRewritten(
     kernel,
-    watches.reduce((watched, { logged }) => logged.within(watched, 3 * RING_ROWS), plan),
+    watches.reduce((whole, each) => each.watch.within(whole), plan),
   );
-
-  const writes = watches.flatMap(({ pass, variable, scalar, logged }) => {
-    const {
-      counters: [count],
-      words,
-    } = logged.logIn(memory);
-    const [turn, workgroup, invocation] = words.subarray(3 * ((count - 1) % RING_ROWS));
-    return count === 0
-      ? []
-      : {
-          number: numberOf(plan, { pass, turn }),
-          request: { pass, turn, workgroup, writer: { variable, scalar, invocation } },
-        };
+  let unlogged = 0;
+  const logged = watches.flatMap(({ pass, watched, watch }) => {
+    const { count, latest, matching } = watch.read(memory);
+    unlogged += count - latest.length;
+    return [...matching.map((write) => ({ ...write, matches: true })), ...latest].map((write) => ({
+      ...write,
+      pass,
+      buffer: watched.find(({ resource }) => resource.name === write.variable)?.buffer ?? '',
+    }));
   });
-  const last = writes.sort((a, b) => a.number - b.number).at(-1);
-  return last?.request ?? refuse(`No statement wrote ${buffer}${path}.`, { kind: 'no-writer' });
+  return { logged, unlogged };
+}
+
+/** The writes that the contents of a buffer have had by the end, under whichever name. The earliest first. */
+function historyOf(plan: Plan, buffer: string, logged: Write[]): { writes: Write[]; wasCleared: boolean } {
+  const byDispatch = new Map<string, Write[]>();
+  for (const write of logged) {
+    const key = `${write.pass} ${write.turn}`;
+    if (!byDispatch.has(key)) byDispatch.set(key, []);
+    byDispatch.get(key)?.push(write);
+  }
+  // A list that is shared by the buffers which it has been copied to, and so only ever grows at its head.
+  type History = { write?: Write; earlier?: History; wasCleared?: boolean } | undefined;
+  const held = new Map<string, History>();
+  for (const { pass, turn, before } of dispatchesOf(plan)) {
+    for (const transfer of before) {
+      if (transfer.op === 'clear') held.set(transfer.buffer, { wasCleared: true });
+      if (transfer.op === 'copy') held.set(transfer.to, held.get(transfer.from));
+      if (transfer.op !== 'swap') continue;
+      const [one, other] = transfer.buffers.map((name) => held.get(name));
+      held.set(transfer.buffers[0], other).set(transfer.buffers[1], one);
+    }
+    for (const write of byDispatch.get(`${pass} ${turn}`) ?? [])
+      held.set(write.buffer, { write, earlier: held.get(write.buffer) });
+  }
+  const writes: Write[] = [];
+  let link = held.get(buffer);
+  for (; link?.write; link = link.earlier) writes.push(link.write);
+  return { writes: writes.reverse(), wasCleared: Boolean(link?.wasCleared) };
+}
+
+/**
+ * The watch is a run of its own, in which another of some colliding stores may have come last. So the value decides,
+ * among the writes of the last dispatch that wrote within bounds, and the strays after it.
+ */
+function writerAmong(writes: Write[], distanceOf: (write: Write) => number): Write | undefined {
+  const last = writes.findLast(({ isStray }) => !isStray);
+  const first = writes.findIndex(({ pass, turn }) => !last || (pass === last.pass && turn === last.turn));
+  const candidates = writes.slice(first).filter(({ builtin = '' }) => !COMBINING.test(builtin));
+  if (COMBINING.test(last?.builtin ?? '')) return last;
+  const least = Math.min(...candidates.map(distanceOf).filter((distance) => distance >= 0));
+  const fitting = candidates.filter((write) => distanceOf(write) === least);
+  return fitting.findLast(({ isStray }) => !isStray) ?? fitting.at(-1) ?? last;
 }

@@ -85,11 +85,11 @@ function withLog(result: CaseResult, prints: PrintLog, conditions: (string | und
   const failures = prints.probes.flatMap(({ kind, place, dropped }, probe): Problem[] => {
     const rows = prints.rows.filter((row) => row.probe === probe);
     if (kind !== 'assert' || rows.length === 0 || !result.output) return [];
-    const [{ pass, turn, workgroup, localIndex }] = rows;
+    const [{ pass, turn, workgroup, localIndex, visit }] = rows;
     const count = rows.length + dropped;
     const values = describePrinted(prints, rows[0]);
     const message = `The assert "${conditions[probe]}" failed ${plural(count, 'time')}, as in ${describeInvocation(result.output.passes[pass], rows[0])}${values && `, with ${values}`}.`;
-    const invocation = { pass, turn, workgroup, localIndex };
+    const invocation = { pass, turn, workgroup, localIndex, visit };
     return [{ severity: 'error', kind: 'assert', message, place, count, invocation }];
   });
   const overflows = prints.probes.flatMap(({ place, dropped, kind }): Problem[] => {
@@ -179,7 +179,7 @@ function readRows(
 ): (Omit<Row, 'probe' | 'pass'> & { order: number })[] {
   return Array.from({ length: Math.min(counters[index], MOST_PRINTED_ROWS) }, (_, nth) => {
     const row = words.subarray(firstWord + nth * rowWords);
-    const [turn, workgroup, localIndex, order] = row;
+    const [turn, workgroup, localIndex, order, visit] = row;
     let next = ROW_HEADER_WORDS;
     const texts = values.map(({ kinds }) =>
       formatScalars(
@@ -187,6 +187,6 @@ function readRows(
         kinds,
       ),
     );
-    return { turn, workgroup, localIndex, order, values: texts };
+    return { turn, workgroup, localIndex, order, visit, values: texts };
   });
 }

@@ -1,10 +1,13 @@
 // Adds the traces of one workgroup to a run that has ended, and what they show.
 import { sameBytes } from '../data/scalars';
+import { idlePrints } from '../instrument/debug/print-comments';
+import type { Kernel } from '../kernel/kernel';
 import { findWrongResult } from '../oracles/traced-operations';
 import { isError, type Problem, ProblemError, refuse } from '../problem';
 import { TraceComparison } from '../trace/differences';
 import { isCutOff, type Trace, type TraceRequest } from '../trace/format';
 import { Timeline } from '../trace/timeline';
+import { visitsTo } from '../trace/visits';
 import { byUrgency, type Verdict } from '../verdict';
 import { formatBytes, unknownName } from '../wording';
 import type { CaseResult, Output } from '../record/record';
@@ -14,7 +17,7 @@ import type { Triple } from '../schema';
 import { flatIndexOf } from '../trace/invocations';
 import type { Backend, DebugRun } from '../backend/backend';
 import { imitationOf } from '../backend/reference-backend';
-import { findWriter } from './find-writer';
+import { findWriters } from './find-writer';
 import { recordTrace } from './record-trace';
 
 /**
@@ -34,15 +37,17 @@ export async function withTraces(
   try {
     if (lines && !Object.hasOwn(kernel.sources, lines.file))
       refuse(unknownName('source', lines.file, Object.keys(kernel.sources)));
-    const where =
-      writerOf === undefined ? workgroupOf(tracing, output) : await findWriter(backend, kernel, writerOf);
+    const { where, writers } =
+      writerOf === undefined
+        ? { where: workgroupOf(tracing, output) }
+        : await findWriters(backend, kernel, output, writerOf);
     const request = { ...where, light, lines, logBytes };
-    const { trace, run } = await recordTrace(backend, kernel, request, output.passes);
-    traces.push(trace);
+    const { trace, run } = await recordWithPrints(backend, kernel, request, output);
+    traces.push({ ...trace, writers });
     problems.push(...describeCutOff(trace), ...describeChangedOutput(result, run));
     if (backend.on === 'gpu' && withReference) {
       const imitation = imitationOf(backend, run?.lanes ?? [], signal);
-      traces.push((await recordTrace(imitation, kernel, request, output.passes)).trace);
+      traces.push((await recordWithPrints(imitation, kernel, request, output)).trace);
     }
   } catch (error) {
     if (!(error instanceof ProblemError)) throw error;
@@ -66,6 +71,25 @@ export async function withTraces(
   };
 }
 
+/** With a step at each print and assert, for a row of the log to lead to. */
+async function recordWithPrints(
+  backend: Backend,
+  kernel: Kernel,
+  request: TraceRequest,
+  { passes }: Output,
+): ReturnType<typeof recordTrace> {
+  const { sources, comments } = idlePrints(kernel.sources);
+  const { trace, run } = await recordTrace(backend, { ...kernel, sources }, request, passes);
+  const sites = trace.sites.map((site) => {
+    const { place } =
+      comments.find(({ place }) => place.file === site.place?.file && place.offset === site.place.offset) ??
+      {};
+    const text = place && kernel.sources[place.file].slice(place.offset, place.offset + place.length);
+    return text ? { ...site, place, text, isComment: true } : site;
+  });
+  return { trace: { ...trace, sites }, run };
+}
+
 function workgroupOf({ pass = 0, turn = 0, workgroup = 0 }: Tracing, { passes }: Output): TraceRequest {
   const { dispatch } =
     passes.at(pass) ?? refuse(`There is no pass ${pass + 1}: the kernel has ${passes.length}.`);
@@ -83,16 +107,22 @@ function workgroupOf({ pass = 0, turn = 0, workgroup = 0 }: Tracing, { passes }:
 function judgeTraces(traces: Trace[]): { problem: Problem; verdict?: Verdict } | undefined {
   const [own, expected] = traces.map((trace) => Timeline.of(trace));
   const { pass, turn, workgroup } = own.trace.request;
+  const linkTo = (row: number, localIndex: number): Problem['invocation'] => {
+    const place = row < 0 ? undefined : own.siteAt(row).place;
+    const visit = place ? visitsTo(own, place, localIndex).indexOf(row) : -1;
+    return { pass, turn, workgroup, localIndex, ...(visit >= 0 && { visit }) };
+  };
   const wrong = findWrongResult(own);
   if (wrong) {
     const { row, invocation: localIndex, message } = wrong;
-    const invocation = { pass, turn, workgroup, localIndex };
+    const invocation = linkTo(row, localIndex);
     return {
       verdict: 'fail',
       problem: { severity: 'error', kind: 'wrong-result', message, place: own.siteAt(row).place, invocation },
     };
   }
-  const difference = expected && new TraceComparison(own, expected).findEarliest();
+  const comparison = expected && new TraceComparison(own, expected);
+  const difference = comparison?.findEarliest();
   if (!difference) return undefined;
   const { kind, message, place, invocation: localIndex } = difference;
   const isGrouping = kind === 'grouping' || kind === 'unspecified';
@@ -103,7 +133,7 @@ function judgeTraces(traces: Trace[]): { problem: Problem; verdict?: Verdict } |
       kind: `trace-${kind}`,
       message,
       place,
-      invocation: { pass, turn, workgroup, localIndex },
+      invocation: linkTo(comparison.pairs[difference.position][0], localIndex),
     },
   };
 }

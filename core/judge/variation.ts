@@ -102,8 +102,16 @@ export class SizeComparison {
     const message = `The outputs depend on the subgroup size. The sizes that agree are ${camps.map((sizes) => `[${sizes.join(', ')}]`).join(' ')}. The first difference: ${change.name} is ${change.values[0]} at size ${one.sizes[0]}, and ${change.values[1]} at size ${other.sizes[0]}.`;
     const repair =
       'Take the size from @builtin(subgroup_size), and combine subgroups through workgroup memory. If only some sizes are meant to work, list them as "subgroupSizes" in the setup.';
+    const { trial, operations } = one.first;
+    const subgroupSizes = this.camps
+      .slice(1)
+      .flatMap(({ sizes }) => sizes)
+      .sort((a, b) => a - b);
     return [
-      findingAbout('subgroup-size-dependent', one.first.trial, one.first.operations, change, message, repair),
+      {
+        ...findingAbout('subgroup-size-dependent', trial, operations, change, message, repair),
+        subgroupSizes,
+      },
     ];
   }
 }

@@ -31,6 +31,8 @@ const siteSchema = z.object({
   belongsTo: index.optional(),
   /** Whether it lies in a clause of a `switch` that more than one selector leads to. */
   inSharedCase: z.boolean().optional(),
+  /** Whether it is a print or an assert, which is a place to stand and no part of the kernel. */
+  isComment: z.boolean().optional(),
 });
 export type Site = z.infer<typeof siteSchema>;
 
@@ -65,8 +67,39 @@ const variableSchema = z.object({
 });
 export type Variable = z.infer<typeof variableSchema>;
 
-/** A scalar of a variable, and the invocation that wrote it last. */
-const writerSchema = z.object({ variable: z.string(), scalar: index, invocation: index });
+/** Which run of a statement: its place, and how often its invocation had run it before. */
+const visitShape = { place: placeSchema.optional(), visit: index.optional() };
+
+/** A scalar of a variable, and the invocation that left its value there. */
+const writerSchema = z.object({ variable: z.string(), scalar: index, invocation: index, ...visitShape });
+
+/** What a watchpoint on one value of the output found. */
+const writersSchema = z.object({
+  element: z.string(),
+  value: z.string(),
+  count: index,
+  /** If not, there may have been more. */
+  isCounted: z.boolean(),
+  /** The last of them, the earliest first. */
+  writes: z.array(
+    z.object({
+      pass: index,
+      turn: index,
+      workgroup: index,
+      localIndex: index,
+      ...visitShape,
+      /** For an atomic, its operand. */
+      value: z.string(),
+      builtin: z.string().optional(),
+      /** Whether its index was out of bounds, so that it came here only if the device clamps. */
+      isStray: z.boolean(),
+    }),
+  ),
+  /** Which of `writes` the trace is of, and whether that is known by its value. */
+  traced: index,
+  isCertain: z.boolean(),
+});
+export type Writers = z.infer<typeof writersSchema>;
 
 export const traceRequestSchema = z.object({
   pass: index,
@@ -99,6 +132,7 @@ export const traceSchema = z.object({
   /** In words, by invocation: what was kept, and what a log with no end would have held. */
   lengths: z.array(index),
   needed: z.array(index),
+  writers: writersSchema.optional(),
 });
 export type Trace = z.infer<typeof traceSchema>;
 export type TraceTables = Pick<Trace, 'sites' | 'slots' | 'variables'>;
@@ -128,6 +162,8 @@ export const printLogSchema = z.object({
       turn: index,
       workgroup: index,
       localIndex: index,
+      /** How often its invocation had passed the comment before. */
+      visit: index.optional(),
       values: z.array(z.string()),
     }),
   ),

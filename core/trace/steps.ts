@@ -17,9 +17,10 @@ export function* stepsOf(timeline: Timeline): Generator<Step> {
   for (let row = 0; row < timeline.rows.length; row++) {
     const site = timeline.siteAt(row);
     // A loop that only gives the steps in it their context has no ballot, so its groups are not known.
-    const groups = isStatement(site)
-      ? timeline.groupsAt(row).filter(({ voters }) => voters ?? !timeline.trace.subgroups)
-      : [];
+    const groups =
+      isStatement(site) && !site.isComment
+        ? timeline.groupsAt(row).filter(({ voters }) => voters ?? !timeline.trace.subgroups)
+        : [];
     for (const group of groups) yield { ...group, row, place: site.place };
   }
 }

@@ -1,5 +1,7 @@
 // What the window remembers between launches.
+import { placeSchema } from '@core/problem';
 import { z } from '@core/schema';
+import { traceRequestSchema } from '@core/trace/format';
 import { SUBGROUP_SIZES } from '@core/trace/lane-map';
 
 const originSchema = z.discriminatedUnion('kind', [
@@ -18,6 +20,21 @@ const documentSchema = z.object({
 });
 export type DocumentState = z.infer<typeof documentSchema>;
 
+const placeInRunSchema = traceRequestSchema.pick({ pass: true, turn: true, workgroup: true }).extend({
+  invocation: z.int(),
+  /** Which run of the code at a place, counted in the steps of `by` or else of `invocation`. -1 is the last. */
+  step: z.object({ place: placeSchema, visit: z.int().optional(), by: z.int().optional() }).optional(),
+  /** Runs go to the reference at this size, as a finding has led there. */
+  subgroupSize: z.literal(SUBGROUP_SIZES).optional(),
+});
+export type DebugPlace = z.infer<typeof placeInRunSchema>;
+
+const loggingSchema = traceRequestSchema.pick({ light: true, lines: true, logBytes: true });
+export type Logging = z.infer<typeof loggingSchema>;
+
+const debuggerSchema = z.object({ logging: loggingSchema, place: placeInRunSchema }).partial();
+export type DebuggerState = z.infer<typeof debuggerSchema>;
+
 export const tabSchema = z.object({
   id: z.string(),
   /** The workspace holds a revision of the tab for each window that has changed it. */
@@ -29,6 +46,7 @@ export const tabSchema = z.object({
   documents: z.record(z.string(), documentSchema),
   /** A run keeps its setup as values, so the text that it came from is kept here. */
   lastRun: z.object({ run: z.string(), position: z.int(), setupText: z.string().optional() }).optional(),
+  debug: debuggerSchema.optional(),
 });
 export type TabState = z.infer<typeof tabSchema>;
 

@@ -44,7 +44,10 @@ export function problemJson(problem: Problem): object {
   return { ...flat(problem), related: problem.related?.map(flat) ?? [] };
 }
 
-export function runJson({ id, createdAt, title, adapter, capture }: RunHeader, cases: { verdict: Verdict }[]): object {
+export function runJson(
+  { id, createdAt, title, adapter, capture }: RunHeader,
+  cases: { verdict: Verdict }[],
+): object {
   const counts = countVerdicts(cases);
   return { run: id, createdAt, title, adapter, verdict: verdictOfRun(counts, capture), counts, cases };
 }
@@ -62,5 +65,12 @@ export function traceJson(trace: Trace, withValues = false): object {
         )
       : undefined,
   }));
-  return { on: trace.on, request: trace.request, subgroups: trace.subgroups, cutOff: isCutOff(trace), steps };
+  return {
+    on: trace.on,
+    request: trace.request,
+    subgroups: trace.subgroups,
+    cutOff: isCutOff(trace),
+    steps,
+    writers: trace.writers,
+  };
 }

@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { nameDispatch } from '@core/kernel/schedule';
+import { describeWrite, describeWriters, nameWriter } from '@core/debug/describe-writers';
 import type { Setup } from '@core/kernel/setup';
 import { refuse } from '@core/problem';
 import type { Tracing } from '@core/record/request';
-import { rowOfLastWrite } from '@core/trace/memory';
 import { Timeline } from '@core/trace/timeline';
 import { describeValues } from '@core/trace/value-text';
+import { rowOfWriter } from '@core/trace/visits';
 import { count, EXIT, recordingCommand, type RecordFlags, wholeNumber } from './command';
 import { traceJson } from './json';
 import { type KernelFlags, loadKernel, parseExtent, withKernelFlags } from './kernel-flags';
@@ -36,7 +36,10 @@ export const traceCommand: Command = withTargetFlags(withKernelFlags(recordingCo
   .option('--workgroup <x[,y[,z]]>', 'the workgroup to trace', parseExtent, [0])
   .option('--pass <n>', 'the pass to trace, from 1', count, 1)
   .option('--turn <n>', 'which dispatch of a pass that repeats, from 1', count, 1)
-  .option('--writer <element>', 'trace the workgroup that last wrote this, such as out[70].x')
+  .option(
+    '--writer <element>',
+    'trace the workgroup that left this value, such as out[70].x, and list all its writers',
+  )
   .option('--invocation <n>', 'the local index whose values the chart shows', (text) => wholeNumber(text, 0))
   .option('--light', 'log only the statements that have subgroup operations')
   .option('--lines <[file:]first[-last]>', 'log only the statements on these lines', parseLines)
@@ -90,25 +93,23 @@ function tracingOf(
 }
 
 function textOf(timeline: Timeline, setup: Setup, flags: TraceFlags): string[] {
-  const { writer, pass, turn, workgroup } = timeline.trace.request;
-  const invocation = flags.invocation ?? writer?.invocation ?? 0;
+  const { writers, request } = timeline.trace;
+  const invocation = flags.invocation ?? request.writer?.invocation ?? 0;
   if (invocation >= timeline.lanes.length)
     refuse(`There is no invocation ${invocation}: a workgroup has ${timeline.lanes.length}.`);
   const width = flags.width ?? (process.stdout.columns || Number(process.env.COLUMNS) || PIPED_COLUMNS);
   const chart = chartLines(timeline, { invocation, rows: flags.rows, width });
-  const row = writer && rowOfLastWrite(timeline, writer.invocation, writer.variable, writer.scalar);
-  if (!writer || row === undefined) return chart;
-  const values = describeValues(timeline.trace, timeline.valuesAt(row, writer.invocation));
-  const who = [
-    `invocation ${writer.invocation} of workgroup ${workgroup}`,
-    nameDispatch(setup, { pass, turn }),
-  ]
-    .filter(Boolean)
-    .join(', ');
-  return [
-    ...chart,
-    printable(
-      `${flags.writer} was last written on line ${timeline.siteAt(row).place?.line} by ${who}: ${values}`,
-    ),
-  ];
+  if (!writers) return chart;
+  const [traced, row] = [writers.writes[writers.traced], rowOfWriter(timeline)];
+  const values =
+    row === undefined
+      ? describeWrite(traced)
+      : describeValues(timeline.trace, timeline.valuesAt(row, traced.localIndex));
+  const lineOf = ({ place }: typeof traced): string => (place ? ` on line ${place.line}` : '');
+  const writes = writers.writes.map(
+    (write) =>
+      `${write === traced ? '>' : ' '} ${nameWriter(write, setup)}${lineOf(write)}: ${describeWrite(write)}`,
+  );
+  const last = `${flags.writer} was last written${lineOf(traced)} by ${nameWriter(traced, setup)}: ${values}`;
+  return [...chart, ...[describeWriters(writers), ...writes, last].map(printable)];
 }

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { Standpoint } from './debugging';
+import type { Standpoint } from '../state/debugger';
 import TripPicker from './TripPicker.vue';
 
 const props = defineProps<{ standpoint: Standpoint }>();

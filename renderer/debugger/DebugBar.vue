@@ -18,13 +18,14 @@ import { computed, ref } from 'vue';
 import { DEFAULT_LOG_BYTES } from '@core/debug/record-trace';
 import { volume } from '@core/schema';
 import type { TraceRequest } from '@core/trace/format';
+import { formatCount } from '@core/wording';
 import type { CommandId } from '@main/api/commands';
 import { labelOf, perform } from '../state/commands';
 import { useSession } from '../state/session';
 import type { Tab } from '../state/tab';
 import { invocationOf } from '../views/output/selection';
 import IconButton from '../widgets/IconButton.vue';
-import { standpointOf, trace } from './debugging';
+import { trace } from '../state/debugging';
 import TripPicker from './TripPicker.vue';
 
 const props = defineProps<{ tab: Tab; request: TraceRequest }>();
@@ -45,9 +46,11 @@ const BUTTONS: [CommandId, typeof X][] = [
 
 const { preferences } = useSession();
 const showsOptions = ref(false);
-const standpoint = computed(() => standpointOf(props.tab));
-const passes = computed(() => props.tab.outcome?.result.output?.passes ?? []);
-const pass = computed(() => passes.value.at(props.request.pass));
+const standpoint = computed(() => props.tab.standpoint);
+const passes = computed(() => props.tab.outline?.passes ?? []);
+const turns = computed(() => passes.value.at(props.request.pass)?.turns ?? 1);
+/** As it ran, since only that gives the size of an indirect dispatch. */
+const pass = computed(() => props.tab.outcome?.result.output?.passes.at(props.request.pass));
 const loop = computed(() => {
   const { timeline, row = 0 } = standpoint.value ?? {};
   return (
@@ -72,7 +75,7 @@ function narrow({ target }: Event): unknown {
   const file = props.tab.sourceFiles.includes(props.tab.shown) ? props.tab.shown : props.tab.file;
   return (
     field.reportValidity() &&
-    trace(props.tab, { lines: first === undefined ? undefined : { file, first, last } })
+    trace(props.tab, {}, { lines: first === undefined ? undefined : { file, first, last } })
   );
 }
 </script>
@@ -88,6 +91,29 @@ function narrow({ target }: Event): unknown {
         :disabled="!standpoint"
         @click="perform(command)"
     /></span>
+    <select
+      v-if="passes.length > 1 || request.pass > 0"
+      class="field"
+      aria-label="Pass"
+      :value="request.pass"
+      @change="trace(tab, { pass: ($event.target as HTMLSelectElement).selectedIndex })"
+    >
+      <option v-for="({ label }, index) in passes" :key="index" :value="index">
+        Pass {{ index + 1 }}: {{ label }}
+      </option>
+    </select>
+    <label v-if="turns > 1 || request.turn > 0" title="Which dispatch, of a pass that repeats"
+      >Turn
+      <input
+        class="field"
+        type="number"
+        required
+        min="1"
+        :max="turns"
+        :value="request.turn + 1"
+        @change="withNumber($event, (turn) => trace(tab, { turn: turn - 1 }))"
+      />of {{ formatCount(turns) }}</label
+    >
     <label
       >Workgroup
       <input
@@ -119,9 +145,20 @@ function narrow({ target }: Event): unknown {
     <button
       v-if="elsewhere"
       class="button"
-      @click="trace(tab, { pass: elsewhere.pass, workgroup: elsewhere.workgroup })"
+      @click="
+        trace(tab, { pass: elsewhere.pass, workgroup: elsewhere.workgroup, invocation: elsewhere.localIndex })
+      "
     >
       Trace Workgroup {{ elsewhere.workgroup }}
+    </button>
+    <button
+      v-if="tab.debug.place.subgroupSize"
+      class="button"
+      aria-pressed="true"
+      title="A finding has led here. Click to run as the status bar says again."
+      @click="trace(tab, { subgroupSize: undefined })"
+    >
+      On the reference at subgroup size {{ tab.debug.place.subgroupSize }} <X />
     </button>
     <span class="fill" />
     <span>
@@ -141,29 +178,6 @@ function narrow({ target }: Event): unknown {
     </span>
   </div>
   <div v-if="showsOptions" class="toolbar">
-    <select
-      v-if="passes.length > 1"
-      class="field"
-      aria-label="Pass"
-      :value="request.pass"
-      @change="
-        trace(tab, { pass: ($event.target as HTMLSelectElement).selectedIndex, workgroup: 0, turn: 0 })
-      "
-    >
-      <option v-for="({ label }, index) in passes" :key="index" :value="index">
-        {{ index + 1 }}. {{ label }}
-      </option>
-    </select>
-    <label title="Which dispatch, of a pass that repeats"
-      >Turn
-      <input
-        class="field"
-        type="number"
-        required
-        min="1"
-        :value="request.turn + 1"
-        @change="withNumber($event, (turn) => trace(tab, { turn: turn - 1 }))"
-    /></label>
     <label
       >Lines
       <input
@@ -183,13 +197,13 @@ function narrow({ target }: Event): unknown {
         min="1"
         max="1024"
         :value="(request.logBytes ?? DEFAULT_LOG_BYTES) / MiB"
-        @change="withNumber($event, (size) => trace(tab, { logBytes: size * MiB }))"
+        @change="withNumber($event, (size) => trace(tab, {}, { logBytes: size * MiB }))"
     /></label>
     <label
       ><input
         type="checkbox"
         :checked="request.light"
-        @change="trace(tab, { light: !request.light || undefined })"
+        @change="trace(tab, {}, { light: !request.light || undefined })"
       />Only subgroup operations</label
     >
   </div>

@@ -1,23 +1,19 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import type { Place } from '@core/problem';
 import { describePrinted } from '@core/debug/prints';
+import { nameDispatch } from '@core/kernel/schedule';
+import type { Setup } from '@core/kernel/setup';
 import type { PrintLog } from '@core/trace/format';
 import { plural } from '@core/wording';
-import type { Selection } from '../views/output/selection';
+import type { Link } from '../views/output/selection';
 import RowList from '../widgets/RowList.vue';
 
-const props = defineProps<{ prints: PrintLog }>();
-const emit = defineEmits<{ goTo: [place: Place]; select: [selection: Selection] }>();
+const props = defineProps<{ prints: PrintLog; setup: Setup }>();
+defineEmits<{ follow: [link: Link] }>();
 
 const selected = ref<string[]>([]);
 const rows = computed(() => props.prints.rows.map((row, index) => ({ ...row, key: String(index) })));
 const dropped = computed(() => props.prints.probes.reduce((total, probe) => total + probe.dropped, 0));
-
-function follow({ probe, pass, workgroup, localIndex }: PrintLog['rows'][number]): void {
-  emit('select', { pass, invocation: { workgroup, localIndex } });
-  emit('goTo', props.prints.probes[probe].place);
-}
 </script>
 
 <template>
@@ -29,11 +25,12 @@ function follow({ probe, pass, workgroup, localIndex }: PrintLog['rows'][number]
       label="Log"
       :rows="rows"
       :row-height="20"
-      @choose="follow"
+      @choose="$emit('follow', { place: prints.probes[$event.probe].place, invocation: $event })"
     >
       <span class="muted origin" title="Line, then workgroup:invocation"
         >line {{ prints.probes[row.probe].place.line }} [{{ row.workgroup }}:{{ row.localIndex }}]</span
       >
+      <span v-if="nameDispatch(setup, row)" class="muted dispatch">{{ nameDispatch(setup, row) }}</span>
       <b v-if="prints.probes[row.probe].kind === 'assert'" class="failed">assert failed</b>
       <span class="truncate">{{ describePrinted(prints, row) }}</span>
     </RowList>
@@ -45,6 +42,10 @@ function follow({ probe, pass, workgroup, localIndex }: PrintLog['rows'][number]
 .origin {
   flex: none;
   min-width: 16ch;
+}
+
+.dispatch {
+  flex: none;
 }
 
 .failed {

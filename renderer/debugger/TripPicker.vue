@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { inOtherTrip, tripsOf } from '@core/trace/navigation';
-import type { Standpoint } from './debugging';
+import type { Standpoint } from '../state/debugger';
 
 /** `holder` is the row of the trip that the standpoint lies in. */
 const props = defineProps<{ standpoint: Standpoint; holder: number }>();

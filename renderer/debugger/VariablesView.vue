@@ -3,7 +3,7 @@ import { computed, useTemplateRef, watch } from 'vue';
 import { palette } from '../styles/theme';
 import { FONT_PIXELS, LINE_HEIGHT, type Viewport, visibleLines, widthOfText } from '../views/sheet/viewport';
 import VirtualCanvas from '../views/sheet/VirtualCanvas.vue';
-import type { Standpoint } from './debugging';
+import type { Standpoint } from '../state/debugger';
 import { variableLinesOf } from './variable-lines';
 
 const props = defineProps<{ standpoint: Standpoint }>();

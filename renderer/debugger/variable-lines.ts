@@ -5,7 +5,7 @@ import { MOST_LOGGED_SCALARS } from '@core/trace/format';
 import { contentsAt, sharedContentsAt, variablesAt } from '@core/trace/memory';
 import { formatScalar } from '@core/trace/value-text';
 import { isArray } from '@core/wgsl/layout';
-import type { Standpoint } from './debugging';
+import type { Standpoint } from '../state/debugger';
 
 export interface VariableCell {
   text: string;

@@ -3,7 +3,8 @@ import { editor, Range } from 'monaco-editor/editor';
 import { computed, type ComputedRef, watch, watchPostEffect } from 'vue';
 import { linesOf, rowNear } from '@core/trace/lines';
 import { describeValues } from '@core/trace/value-text';
-import { type Standpoint, standpointOf, toggleBreakpoint } from '../debugger/debugging';
+import type { Standpoint } from '../state/debugger';
+import { toggleBreakpoint } from '../state/debugging';
 import { useSession } from '../state/session';
 import type { Tab } from '../state/tab';
 
@@ -19,9 +20,7 @@ export interface ShownTrace extends Standpoint {
 
 /** Absent once the text has changed, as its lines are then no longer those of the trace. */
 export function useShownTrace(tab: () => Tab): ComputedRef<ShownTrace | undefined> {
-  const standpoint = computed(() =>
-    tab().hasChangedSinceRun(tab().shown) ? undefined : standpointOf(tab()),
-  );
+  const standpoint = computed(() => (tab().hasChangedSinceRun(tab().shown) ? undefined : tab().standpoint));
   const timeline = computed(() => standpoint.value?.timeline);
   const lines = computed(() => timeline.value && linesOf(timeline.value, tab().shown));
   return computed(() => {
@@ -53,7 +52,7 @@ export function decorateTrace(
   });
 
   const place = computed(() => {
-    const { timeline, row = 0 } = standpointOf(tab()) ?? {};
+    const { timeline, row = 0 } = tab().standpoint ?? {};
     return timeline?.siteAt(row).place;
   });
   watch(place, (to) => to && Object.hasOwn(tab().files, to.file) && (tab().shown = to.file));

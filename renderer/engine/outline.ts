@@ -1,11 +1,13 @@
 // What the setup form offers, and the defaults that it shows in empty fields.
 import type { Texture } from '@core/data/texture';
 import type { Plan } from '@core/kernel/plan';
+import { turnsOf } from '@core/kernel/schedule';
 import type { Triple } from '@core/schema';
 import { textureHandleOf } from '@core/wgsl/handles';
 import { runtimeArrayOf } from '@core/wgsl/layout';
 import type { Program } from '@core/wgsl/program';
 import { type Override, reflect } from '@core/wgsl/reflect';
+import { ofKind } from '@core/wgsl/syntax';
 
 export interface Outline {
   /** By file. */
@@ -14,7 +16,20 @@ export interface Outline {
   buffers: OutlinedBuffer[];
   samplers: { name: string; compares: boolean }[];
   /** Empty if the kernel cannot be planned. */
-  passes: { label: string; entry: string; workgroupSize: Triple; dispatch: Triple; variables: string[] }[];
+  passes: OutlinedPass[];
+}
+
+export interface OutlinedPass {
+  label: string;
+  entry: string;
+  workgroupSize: Triple;
+  dispatch: Triple;
+  variables: string[];
+  /** Its dispatches in a row, and in all. */
+  repeat: number;
+  turns: number;
+  /** The lines of each function that it reaches. */
+  functions: { file: string; first: number; last: number }[];
 }
 
 export interface OutlinedBuffer {
@@ -61,12 +76,27 @@ export function outlineOf(programs: Map<string, Program>, plan: Plan | undefined
     overrides: [...overrides.values()],
     buffers: [...buffers.values()],
     samplers: [...samplers.values()],
-    passes: (plan?.passes ?? []).map(({ label, entry, workgroupSize, dispatch, bindings }) => ({
-      label,
-      entry: entry.name,
-      workgroupSize,
-      dispatch,
-      variables: bindings.flatMap(({ resource, sampler }) => (sampler ? [] : resource.name)),
-    })),
+    passes: plan?.passes.map((_, pass) => outlineOfPass(plan, pass)) ?? [],
+  };
+}
+
+function outlineOfPass(plan: Plan, pass: number): OutlinedPass {
+  const { label, entry, workgroupSize, dispatch, bindings, repeat, program } = plan.passes[pass];
+  const functions = [entry.declaration, ...ofKind([...entry.reach.globals], 'fn')].flatMap(
+    ({ name, end }) => {
+      const [first, last] = [name, { start: end - 1, end }].map((span) => program.placeOf(span));
+      return first && last ? { file: first.file, first: first.line, last: last.line } : [];
+    },
+  );
+  const variables = bindings.flatMap(({ resource, sampler }) => (sampler ? [] : resource.name));
+  return {
+    label,
+    entry: entry.name,
+    workgroupSize,
+    dispatch,
+    variables,
+    repeat,
+    turns: turnsOf(plan, pass),
+    functions,
   };
 }

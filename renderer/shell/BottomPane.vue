@@ -3,9 +3,10 @@ import { computed, ref, watch } from 'vue';
 import { isError } from '@core/problem';
 import { formatCount } from '@core/wording';
 import CallStack from '../debugger/CallStack.vue';
-import { standpointOf, trace } from '../debugger/debugging';
+import { follow, trace } from '../state/debugging';
 import PrintList from '../debugger/PrintList.vue';
 import VariablesView from '../debugger/VariablesView.vue';
+import WriterList from '../debugger/WriterList.vue';
 import { useRunner } from '../state/runner';
 import { useSession } from '../state/session';
 import type { Tab } from '../state/tab';
@@ -17,21 +18,31 @@ const props = defineProps<{ tab: Tab }>();
 
 const runner = useRunner();
 const { preferences } = useSession();
-const chosen = ref<'problems' | 'log' | 'variables'>('problems');
-const standpoint = computed(() => standpointOf(props.tab));
+const chosen = ref<'problems' | 'log' | 'variables' | 'writers'>('problems');
+const standpoint = computed(() => props.tab.standpoint);
 const prints = computed(() => props.tab.outcome?.result.prints);
+const writers = computed(() => (props.tab.isStale ? undefined : props.tab.debug.writers));
+const setup = computed(() => props.tab.outcome?.result.kernel.setup ?? {});
 const counted = (name: string, count = 0): string => (count > 0 ? `${name} ${formatCount(count)}` : name);
 const tabs = computed(() => [
   { value: 'problems' as const, text: counted('Problems', props.tab.problems.length) },
   { value: 'log' as const, text: counted('Log', prints.value?.rows.length) },
   { value: 'variables' as const, text: 'Variables' },
+  ...(writers.value ? [{ value: 'writers' as const, text: counted('Writers', writers.value.count) }] : []),
 ]);
 
 // What has just come up is shown, and the user's choice stands until something else does.
 watch(
   () => {
     if (props.tab.diagnostics.some(isError)) return 'problems';
-    return standpoint.value ? 'variables' : prints.value?.rows.length ? 'log' : 'problems';
+    if (writers.value && (writers.value.count > 1 || writers.value.writes[0].isStray)) return 'writers';
+    if (props.tab.outcome?.result.request?.task === 'check') return 'problems';
+    // While it is on its way to another workgroup, the debugger has a trace and no standpoint.
+    return props.tab.tracing && props.tab.outcome?.result.traces
+      ? 'variables'
+      : prints.value?.rows.length
+        ? 'log'
+        : 'problems';
   },
   (newest) => (chosen.value = newest),
   { immediate: true },
@@ -62,20 +73,26 @@ function traceOnReference(): Promise<void> {
         v-if="prints?.rows.length"
         class="fill"
         :prints="prints"
-        @go-to="tab.goTo($event)"
-        @select="tab.selection = $event"
+        :setup="setup"
+        @follow="follow(tab, $event)"
       />
       <p v-else class="empty">
         Write <code>// @print a, b if condition</code> or <code>// @assert condition</code> between two
         statements, and run.
       </p>
     </template>
+    <WriterList
+      v-else-if="chosen === 'writers' && writers"
+      class="fill"
+      :writers="writers"
+      :setup="setup"
+      @follow="follow(tab, $event)"
+    />
     <ProblemList
       v-else-if="tab.problems.length > 0"
       class="fill scroll"
       :problems="tab.problems"
-      @go-to="tab.goTo($event)"
-      @select="tab.selection = $event"
+      @follow="follow(tab, $event)"
     >
       <template #actions="{ problem }">
         <RepairButton :tab="tab" :problem="problem" />

@@ -23,6 +23,11 @@ const [catalog, runner, session, prompts] = [useCatalog(), useRunner(), useSessi
 const views = useTemplateRef('views');
 const entry = computed(() => catalog.byId.get(props.tab.caseId));
 const isRunning = computed(() => runner.activity?.tab === props.tab);
+/** The last trace goes out of sight with the debugger, as links no longer keep it in step. */
+const result = computed(() => {
+  const shown = props.tab.outcome?.result;
+  return shown?.traces && !props.tab.debug.logging ? { ...shown, traces: undefined } : shown;
+});
 const live = computed(() => (isRunning.value ? runner.activity?.current : undefined));
 
 mismatchSought.on((step) => views.value?.findMismatch(step));
@@ -49,14 +54,16 @@ async function saveBuffer({ name, layout, texture, before, after = before }: Buf
     <OutcomesView v-if="live?.litmus" class="fill" :litmus="live.litmus" />
     <TimingView v-else-if="live?.timing" class="fill" :result="live" />
     <CaseViews
-      v-else-if="tab.outcome"
+      v-else-if="tab.outcome && result"
       ref="views"
       :key="tab.id"
       v-model:selection="tab.selection"
       v-model:step="tab.step"
+      :lane="tab.standpoint?.invocation"
       class="fill"
       :header="tab.outcome.header"
-      :result="tab.outcome.result"
+      :result="result"
+      :setup="tab.outcome.result.kernel.setup"
       :previous="tab.outcome.previous"
       :previous-trace="tab.outcome.previousTrace"
       :previous-profile="tab.outcome.previousProfile"

@@ -4,16 +4,7 @@ import { nextTick } from 'vue';
 import { DEFAULT_ATTEMPTS } from '@core/record/request';
 import { type CommandDescription, type CommandId, COMMANDS } from '@main/api/commands';
 import type { Preferences } from '@main/api/workspace-state';
-import {
-  runTo,
-  runToNonFinite,
-  standpointOf,
-  step,
-  stopTracing,
-  toggleBreakpoint,
-  trace,
-  traceWriter,
-} from '../debugger/debugging';
+import { runTo, runToNonFinite, step, toggleBreakpoint, traceOrContinue, traceWriter } from './debugging';
 import { editFocused } from '../editor/edit-focused';
 import { isDark } from '../styles/theme';
 import { useCatalog } from './catalog';
@@ -68,9 +59,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   profile: onTab((tab) => useRunner().run(tab, { task: 'profile' })),
   repeat: onTab((tab) => useRunner().run(tab, { task: 'repeat', on: 'gpu', attempts: DEFAULT_ATTEMPTS })),
   keepExpected: onTab(keepExpected),
-  trace: onTab((tab) =>
-    standpointOf(tab) && !tab.isStale ? runTo(tab, tab.breakpoints, 1, 'a breakpoint') : trace(tab),
-  ),
+  trace: onTab(traceOrContinue),
   continueBack: onTab((tab) => runTo(tab, tab.breakpoints, -1, 'a breakpoint')),
   traceWriter: onTab(traceWriter),
   stepOver: onTab((tab) => step(tab, 'over', 1)),
@@ -82,7 +71,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   runToCursor: onTab((tab) => runTo(tab, [tab.caret], 1, 'that line')),
   runToNaN: onTab(runToNonFinite),
   toggleBreakpoint: onTab((tab) => toggleBreakpoint(tab, tab.caret)),
-  stopTracing: onTab(stopTracing),
+  stopTracing: onTab((tab) => tab.debug.stop()),
   cancel: () => useRunner().cancel(),
   toggleRerun: () => (useSession().preferences.rerunOnEdit = !useSession().preferences.rerunOnEdit),
   nextMismatch: () => mismatchSought.trigger(1),

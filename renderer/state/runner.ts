@@ -69,19 +69,21 @@ export const useRunner = defineStore('runner', () => {
   }
 
   async function jobOf(tab: Tab, wish: Wish): Promise<Job> {
-    const { task = 'run', on = target.value, attempts, force, isBenchmark, writerOf } = wish;
+    const { task = 'run', attempts, force, isBenchmark, writerOf } = wish;
+    const isTraced = !isBenchmark && task !== 'check' && task !== 'repeat' && task !== 'profile';
+    const soughtSize = isTraced ? tab.debug.place.subgroupSize : undefined;
+    const on = soughtSize ? 'reference' : (wish.on ?? target.value);
     const kernel = await assembleKernel(tab).catch((error: unknown) => {
       tab.diagnostics = problemsOf(error);
       throw error;
     });
-    const { referenceSize } = session.preferences;
+    const referenceSize = soughtSize ?? session.preferences.referenceSize;
     const setup = {
       ...(isBenchmark && { benchmark: {} }),
       ...kernel.setup,
       ...(!isBenchmark && stoppingOf(tab, kernel)),
       ...(on === 'reference' && task !== 'check' && referenceSize && { subgroupSize: referenceSize }),
     };
-    const isTraced = !isBenchmark && task !== 'check' && task !== 'repeat' && task !== 'profile';
     const trace = writerOf
       ? { logBytes: tab.tracing?.logBytes, writerOf: nameOf(writerOf, tab) }
       : isTraced

@@ -8,9 +8,9 @@ import type { Profile } from '@core/profile/record';
 import type { CaseResult, Output, RunHeader } from '@core/record/record';
 import type { Trace, TraceRequest } from '@core/trace/format';
 import type { Origin, TabState } from '@main/api/workspace-state';
-import { cursorIn } from '../debugger/cursor';
+import { Debugger, type Standpoint } from './debugger';
 import type { Outline } from '../engine/outline';
-import { type Selection, selectionIn, selectionOfLane } from '../views/output/selection';
+import { invocationOf, type Selection, selectionIn, selectionOfLane } from '../views/output/selection';
 import { TextFile } from './text-file';
 
 type Documents = Record<string, { text: string }>;
@@ -32,6 +32,8 @@ export interface Outcome {
   documents: Documents;
   /** Whether an edit started it, so that the next edit's run takes its place in History. */
   isAutomatic?: boolean;
+  /** Whether it comes from the store, and so maybe from another adapter. */
+  isRestored?: boolean;
 }
 
 export class Tab {
@@ -54,15 +56,12 @@ export class Tab {
   diagnostics: Problem[] = [];
   outline: Outline | undefined = undefined;
   outcome: Outcome | undefined = undefined;
-  selection: Selection = {};
   /** The pass, from 1, after which its runs stop. */
   stopAfter: number | undefined = undefined;
 
-  /** What each run traces, while the debugger is on. */
-  tracing: TraceRequest | undefined = undefined;
-  /** The debugger's row in the trace. Its invocation is that of the selection. */
-  step: number | undefined = undefined;
+  readonly debug: Debugger;
   caretLine = 1;
+  private selected: Selection = {};
 
   constructor({
     id = crypto.randomUUID(),
@@ -70,6 +69,7 @@ export class Tab {
     file,
     documents,
     lastRun,
+    debug,
   }: Omit<TabState, 'id'> & { id?: string }) {
     this.id = id;
     this.origin = origin;
@@ -79,6 +79,7 @@ export class Tab {
       states.map(([name, state]) => [name, new TextFile(`${id}/${name}`, state)]),
     );
     this.lastRun = lastRun;
+    this.debug = new Debugger(debug);
     return shallowReactive(this);
   }
 
@@ -92,7 +93,7 @@ export class Tab {
   get state(): TabState {
     const { id, origin, file, files, lastRun } = this;
     const documents = Object.fromEntries(Object.entries(files).map(([name, { state }]) => [name, state]));
-    return { id, origin, file, documents, lastRun };
+    return { id, origin, file, documents, lastRun, debug: this.debug.state };
   }
 
   /** The texts that a run would read now. */
@@ -155,23 +156,55 @@ export class Tab {
     return [...this.diagnostics, ...ofRun];
   }
 
+  get selection(): Selection {
+    return this.selected;
+  }
+
+  /** The debugger goes along within its workgroup. While it is off, it goes anywhere, to start from there. */
+  set selection(selection: Selection) {
+    const [{ debug }, who] = [this, invocationOf(selection, this.outcome?.result.output)];
+    this.selected = selection;
+    if (!who) return;
+    const { pass, workgroup, localIndex: invocation } = who;
+    if (debug.place.pass === pass && debug.place.workgroup === workgroup) debug.aimAt({ invocation });
+    else if (!debug.logging) debug.aimAt({ pass, workgroup, invocation, step: undefined });
+  }
+
+  /** What each run traces, while the debugger is on. */
+  get tracing(): TraceRequest | undefined {
+    return this.debug.request;
+  }
+
+  get standpoint(): Standpoint | undefined {
+    return this.debug.standpointIn(this.outcome?.result.traces?.[0]);
+  }
+
+  /** The debugger's row in the trace. */
+  get step(): number | undefined {
+    return this.standpoint?.row;
+  }
+
+  set step(row: number | undefined) {
+    if (row !== undefined) this.moveTo(row);
+  }
+
   /** Shows a run, and lands on its first wrong value unless the selected one is still wrong. */
   show(outcome: Outcome): Outcome {
     const { header, result, previous, previousProfile } = this.outcome ?? {};
-    const [previousTrace, row] = [result?.traces?.[0], this.step];
-    const cursor = cursorIn(
-      outcome.result,
-      previousTrace && row !== undefined ? { trace: previousTrace, row } : undefined,
-    );
+    if (this.isStale) this.debug.writers = undefined;
+    const [trace] = outcome.result.traces ?? [];
     this.outcome = {
       ...outcome,
-      previousTrace,
+      previousTrace: result?.traces?.[0],
       previousProfile: result?.profile ?? previousProfile,
       previous: header === outcome.header ? previous : (result?.output ?? previous),
     };
-    this.step = cursor?.row;
-    if (!cursor) this.selection = selectionIn(outcome.result, this.selection);
-    else if (cursor.invocation !== undefined) this.selectLane(cursor.invocation);
+    if (trace?.request.writer && !(outcome.isRestored && this.debug.logging)) this.debug.adopt(trace);
+    this.debug.arriveIn(outcome.result);
+    if (this.standpoint) this.selectLane(this.standpoint.invocation);
+    else if (!this.debug.logging) this.selection = selectionIn(outcome.result, this.selection);
+    // A run without a trace, such as a check, leaves the debugger where it is.
+    else this.selected = selectionIn(outcome.result, this.selection);
     return this.outcome;
   }
 
@@ -180,9 +213,12 @@ export class Tab {
     if (this.outcome) this.selection = selectionOfLane(this.outcome.result, localIndex, this.selection);
   }
 
-  moveTo(row: number, localIndex: number): void {
-    this.step = row;
-    this.selectLane(localIndex);
+  moveTo(row: number, localIndex: number = this.debug.place.invocation): void {
+    const trace = this.outcome?.result.traces?.[0];
+    if (!trace) return;
+    const isOther = localIndex !== this.debug.place.invocation;
+    this.debug.moveTo(trace, row, localIndex);
+    if (isOther) this.selectLane(localIndex);
   }
 
   /** Shows a run from the store. */
@@ -193,11 +229,12 @@ export class Tab {
     const { setupText = this.documents[this.setupFile].text } = lastRun;
     const texts = Object.entries({ ...result.kernel.sources, [this.setupFile]: setupText });
     this.data = result.kernel.data;
-    this.tracing = result.traces && { ...result.traces[0].request, writer: undefined };
+    if (result.traces && !this.debug.logging) this.debug.adopt(result.traces[0]);
     this.lastRun = { ...lastRun, setupText };
     this.show({
       header,
       result,
+      isRestored: true,
       documents: Object.fromEntries(texts.map(([name, text]) => [name, { text }])),
     });
   }

@@ -2,6 +2,8 @@
 // Everything that one case of a run has to show, in the window and in a report alike.
 import { History } from '@lucide/vue';
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue';
+import { nameDispatch } from '@core/kernel/schedule';
+import type { Setup } from '@core/kernel/setup';
 import type { Place } from '@core/problem';
 import type { Profile } from '@core/profile/record';
 import { adapterFacts, dispatchFacts, outputFacts } from '@core/record/facts';
@@ -27,8 +29,11 @@ type View = 'Profile' | 'Outcomes' | 'Timing' | 'Output' | 'Lanes' | 'Details';
 const props = defineProps<{
   header: RunHeader;
   result: Omit<CaseResult, 'kernel'>;
+  setup?: Setup;
   previous?: Output;
   previousTrace?: Trace;
+  /** The debugger's invocation, which a value that is selected in another workgroup does not move. */
+  lane?: number;
   previousProfile?: Profile;
   /** The editor's. */
   caret?: Line;
@@ -115,9 +120,10 @@ defineExpose({ findMismatch });
       v-model:row="step"
       class="fill"
       :trace="result.traces[0]"
+      :dispatch="setup && nameDispatch(setup, result.traces[0].request)"
       :other="(isAgainstPrevious && previousTrace) || result.traces[1]"
       :names="isAgainstPrevious && previousTrace ? ['this run', 'the last run'] : undefined"
-      :invocation="invocationOf(selection, result.output)?.localIndex"
+      :invocation="lane ?? invocationOf(selection, result.output)?.localIndex"
       @update:invocation="selection = selectionOfLane(result, $event, selection)"
     >
       <IconButton

@@ -1,23 +1,17 @@
 <script setup lang="ts">
 import { CircleX, Info, TriangleAlert } from '@lucide/vue';
 import { plural } from '@core/wording';
-import { describePlace, type Place, type Problem } from '@core/problem';
-import { type Selection, selectionOf } from './output/selection';
+import { describePlace, type Problem } from '@core/problem';
+import type { Link } from './output/selection';
 
 defineProps<{ problems: Problem[] }>();
-const emit = defineEmits<{ goTo: [place: Place]; select: [selection: Selection] }>();
+defineEmits<{ follow: [link: Link] }>();
 
 const LOOKS = {
   error: { icon: CircleX, color: 'var(--fail)' },
   warning: { icon: TriangleAlert, color: 'var(--allowed)' },
   info: { icon: Info, color: 'var(--accent)' },
 };
-
-function follow(problem: Problem): void {
-  const selection = selectionOf(problem);
-  if (selection) emit('select', selection);
-  if (problem.place) emit('goTo', problem.place);
-}
 </script>
 
 <template>
@@ -26,7 +20,7 @@ function follow(problem: Problem): void {
       <component
         :is="problem.place || problem.cell ? 'button' : 'div'"
         class="problem"
-        @click="follow(problem)"
+        @click="$emit('follow', problem)"
       >
         <component
           :is="LOOKS[problem.severity].icon"
@@ -43,10 +37,16 @@ function follow(problem: Problem): void {
         </span>
       </component>
       <button
-        v-for="({ place, message }, nth) in problem.related"
+        v-for="({ place, message, invocation }, nth) in problem.related"
         :key="nth"
         class="problem detail"
-        @click="emit('goTo', place)"
+        @click="
+          $emit('follow', {
+            place,
+            invocation: invocation ?? problem.invocation,
+            subgroupSizes: problem.subgroupSizes,
+          })
+        "
       >
         <span
           >{{ message }} <span class="mono muted place">{{ describePlace(place) }}</span></span

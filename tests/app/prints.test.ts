@@ -36,6 +36,17 @@ describe.each([
     expect((await printed(body(8000), { dispatch: 2000 })).verdict).toBe('unchecked');
   });
 
+  test('comparisons are not taken for a template list, and a doc comment counts', async () => {
+    const { prints, summary } = await printed(
+      '// @print i < 2 if i > 2 && group.x == 0\n/// @assert i < 3, group.x > 0, array<u32, 2>(i, 1)[0]',
+      { dispatch: 1 },
+    );
+    expect(describePrinted(prints!, prints!.rows[0])).toBe('i < 2 = false');
+    expect(summary).toMatch(
+      /"i < 3" failed 1 time.*with group.x > 0 = false, array<u32, 2>\(i, 1\)\[0\] = 3/,
+    );
+  });
+
   test.each([
     ['// @print i, missing', /^kernel\.wgsl:6:14: .*missing/],
     ['// @assert i', /^kernel\.wgsl:6:12: A condition must be a bool/],

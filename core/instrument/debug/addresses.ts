@@ -2,8 +2,15 @@
 // Each pointer that has a name gets a shadow that holds the pair.
 import { TEXEL_FORMATS } from '../../wgsl/texel-formats';
 import { handleOf } from '../../wgsl/handles';
-import { type Declaration, type Expression, nameOf, type Type, typeToString } from '../../wgsl/syntax';
-import { childTypeOf, scalarCountOf, vectorType } from '../../wgsl/types';
+import {
+  type Declaration,
+  type Expression,
+  nameOf,
+  rootOf,
+  type Type,
+  typeToString,
+} from '../../wgsl/syntax';
+import { childCountOf, childTypeOf, scalarCountOf, vectorType } from '../../wgsl/types';
 import type { Recorder } from './recorder';
 
 const NOWHERE = 'vec2<u32>(0xffffffffu, 0u)';
@@ -21,7 +28,10 @@ export class Addresses {
   indices = 0;
   private readonly shadows = new Map<Declaration, string>();
 
-  constructor(private readonly recorder: Recorder) {}
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly clamps = false,
+  ) {}
 
   shadowOf(pointer: Declaration): string {
     const name = this.shadows.get(pointer) ?? `lanescope_at_${this.shadows.size}`;
@@ -40,8 +50,16 @@ export class Addresses {
         const { at, again, type: whole } = this.follow(node.base, visit);
         const type = childTypeOf(whole, 0) ?? whole;
         const index = this.keep(node.access, visit);
+        const [count, scalars] = [childCountOf(whole), `${scalarCountOf(type)}u`];
+        // A length that is not known here is an override's, and so that of no buffer.
+        const length = Number.isFinite(count)
+          ? `${count}u`
+          : this.isInStorage(node.base) && `arrayLength(&${again})`;
         return {
-          at: `${at} + vec2(0u, ${index} * ${scalarCountOf(type)}u)`,
+          at:
+            this.clamps && length
+              ? `lanescope_clamped(${at}, ${index}, ${length}, ${scalars})`
+              : `${at} + vec2(0u, ${index} * ${scalars})`,
           again: `${again}[${index}]`,
           type,
         };
@@ -72,6 +90,16 @@ export class Addresses {
     if (!size) return (coordinates.forEach(visit), { at: NOWHERE, type });
     const [x, y = '0u', z = '0u'] = coordinates.flatMap((each) => this.keepComponents(each, visit));
     return { at: `lanescope_texel(${variable}u, vec3(${x}, ${y}, ${z}), vec3(${size.join(', ')}))`, type };
+  }
+
+  private isInStorage(reference: Expression): boolean {
+    const { program } = this.recorder;
+    const root = rootOf(reference);
+    const declaration = root.kind === 'ref' ? program.declarationOf(root.ident) : undefined;
+    const type = declaration && program.declaredType(declaration);
+    return type?.kind === 'ptr'
+      ? type.space === 'storage'
+      : Boolean(declaration && this.recorder.bindingOf(declaration));
   }
 
   private keepComponents(index: Expression, visit: (index: Expression) => void): string[] {

@@ -34,6 +34,8 @@ export interface Selection {
   wantsWithin(node: SyntaxNode): boolean;
   /** Whether writes to storage are logged even in statements that are not. */
   watchesStorage?: boolean;
+  /** Whether an address is where a device that clamps would write, and says if an index was out of bounds. */
+  clampsIndices?: boolean;
 }
 
 export class ExpressionTracer {

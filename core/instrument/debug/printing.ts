@@ -1,9 +1,10 @@
 // A pass rewritten so that its print and assert comments log rows, from any invocation of the dispatch.
 import printHelpers from '@shaders/instrument/print.wgsl?raw';
+import visitHelpers from '@shaders/instrument/visits.wgsl?raw';
 import type { Plan } from '../../kernel/plan';
 import { refuse } from '../../problem';
 import type { ScalarKind } from '../../wgsl/layout';
-import { descendants, type NodeOf, ofKind, typeToString } from '../../wgsl/syntax';
+import { descendants, type Expression, type NodeOf, ofKind, typeToString } from '../../wgsl/syntax';
 import { concretize } from '../../wgsl/types';
 import { LoggedPass } from './logged-pass';
 import type { PrintComment } from './print-comments';
@@ -11,7 +12,7 @@ import { isLoggable, loggedScalarsOf, ValueFunctions } from './value-functions';
 
 /** Of each comment in each pass. More are counted. */
 export const MOST_PRINTED_ROWS = 4096;
-export const ROW_HEADER_WORDS = 4;
+export const ROW_HEADER_WORDS = 5;
 
 export interface Printer {
   comment: PrintComment;
@@ -52,8 +53,8 @@ export function rewriteForPrints(
     return printer;
   });
   logged.finish(
-    [printHelpers, ...functions.definitions],
-    { ROWS: `${MOST_PRINTED_ROWS}u` },
+    [visitHelpers, printHelpers, ...functions.definitions],
+    { ROWS: `${MOST_PRINTED_ROWS}u`, PLACES: `${printers.length}u` },
     { counters: printers.length },
   );
   return { logged, printers, words };
@@ -78,6 +79,8 @@ function rewriteMark(
   const conditionAt = kind === 'assert' ? 0 : isConditional ? call.arguments.length - 1 : -1;
   if (kind === 'assert' && call.arguments.length === 0) refuse('An @assert needs a condition.', { place });
 
+  const textOf = (argument: Expression): string =>
+    program.textOf(argument.kind === 'parenthesized-expression' ? argument.expression : argument);
   let [cursor, closing] = [statement.start, '{'];
   const logged = call.arguments.flatMap((argument, nth) => {
     const written = concretize(program.typeOf(argument));
@@ -99,7 +102,7 @@ function rewriteMark(
       : {
           name,
           type,
-          label: program.textOf(argument),
+          label: textOf(argument),
           kinds: loggedScalarsOf(type).map((each) => each.kind),
         };
   });
@@ -109,9 +112,9 @@ function rewriteMark(
   const puts = logged.map(({ name, type }) => `${functions.nameFor('note', type)}(${name}, 0u);`);
   rewriter.replace(
     { start: cursor, end: statement.end },
-    `${closing} ${test} { lanescope_begin_row(${index}u, ${firstWord}u, ${rowWords}u); ${puts.join(' ')} } }`,
+    `${closing} ${test} { lanescope_begin_row(${index}u, ${firstWord}u, ${rowWords}u); lanescope_put(lanescope_visits[${index}]); ${puts.join(' ')} } lanescope_visit(${index}u); }`,
   );
-  const condition = kind === 'assert' ? program.textOf(call.arguments[0]) : undefined;
+  const condition = kind === 'assert' ? textOf(call.arguments[0]) : undefined;
   return {
     comment,
     condition,

@@ -43,7 +43,7 @@ export class StatementTracer {
     private readonly recorder: Recorder,
     private readonly selection: Selection,
   ) {
-    this.addresses = new Addresses(recorder);
+    this.addresses = new Addresses(recorder, selection.clampsIndices);
     this.expressions = new ExpressionTracer(recorder, this.addresses, selection);
   }
 

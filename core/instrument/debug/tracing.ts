@@ -1,23 +1,15 @@
-// A pass rewritten to trace one of its workgroups, or to watch one scalar over its whole dispatch.
+// A pass rewritten to trace one of its workgroups.
 import ballotHelpers from '@shaders/instrument/ballots.wgsl?raw';
 import narrowBallots from '@shaders/instrument/narrow-ballots.wgsl?raw';
 import traceHelpers from '@shaders/instrument/trace.wgsl?raw';
 import uniformChoice from '@shaders/instrument/uniform-choice.wgsl?raw';
-import watchHelpers from '@shaders/instrument/watch.wgsl?raw';
 import wideBallots from '@shaders/instrument/wide-ballots.wgsl?raw';
 import type { Plan } from '../../kernel/plan';
 import { volume } from '../../schema';
 import type { TraceRequest, TraceTables } from '../../trace/format';
 import type { Program } from '../../wgsl/program';
 import { isSubgroupOperation, reachOf, usesBarriers } from '../../wgsl/reach';
-import {
-  calleeOf,
-  type Declaration,
-  descendants,
-  type NodeOf,
-  ofKind,
-  type SyntaxNode,
-} from '../../wgsl/syntax';
+import { calleeOf, descendants, type NodeOf, ofKind, type SyntaxNode } from '../../wgsl/syntax';
 import { enableSubgroups } from '../edits';
 import type { Selection } from './expression-tracer';
 import { LoggedPass } from './logged-pass';
@@ -71,28 +63,7 @@ function divertOthers(logged: LoggedPass, isAlone = false): string[] {
   return [copy?.definitions ?? '', needsProof ? uniformChoice : ''];
 }
 
-/** `scalarIn` gives the watched scalar, by the layout that this pass sees the buffer through. */
-export function rewriteForWatch(
-  plan: Plan,
-  pass: number,
-  watched: Declaration,
-  scalarIn: (variable: TraceTables['variables'][number]) => number,
-): { logged: LoggedPass; scalar: number } {
-  const logged = new LoggedPass(plan, pass);
-  const nothing = (): boolean => false;
-  const selection = { step: '', structure: '', wants: nothing, wantsWithin: nothing, watchesStorage: true };
-  const { recorder, indices } = traceFunctions(plan, logged, selection);
-  const variable = recorder.variableOf(watched) ?? 0;
-  const scalar = scalarIn(recorder.tables.variables[variable]);
-  logged.finish(
-    [watchHelpers, ...recorder.functions.definitions],
-    { WATCHED: `vec2(${variable}u, ${scalar}u)` },
-    { indices },
-  );
-  return { logged, scalar };
-}
-
-function traceFunctions(
+export function traceFunctions(
   plan: Plan,
   { rewriter, pass }: LoggedPass,
   selection: Selection,

@@ -18,7 +18,7 @@ export interface Details {
   message: string;
   repair: string;
   severity?: Problem['severity'];
-  related?: { site: Site; message: string };
+  related?: { site: Site; message: string; invocation?: Problem['invocation'] };
 }
 
 export function findingOf(
@@ -32,7 +32,7 @@ export function findingOf(
     kind,
     place: site?.place,
     count: 1,
-    related: place ? [{ place, message: related.message }] : [],
+    related: place ? [{ place, message: related.message, invocation: related.invocation }] : [],
     ...details,
   };
 }

@@ -69,7 +69,11 @@ export function describeClash(
       (isAcross
         ? 'Do the two in separate dispatches, or let each workgroup keep to its own elements.'
         : `Put a ${barrier} between the two. A barrier orders only its own address space.`),
-    related: { site: other.access.site, message: `Here it is ${deedOf(other)}.` },
+    related: {
+      site: other.access.site,
+      message: `Here it is ${deedOf(other)}.`,
+      invocation: linkTo(workgroup, other.lane, other.workgroup),
+    },
     ...(isMild && { severity: 'warning' }),
   });
   // One barrier mends all the races that have the same earlier line, or the same later one.

@@ -16,8 +16,14 @@ import StepDetails from './StepDetails.vue';
 /** With more rows than this, calls and trips start folded. */
 const MOST_UNFOLDED_ROWS = 300;
 
-/** `names` are for sentences, as in "this GPU". */
-const props = defineProps<{ trace: Trace; other?: Trace; names?: Names; startsSideBySide?: boolean }>();
+/** `names` are for sentences, as in "this GPU". `dispatch` names the traced one, among several. */
+const props = defineProps<{
+  trace: Trace;
+  other?: Trace;
+  names?: Names;
+  dispatch?: string;
+  startsSideBySide?: boolean;
+}>();
 /** A row of `trace`. */
 const row = defineModel<number | undefined>('row');
 const chosenInvocation = defineModel<number>('invocation', { default: 0 });
@@ -72,7 +78,8 @@ defineExpose({ seek });
   <div class="column">
     <div class="toolbar">
       <span class="muted truncate fill"
-        >Workgroup {{ trace.request.workgroup }} on the {{ trace.on === 'gpu' ? 'GPU' : 'reference' }},
+        >Workgroup {{ trace.request.workgroup }}{{ dispatch ? ` of ${dispatch},` : '' }} on the
+        {{ trace.on === 'gpu' ? 'GPU' : 'reference' }},
         {{ plural(comparison.first.rows.length, 'step') }}</span
       >
       <span

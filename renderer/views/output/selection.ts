@@ -14,8 +14,10 @@ export interface Selection {
   pass?: number;
 }
 
-/** What a problem links to in the output, if anything. */
-export function selectionOf({ cell, invocation }: Problem): Selection | undefined {
+/** Where a problem, a row of the log or a write leads. */
+export type Link = Pick<Problem, 'place' | 'cell' | 'invocation' | 'subgroupSizes'>;
+
+export function selectionOf({ cell, invocation }: Link): Selection | undefined {
   if (cell || !invocation) return cell;
   const { pass, workgroup, localIndex } = invocation;
   return { pass, invocation: { workgroup, localIndex } };

@@ -1,0 +1,127 @@
+// A pass rewritten to log every write to one scalar of some of its variables, over its whole dispatch.
+import visitHelpers from '@shaders/instrument/visits.wgsl?raw';
+import watchHelpers from '@shaders/instrument/watch.wgsl?raw';
+import type { Plan } from '../../kernel/plan';
+import type { Place } from '../../problem';
+import type { Bytes } from '../../schema';
+import { MOST_LOGGED_SCALARS, type Variable } from '../../trace/format';
+import { calleeOf, type Declaration, descendants, type SyntaxNode } from '../../wgsl/syntax';
+import type { Selection } from './expression-tracer';
+import { LoggedPass } from './logged-pass';
+import { traceFunctions } from './tracing';
+
+const RING_ROWS = 4096;
+const ROW_WORDS = 9;
+const HASH_PRIME = 16777619;
+const STRAY = 2 ** 31;
+const UNWATCHED = 2 ** 31;
+
+export interface WatchedWrite {
+  turn: number;
+  workgroup: number;
+  invocation: number;
+  variable: string;
+  scalar: number;
+  place: Place | undefined;
+  /** How often its invocation had run the statement before. */
+  visit: number | undefined;
+  /** As a log has it. Absent far into a large value. */
+  word: number | undefined;
+  builtin: string | undefined;
+  /** Whether its index was out of bounds, so that it came here only if the device clamps. */
+  isStray: boolean;
+}
+
+export interface Watch {
+  within(plan: Plan): Plan;
+  /** The last few thousand in the order in which they came, and as many of those that wrote the sought word. */
+  read(memory: Map<string, Bytes>): { count: number; latest: WatchedWrite[]; matching: WatchedWrite[] };
+}
+
+function mayWrite(node: SyntaxNode): boolean {
+  if (node.kind === 'call-expression') return /^(atomic|textureStore)/.test(calleeOf(node).originalName);
+  return node.kind === 'assign' || node.kind === 'increment' || node.kind === 'decrement';
+}
+
+function isWhole(row: Uint32Array): boolean {
+  return (
+    row.subarray(0, -1).reduce((hash, word) => Math.imul(hash ^ word, HASH_PRIME), 0) >>> 0 === row.at(-1)
+  );
+}
+
+const WRITES: Selection = {
+  step: 'lanescope_visit',
+  structure: 'lanescope_visit',
+  wants: (_, ...parts) => parts.some((part) => part && descendants(part).some(mayWrite)),
+  wantsWithin: () => false,
+  watchesStorage: true,
+  clampsIndices: true,
+};
+
+/** `scalarIn` gives the watched scalar, by the layout through which this pass sees a buffer. */
+export function rewriteForWatch(
+  plan: Plan,
+  pass: number,
+  watched: Declaration[],
+  { scalarIn, sought }: { scalarIn: (variable: Variable) => number; sought: number },
+): Watch {
+  const logged = new LoggedPass(plan, pass);
+  const { recorder, indices } = traceFunctions(plan, logged, WRITES);
+  const ids = watched.map((declaration) => recorder.variableOf(declaration));
+  const { variables, slots, sites } = recorder.tables;
+  const scalars = variables.map((variable, id) => (ids.includes(id) ? scalarIn(variable) : UNWATCHED));
+  const listOf = (numbers: number[]): string => `array(${numbers.map((number) => `${number}u`).join(', ')})`;
+  logged.finish(
+    [visitHelpers, watchHelpers, ...recorder.functions.definitions],
+    {
+      WATCHED: listOf([...scalars, UNWATCHED]),
+      VARIABLES: `${scalars.length}u`,
+      // The place after the last is never visited.
+      SLOT_PLACES: listOf([...slots.map(({ site }) => site ?? sites.length), sites.length]),
+      PLACES: `${sites.length + 1}u`,
+      SOUGHT: `${sought}u`,
+      RING_ROWS: `${RING_ROWS}u`,
+      ROW_WORDS: `${ROW_WORDS}u`,
+      HASH_PRIME: `${HASH_PRIME}u`,
+      MOST_SCALARS: `${MOST_LOGGED_SCALARS}u`,
+    },
+    { indices, counters: 2 },
+  );
+
+  const writeOf = ([
+    turn,
+    workgroup,
+    invocation,
+    slot,
+    address,
+    visits,
+    word,
+    hasValue,
+  ]: Uint32Array): WatchedWrite => {
+    const [{ site, builtin }, id] = [slots[slot], address % STRAY];
+    return {
+      ...{ turn, workgroup, invocation, builtin },
+      variable: variables[id].name,
+      scalar: scalars[id],
+      place: site === undefined ? undefined : sites[site].place,
+      visit: visits > 0 ? visits - 1 : undefined,
+      word: hasValue ? word : undefined,
+      isStray: address >= STRAY,
+    };
+  };
+  return {
+    within: (whole) => logged.within(whole, 2 * RING_ROWS * ROW_WORDS),
+    read(memory) {
+      const { counters, words } = logged.logIn(memory);
+      const [latest, matching] = Array.from(counters, (count, ring) => {
+        const length = Math.min(count, RING_ROWS);
+        const rows = Array.from({ length }, (_, nth) => {
+          const first = (ring * RING_ROWS + ((count - length + nth) % RING_ROWS)) * ROW_WORDS;
+          return words.subarray(first, first + ROW_WORDS);
+        });
+        return rows.filter(isWhole).map(writeOf);
+      });
+      return { count: counters[0], latest, matching };
+    },
+  };
+}

@@ -1,0 +1,36 @@
+// Steps by their place in the source, which is how links, logs and an earlier trace name them.
+import type { Place } from '../problem';
+import type { Site } from './format';
+import { rowOfLastWrite } from './memory';
+import { isStatement } from './steps';
+import type { Timeline } from './timeline';
+
+/** The site at a place: the very one, or the smallest statement around it, or else the first on its line. */
+function siteAt(sites: Site[], { file, line, offset, length }: Place): number {
+  const near = sites.flatMap((site, id) => (site.place?.file === file ? { ...site.place, id, site } : []));
+  const statements = near.filter(({ site }) => isStatement(site));
+  const around = statements.filter(
+    (each) => each.offset <= offset && offset < each.offset + each.length && each.line <= line,
+  );
+  const found =
+    near.find((each) => each.offset === offset && each.length === length && each.line === line) ??
+    around.sort((a, b) => a.length - b.length).at(0) ??
+    statements.find((each) => each.line === line);
+  return found?.id ?? -1;
+}
+
+/** The rows at which an invocation ran the code at a place. */
+export function visitsTo(timeline: Timeline, place: Place, invocation: number): number[] {
+  const site = siteAt(timeline.trace.sites, place);
+  const rows = Array.from(timeline.lanes.at(invocation)?.rows ?? []);
+  return rows.filter((row) => timeline.rows[row].site === site);
+}
+
+/** Of a trace whose workgroup a watchpoint chose. */
+export function rowOfWriter(timeline: Timeline): number | undefined {
+  const { writer } = timeline.trace.request;
+  if (!writer) return undefined;
+  const { invocation, variable, scalar, place, visit } = writer;
+  const visited = place && visit !== undefined ? visitsTo(timeline, place, invocation).at(visit) : undefined;
+  return visited ?? rowOfLastWrite(timeline, invocation, variable, scalar);
+}

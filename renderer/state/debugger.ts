@@ -1,0 +1,128 @@
+// Where a tab's debugger stands: one dispatch, workgroup, invocation and step. It outlives traces, and no trace of
+// another place is ever shown as if it were this one's.
+import { shallowReactive } from 'vue';
+import type { CaseResult } from '@core/record/record';
+import { alignRows } from '@core/trace/alignment';
+import { TraceComparison } from '@core/trace/differences';
+import type { Trace, TraceRequest, Writers } from '@core/trace/format';
+import { NO_ROW } from '@core/trace/merge-logs';
+import { Timeline } from '@core/trace/timeline';
+import { rowOfWriter, visitsTo } from '@core/trace/visits';
+import type { DebuggerState, DebugPlace, Logging } from '@main/api/workspace-state';
+
+export interface Standpoint {
+  timeline: Timeline;
+  row: number;
+  invocation: number;
+}
+
+const START: DebugPlace = { pass: 0, turn: 0, workgroup: 0, invocation: 0 };
+
+export class Debugger {
+  /** What each run logs. Absent while the debugger is off. */
+  logging: Logging | undefined;
+  place: DebugPlace;
+  /** Of the value that was last asked about. */
+  writers: Writers | undefined = undefined;
+  /** The step as a row of the last trace that had it, by which it is found again after an edit. */
+  private found: { trace: Trace; row: number } | undefined = undefined;
+
+  constructor({ logging, place = START }: DebuggerState = {}) {
+    [this.logging, this.place] = [logging, place];
+    return shallowReactive(this);
+  }
+
+  get state(): DebuggerState | undefined {
+    return this.logging && { logging: this.logging, place: this.place };
+  }
+
+  /** What a run has to trace. */
+  get request(): TraceRequest | undefined {
+    const { pass, turn, workgroup } = this.place;
+    return this.logging && { ...this.logging, pass, turn, workgroup };
+  }
+
+  isTracedBy(trace: Trace | undefined): trace is Trace {
+    const { pass, turn, workgroup, subgroupSize } = this.place;
+    if (trace?.request.pass !== pass || trace.request.turn !== turn || trace.request.workgroup !== workgroup)
+      return false;
+    return (
+      !subgroupSize ||
+      (trace.on === 'reference' && (trace.subgroups?.[0].length ?? subgroupSize) === subgroupSize)
+    );
+  }
+
+  standpointIn(trace: Trace | undefined): Standpoint | undefined {
+    if (!this.isTracedBy(trace) || this.found?.trace !== trace) return undefined;
+    const timeline = Timeline.of(trace);
+    const invocation = Math.min(this.place.invocation, timeline.lanes.length - 1);
+    return { timeline, row: this.found.row, invocation };
+  }
+
+  /** Names a place that has yet to be found in a trace. What is not said stays, unless it belongs to another pass. */
+  aimAt(change: Partial<DebugPlace>): void {
+    const isOtherPass = (change.pass ?? this.place.pass) !== this.place.pass;
+    const kept = isOtherPass ? { ...START, subgroupSize: this.place.subgroupSize } : this.place;
+    this.place = { ...kept, ...change };
+    if (isOtherPass || 'step' in change) this.found = undefined;
+  }
+
+  moveTo(trace: Trace, row: number, invocation: number = this.place.invocation): void {
+    const [timeline, { pass, turn, workgroup }] = [Timeline.of(trace), trace.request];
+    const { place } = timeline.siteAt(row);
+    const hasRun = (each: number): boolean => timeline.stepAt(row, each) !== undefined;
+    const by =
+      invocation < timeline.lanes.length && hasRun(invocation)
+        ? invocation
+        : timeline.lanes.findIndex((_, each) => hasRun(each));
+    const step = place && { place, by, visit: visitsTo(timeline, place, by).indexOf(row) };
+    this.place = { ...this.place, pass, turn, workgroup, invocation, step };
+    this.found = { trace, row };
+  }
+
+  /** Finds its place in a result: the write that was asked for, or else its step, or else the first difference. */
+  arriveIn({ traces = [] }: Pick<CaseResult, 'traces'>): void {
+    const [timeline, expected] = traces.map((trace): Timeline | undefined => Timeline.of(trace));
+    if (!timeline?.rows.length || (this.logging && !this.isTracedBy(timeline.trace))) return;
+    const row = this.rowIn(timeline);
+    if (row !== undefined) return this.moveTo(timeline.trace, row);
+    const comparison = this.place.step ? undefined : expected && new TraceComparison(timeline, expected);
+    const difference = comparison?.findEarliest();
+    if (comparison && difference)
+      this.moveTo(timeline.trace, nearestRow(comparison.pairs, difference.position), difference.invocation);
+    else this.moveTo(timeline.trace, 0);
+  }
+
+  /** Goes on from a trace that something else has chosen: a watchpoint, or a stored run. */
+  adopt(trace: Trace): void {
+    const { pass, turn, workgroup, writer, light, lines, logBytes } = trace.request;
+    [this.logging, this.writers] = [{ light, lines, logBytes }, trace.writers];
+    this.aimAt({ pass, turn, workgroup, step: undefined, ...(writer && { invocation: writer.invocation }) });
+    const row = rowOfWriter(Timeline.of(trace));
+    if (row !== undefined) this.moveTo(trace, row);
+  }
+
+  stop(): void {
+    this.logging = this.writers = undefined;
+    this.aimAt({ step: undefined, subgroupSize: undefined });
+  }
+
+  private rowIn(timeline: Timeline): number | undefined {
+    const { found, place } = this;
+    if (found?.trace === timeline.trace) return found.row;
+    if (found) {
+      const pairs = alignRows(timeline, Timeline.of(found.trace));
+      return nearestRow(
+        pairs,
+        pairs.findIndex(([, row]) => row === found.row),
+      );
+    }
+    if (!place.step) return undefined;
+    const visits = visitsTo(timeline, place.step.place, place.step.by ?? place.invocation);
+    return visits.at(place.step.visit ?? 0) ?? visits.at(-1);
+  }
+}
+
+function nearestRow(pairs: [number, number][], position: number): number {
+  return pairs.slice(0, position + 1).findLast(([row]) => row !== NO_ROW)?.[0] ?? 0;
+}

@@ -1,0 +1,73 @@
+import { describe, expect, test } from 'vitest';
+import { referenceBackend } from '@core/backend/reference-backend';
+import { withTraces } from '@core/debug/trace-kernel';
+import { runKernel } from '@core/run/run-kernel';
+import { Timeline } from '@core/trace/timeline';
+import { rowOfWriter } from '@core/trace/visits';
+import { backend } from '../support/gpu';
+import { kernelOf } from '../support/kernels';
+import { said } from '../support/traces';
+
+const sourceOf = (
+  body: string,
+  type = 'array<u32>',
+) => `@group(0) @binding(0) var<storage, read_write> src: array<u32>;
+@group(0) @binding(1) var<storage, read_write> dst: ${type};
+@compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) { _ = &src;
+${body}
+}`;
+
+describe.each([
+  ['the GPU', backend],
+  ['the reference', referenceBackend()],
+])('the writers of a value on %s', (_, on) => {
+  async function writersOf(writerOf: string, source: string, setup = {}) {
+    const kernel = kernelOf(source, { dispatch: 4, elements: 256, fill: 'zeros', ...setup });
+    const { traces, problems } = await withTraces(await runKernel(on, 'k', kernel), on, { writerOf });
+    if (!traces) throw new Error(problems[0].message);
+    const [{ writers }, timeline] = [traces[0], Timeline.of(traces[0])];
+    const chosen = writers!.writes[writers!.traced];
+    const id = 64 * chosen.workgroup + chosen.localIndex;
+    return { ...writers!, chosen, id, step: said(timeline, rowOfWriter(timeline)!, chosen.localIndex) };
+  }
+
+  test('a store out of bounds is listed, and chosen if its value is the one that is left', async () => {
+    const { writes, value, id } = await writersOf('dst[255]', sourceOf('dst[id.x + 1] = id.x;'));
+    expect(writes.map(({ value, isStray }) => `${value} ${isStray}`).sort()).toEqual([
+      '254 false',
+      '255 true',
+    ]);
+    expect(String(id)).toBe(value);
+  });
+
+  test('of colliding stores, the one whose value is shown is chosen, even among more than the log holds', async () => {
+    const { count, value, id, step } = await writersOf('dst[0]', sourceOf('dst[0] = id.x;'), {
+      dispatch: 200,
+    });
+    expect([count, String(id), step]).toEqual([12_800, value, `dst[0] = ${value}`]);
+  });
+
+  test('the step is the trip that wrote, and the scalar may lie within a larger value', async () => {
+    const source = sourceOf(
+      'for (var k = 0u; k < 4; k++) { dst[id.x ^ (k & 1)] = vec2(id.x, 10 * id.x + k); if k == 2 { break; } }',
+      'array<vec2u>',
+    );
+    const { count, chosen, step } = await writersOf('dst[70].y', source);
+    expect([count, chosen.value, chosen.visit, step]).toEqual([3, '702', 2, 'dst[70] = (70, 702)']);
+  });
+
+  test.each([
+    ['src[9]', '3', [0, 2]],
+    ['dst[9]', '4', [1, 3]],
+  ])('a value is followed through swaps: %s', async (element, held, turns) => {
+    const setup = { passes: [{ repeat: 4, swap: ['src', 'dst'] }] };
+    const { value, writes, chosen } = await writersOf(element, sourceOf('dst[id.x] = src[id.x] + 1;'), setup);
+    expect([value, writes.map(({ turn }) => turn), chosen.value]).toEqual([held, turns, held]);
+  });
+
+  test('a value that nothing wrote has no writer', async () => {
+    await expect(writersOf('dst[1]', sourceOf('dst[id.x & 254] = 1;'))).rejects.toThrow(
+      'No statement wrote dst[1].',
+    );
+  });
+});

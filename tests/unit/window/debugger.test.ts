@@ -1,0 +1,124 @@
+import { writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { eventually, windowWith } from '../../support/window';
+import { describeValues } from '@core/trace/value-text';
+import { follow, runTo, trace, traceOrContinue, traceWriter } from '@renderer/state/debugging';
+import { useRunner } from '@renderer/state/runner';
+import { useTabs } from '@renderer/state/tabs';
+
+const TWO_PASSES = {
+  'k.wgsl': `@group(0) @binding(0) var<storage, read_write> out: array<u32>;
+@compute @workgroup_size(4) fn fill(@builtin(global_invocation_id) id: vec3u) {
+  out[id.x] = 100 * id.x;
+}
+@compute @workgroup_size(4) fn grow(@builtin(global_invocation_id) id: vec3u) {
+  for (var k = 0u; k < 3; k++) {
+    // @print k if id.x == 6
+    out[id.x] += 1;
+  }
+}`,
+  'k.lanescope.json':
+    '{ "dispatch": 2, "elements": 8, "passes": [{ "entry": "fill" }, { "entry": "grow", "repeat": 2 }] }',
+};
+
+/** What is on screen: the traced dispatch and workgroup, the invocation, its line and its values there. */
+function shownIn({ standpoint }) {
+  if (!standpoint) return undefined;
+  const { timeline, row, invocation } = standpoint;
+  const { pass, turn, workgroup } = timeline.trace.request;
+  const values = describeValues(timeline.trace, timeline.valuesAt(row, invocation));
+  return `pass ${pass} turn ${turn} [${workgroup}:${invocation}] line ${timeline.siteAt(row).place.line} ${values}`.trim();
+}
+
+const openOne = async (source: string, setup: object) =>
+  (await windowWith({ 'k.wgsl': source, 'k.lanescope.json': JSON.stringify(setup) })).open('k.wgsl');
+
+async function atSecondTrip() {
+  const window = await windowWith(TWO_PASSES);
+  const tab = await window.open('k.wgsl');
+  await trace(tab);
+  const { probes, rows } = tab.outcome!.result.prints!;
+  await follow(tab, { place: probes[0].place, invocation: rows[4] });
+  await runTo(tab, [{ file: 'k.wgsl', line: 8 }], 1, 'that line');
+  return { ...window, tab };
+}
+const SECOND_TRIP = 'pass 1 turn 1 [1:2] line 8 out[6] = 605';
+
+test('a row of the log sets the pass, turn, workgroup, invocation and trip', async () => {
+  expect(shownIn((await atSecondTrip()).tab)).toBe(SECOND_TRIP);
+});
+
+test('the place outlives a run that does not compile, a check and a reload', async () => {
+  const { tab, reload } = await atSecondTrip();
+  const file = tab.files['k.wgsl'];
+  file.edit(`broken ${TWO_PASSES['k.wgsl']}`);
+  expect((await useRunner().run(tab))?.result.verdict).toBe('error');
+  file.edit(TWO_PASSES['k.wgsl']);
+  await useRunner().run(tab, { task: 'check', on: 'reference' });
+  await useRunner().run(tab);
+  expect(shownIn(tab)).toBe(SECOND_TRIP);
+  await reload();
+  expect(shownIn(useTabs().active!)).toBe(SECOND_TRIP);
+});
+
+test('tracing starts in the dispatch that has the breakpoint, which follows its line, and goes on to the next turn', async () => {
+  const { open, pathOf } = await windowWith(TWO_PASSES);
+  const tab = await open('k.wgsl');
+  tab.files['k.wgsl'].toggleBreakpoint(8);
+  writeFileSync(pathOf('k.wgsl'), `// One line\n// and another.\n${TWO_PASSES['k.wgsl']}`);
+  await eventually(() => tab.breakpoints[0].line).toBe(10);
+  await traceOrContinue(tab);
+  expect(shownIn(tab)).toBe('pass 1 turn 0 [0:0] line 10 out[0] = 1');
+  for (let stop = 0; stop < 3; stop++) await traceOrContinue(tab);
+  expect(shownIn(tab)).toBe('pass 1 turn 1 [0:0] line 10 out[0] = 4');
+});
+
+test('each place of a race leads to its own invocation', async () => {
+  const tab = await openOne(
+    `@group(0) @binding(0) var<storage, read_write> out: array<u32>;
+@compute @workgroup_size(4) fn main(@builtin(global_invocation_id) id: vec3u) {
+  if id.x == 1 { out[0] = 7; }
+  if id.x == 6 {
+    out[1] = out[0] + 1;
+  }
+}`,
+    { dispatch: 2, elements: 2, fill: 'zeros' },
+  );
+  await useRunner().run(tab, { task: 'check', on: 'reference' });
+  const race = tab.problems.find(({ kind }) => kind === 'data-race')!;
+  await follow(tab, race);
+  await traceOrContinue(tab);
+  expect(shownIn(tab)).toBe('pass 0 turn 0 [0:1] line 3 out[0] = 7');
+  await follow(tab, race.related![0]);
+  expect(shownIn(tab)).toMatch(/^pass 0 turn 0 \[1:2\] line 5 out\[1\] =/);
+});
+
+test('a finding about subgroup sizes opens a size at which it fails', async () => {
+  const tab = await openOne(
+    `enable subgroups;
+@group(0) @binding(0) var<storage, read_write> out: array<u32>;
+@compute @workgroup_size(32) fn main(@builtin(local_invocation_index) i: u32) {
+  out[i] = subgroupAdd(1u);
+}`,
+    { dispatch: 1, elements: 32 },
+  );
+  await useRunner().run(tab, { task: 'check', on: 'reference' });
+  await follow(
+    tab,
+    tab.problems.find(({ kind }) => kind === 'subgroup-size-dependent')!,
+  );
+  expect(shownIn(tab)).toMatch(/line 4 .*out\[0\] = 4$/);
+});
+
+test('Go to Write lists the writers, each of which leads to its own step', async () => {
+  const tab = await (await windowWith(TWO_PASSES)).open('k.wgsl');
+  await useRunner().run(tab);
+  tab.selection = { buffer: 'out', scalar: 5 };
+  await traceWriter(tab);
+  expect(shownIn(tab)).toBe('pass 1 turn 1 [1:1] line 8 out[5] = 506');
+  const { writes } = tab.debug.writers!;
+  expect(writes.map(({ value }) => Number(value))).toEqual([500, 501, 502, 503, 504, 505, 506]);
+  await follow(tab, { place: writes[2].place, invocation: writes[2] });
+  expect(shownIn(tab)).toBe('pass 1 turn 0 [1:1] line 8 out[5] = 502');
+  expect(tab.debug.writers?.element).toBe('out[5]');
+});
