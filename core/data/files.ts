@@ -2,9 +2,10 @@ import { refuse } from '../problem';
 import type { Bytes } from '../schema';
 import type { Layout } from '../wgsl/layout';
 import { decodeText } from '../wgsl/source';
-import { csv } from './formats/csv';
+import { csv } from './formats/csv/csv';
 import type { Contents, DataFormat, Destination } from './formats/data-format';
 import { npy } from './formats/npy';
+import { npz } from './formats/npz';
 import { png } from './formats/png';
 import { raw } from './formats/raw';
 import { JsonDocument } from './json';
@@ -27,7 +28,7 @@ const json: DataFormat = {
   write: (scalars) => new TextEncoder().encode(`${JSON.stringify(readValue(scalars))}\n`),
 };
 
-const FORMATS = { '.bin': raw, '.npy': npy, '.json': json, '.csv': csv, '.png': png };
+const FORMATS = { '.bin': raw, '.npy': npy, '.npz': npz, '.json': json, '.csv': csv, '.png': png };
 export const DATA_EXTENSIONS = Object.keys(FORMATS);
 
 function formatOf(file: string): DataFormat | undefined {
@@ -43,9 +44,10 @@ export function isRawFile(file: string): boolean {
   return formatOf(file) === raw;
 }
 
-/** The FILE of a value written as `@FILE`. */
+/** The FILE of a value written as `@FILE`, or as `@FILE:ARRAY` for an array of a .npz. */
 export function fileNamedBy(value: Value | undefined): string | undefined {
-  return typeof value === 'string' && value.startsWith('@') ? value.slice(1) : undefined;
+  if (typeof value !== 'string' || !value.startsWith('@')) return undefined;
+  return value.slice(1).replace(/(?<=\.npz):.*/is, '');
 }
 
 export function contentsOf(
@@ -56,14 +58,15 @@ export function contentsOf(
   destination: Destination = {},
 ): Contents {
   const name = fileNamedBy(value);
-  if (name === undefined) return literalContents(value, layout, origin);
+  if (typeof value !== 'string' || name === undefined) return literalContents(value, layout, origin);
   const { label, setupPath, expectedOf } = origin;
   const fail = (message: string): never => refuse(`${label}: ${message}`, { setupPath });
   if (!Object.hasOwn(files, name)) fail(`${name} was not found.`);
   const format = formatOf(name) ?? fail(`${name} is none of ${DATA_EXTENSIONS.join(', ')}.`);
   const isExpected = expectedOf !== undefined;
+  const array = value.slice(`@${name}:`.length) || undefined;
   return format.read(
-    { ...destination, name, bytes: files[name], buffer: expectedOf ?? label, isExpected, fail },
+    { ...destination, name, array, bytes: files[name], buffer: expectedOf ?? label, isExpected, fail },
     layout,
   );
 }

@@ -90,7 +90,7 @@ function trialOf({ id, kernel, output }: Ran, options: Comparing): Trial {
     new Map(output.buffers.map(({ name, before }) => [name, before])),
     { subgroupSize: DEFAULT_SUBGROUP_SIZE, mapping: { recorded }, sample },
     options.watching ??
-      pacedWatching(force, { signal, onProgress: (done, total) => onProgress?.({ id, done, total }) }),
+      pacedWatching(plan, force, { signal, onProgress: (done, total) => onProgress?.({ id, done, total }) }),
   );
 }
 

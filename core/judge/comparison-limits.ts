@@ -3,12 +3,10 @@ import type { Plan } from '../kernel/plan';
 import { refuse } from '../problem';
 import { volume } from '../schema';
 import { formatBytes, formatCount } from '../wording';
+import { Forecast } from './forecast';
 import type { Watching } from './trial';
 
 const COMPARISON_LIMITS = { invocations: 2 ** 24, writableBytes: 2 ** 27, seconds: 20 } as const;
-
-/** Before this, the pace of a run says more about compiling it than about its length. */
-const SECONDS_TO_FIND_PACE = 1;
 
 function tooLarge(why: string): never {
   return refuse(`The dispatch is too large: ${why}.`, { kind: 'too-large' });
@@ -32,14 +30,15 @@ export function requireModestSize({ passes, buffers, rounds }: Plan): void {
 }
 
 /** Unless forced, gives up on each run as soon as its pace shows that it would take too long. */
-export function pacedWatching(isForced: boolean, { signal, onProgress }: Watching): Watching {
+export function pacedWatching(plan: Plan, isForced: boolean, { signal, onProgress }: Watching): Watching {
+  const forecast = new Forecast(plan);
   return {
     signal,
     onProgress(done, total, seconds): void {
       onProgress?.(done, total, seconds);
-      const inAll = (seconds * total) / Math.min(done + 1, total);
-      if (isForced || seconds < SECONDS_TO_FIND_PACE || inAll <= COMPARISON_LIMITS.seconds) return;
-      tooLarge(`it would take the reference ${formatCount(Math.round(inAll))} s or more`);
+      const inAll = forecast.secondsInAll(done, seconds);
+      if (!isForced && inAll > COMPARISON_LIMITS.seconds)
+        tooLarge(`at its pace so far, the reference would take ${formatCount(Math.round(inAll))} s or more`);
     },
   };
 }

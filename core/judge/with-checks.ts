@@ -26,12 +26,13 @@ export async function withChecks(
   const { id, kernel, output } = result;
   if (!output || (noCheck && result.verdict !== 'fail')) return result;
   const subgroupSize = subgroupSizeFor(kernel.setup);
+  const plan = planForReference(kernel, subgroupSize);
   const trial = new Trial(
     kernel,
-    planForReference(kernel, subgroupSize),
+    plan,
     new Map(output.buffers.map(({ name, before }) => [name, before])),
     { ...conditions, subgroupSize },
-    pacedWatching(force, { signal, onProgress: (done, total) => onProgress?.({ id, done, total }) }),
+    pacedWatching(plan, force, { signal, onProgress: (done, total) => onProgress?.({ id, done, total }) }),
   );
   try {
     return await withFindings(result, new Inquiry(trial));

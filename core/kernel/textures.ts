@@ -1,6 +1,7 @@
 // The format and size of each texture: from its variables, the setup, its image, or the work to be done.
 import { fileNamedBy } from '../data/files';
-import { isPngName, type PngHeader, pngHeaderOf } from '../data/formats/png';
+import { isPngName } from '../data/formats/png';
+import { type PngHeader, pngHeaderOf } from '../data/formats/png-pixels';
 import type { Scalars } from '../data/scalars';
 import { rangeOf, TEXEL_FORMATS } from '../wgsl/texel-formats';
 import { AXES, describeTexture, type Texture } from '../data/texture';

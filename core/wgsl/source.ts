@@ -40,10 +40,13 @@ export function lastAtOrBefore(starts: readonly number[], offset: number): numbe
   return low;
 }
 
+const ENCODINGS_BY_MARK: Partial<Record<string, string>> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
+
+/** UTF-8, unless a byte-order mark says UTF-16. */
 export function decodeText(file: string, bytes: Uint8Array): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder(ENCODINGS_BY_MARK[bytes.subarray(0, 2).join()], { fatal: true }).decode(bytes);
   } catch {
-    return refuse(`${file} is not UTF-8 text. Save it again as UTF-8.`);
+    return refuse(`${file} is neither UTF-8 nor UTF-16 text. Save it again as UTF-8.`);
   }
 }

@@ -1,5 +1,5 @@
 // Between what is typed in a field and the JSON value that it stands for.
-import { isDataFile } from '@core/data/files';
+import { fileNamedBy, isDataFile } from '@core/data/files';
 import { GROUPED_THOUSANDS } from '@core/wording';
 
 /**
@@ -51,7 +51,8 @@ function readLoosely(text: string, kind: FieldKind): Reading {
 
   const items = kind === 'single' ? undefined : jsonOf(`[${text.replace(/,$/, '')}]`);
   if (items) return { value: items };
-  if (kind === 'input' && isDataFile(text)) return { value: text.replace(/^@?/, '@') };
+  const reference = text.replace(/^@?/, '@');
+  if (kind === 'input' && isDataFile(fileNamedBy(reference) ?? '')) return { value: reference };
   // The setup's own reader knows which words it takes.
   if (/^[\p{L}@_]|^\.+\//u.test(text) || (kind === 'list' && numbers.every((number) => number === undefined)))
     return { value: text };

@@ -1,4 +1,4 @@
-import { contentsOf } from '@core/data/files';
+import { contentsOf, fileNamedBy } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
 import { withLength } from '@core/wgsl/layout';
 import { kernelOf, planOf, range } from './kernels';
@@ -20,7 +20,7 @@ export const layoutOf = (type: string) =>
 export function read(type: string, name: string, file: string | Uint8Array) {
   const bytes = new Uint8Array(typeof file === 'string' ? new TextEncoder().encode(file) : file);
   const layout = layoutOf(type);
-  const contents = contentsOf(`@${name}`, layout, { [name]: bytes }, { label: 'data' });
+  const contents = contentsOf(`@${name}`, layout, { [fileNamedBy(`@${name}`)]: bytes }, { label: 'data' });
   const scalars = Scalars.zeroed(withLength(layout, contents.length ?? 1));
   contents.writeTo(scalars);
   return range(scalars.length, (index) => scalars.get(index));

@@ -1,6 +1,7 @@
 import '../support/seed';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
 import { random } from '@core/data/generators';
@@ -40,6 +41,17 @@ describe('CSV', () => {
     ['Params', 'name,value\ngain,0.5\nWidth,64', [64, 0.5]],
     ['array<f32>', '１．５\n2', [1.5, 2]],
     ['mat2x2f', '1,2\n3,4', [1, 2, 3, 4]],
+    ['array<f32>', '750\n1,000.5\n2,500', [750, 1000.5, 2500]],
+    ['array<u32>', '128,255,100\n200,150,255', [128, 255, 100, 200, 150, 255]],
+    ['array<vec2u>', '1,200\n2,500', [1, 200, 2, 500]],
+    ['array<f32>', '1.5\n\n  \n2.5\n', [1.5, 2.5]],
+    ['array<f32>', ',0\n0,1.5\n1,2.5\n', [1.5, 2.5]],
+    ['array<f32>', ',0\n0,1\n1,2\n', [1, 2]],
+    ['array<vec2f>', ',0,1\n0,1.5,2\n1,2.5,3\n', [1.5, 2, 2.5, 3]],
+    ['array<vec2f>', ',u,v\n0,1.5,2\n1,2.5,3\n', [1.5, 2, 2.5, 3]],
+    ['array<Pair>', ',0,1\nfirst,1,-2\nsecond,3,4\n', [1, -2, 3, 4]],
+    ['array<u32>', ',0\n,1\n,2', [0, 1, 2]],
+    ['array<u32>', 'note,data\n"two\nlines, ""quoted""",5\nnote,data\n,6', [5, 6]],
   ])('fills %s from %j', (type, text, values) => expect(read(type, 'a.csv', text)).toEqual(values));
 
   it.each([
@@ -53,6 +65,19 @@ describe('CSV', () => {
     ['array<Body>', 'x,y,z,id\n1,2,3,5', 'no column for mass'],
     ['array<vec3f>', '1,2,3,4\n1,2,3,4\n1,2,3,4', 'has 4 columns, and vec3<f32> holds 3'],
     ['array<f32>', '1,5\n2,25', '"1,5" may be one number or two'],
+    ['array<u32>', '1,000\n2,500\n12,345', 'row 1: "1,000" may be one number or two'],
+    ['array<u32>', 'count\n1,000\n2,500', 'row 2: "1,000" may be 1000 or a fraction'],
+    ['array<i32>', '-2,500\n12,345\n999', 'row 1: "-2,500" may be one number or two'],
+    ['array<u32>', '1,234,567\n2,345,678', 'may be one number or several'],
+    ['array<f32>', '1,000.5\n2,500.25', 'may be one number or two'],
+    ['array<f32>', '1.5\n""\n2.5', 'row 2: the cell is empty'],
+    ['array<f32>', 'value\n""\n2.5', 'row 2: the cell is empty'],
+    ['array<f32>', '1.5\n2.5\n""\n', 'row 3: the cell is empty'],
+    ['array<f32>', ',0\n0,\n1,2.5', 'row 2: the cell is empty'],
+    ['array<f32>', ',0\n0,1.5\n1,', 'row 3: the cell is empty'],
+    ['array<f32, 2>', '0\n1.5\n2.5', 'one row too many, and the first looks like the header that pandas writes'],
+    ['array<vec2f, 1>', '0,1\n1.5,2.5', 'one row too many'],
+    ['array<f32>', '1\n"2\n3', 'row 2: a quotation mark is not closed'],
     ['array<f32>', '1,5;2.5', 'where the decimal mark is ","'],
     ['array<f32>', 'time,speed\n1.5,2', 'Call the right column "data"'],
     ['array<f16>', '1\n70000', 'row 2: 70000 is too large for f16'],
@@ -71,6 +96,12 @@ describe('CSV', () => {
   });
 });
 
+it.each(['a.csv', 'a.json'])('reads %s in UTF-16 of either byte order', (name) => {
+  const bytes = Buffer.from(`\ufeff${name === 'a.csv' ? 'größe\r\n1.5\r\n2' : '[1.5, 2]'}`, 'utf16le');
+  expect(read('array<f32>', name, bytes)).toEqual([1.5, 2]);
+  expect(read('array<f32>', name, bytes.swap16())).toEqual([1.5, 2]);
+});
+
 it("reads the numbers that Python's JSON writes bare", () =>
   expect(read('array<f32>', 'a.json', '[NaN, -Infinity, "-Infinity", 1]')).toEqual([
     NaN,
@@ -87,6 +118,15 @@ describe('NumPy', () => {
 
   it('reads big-endian 64-bit values in Fortran order', () =>
     expect(read('array<vec3u>', 'a.npy', saved('fortran'))).toEqual([0, 1, 2, 3, 4, 5]));
+
+  it('reads the array of a .npz that is named, or that has the name of the buffer', () => {
+    const archive = readFileSync(fixturePath('data/arrays.npz'));
+    expect(read('array<vec2f>', 'a.npz:weights', archive)).toEqual([0.5, 1.5, 2.5, 3.5]);
+    expect(read('array<u32>', 'a.npz', archive)).toEqual([7, 8, 9]);
+    expect(() => read('array<f32>', 'a.npz:weight', archive)).toThrow('Did you mean "weights"?');
+    const unnamed = zipSync({ 'arr_0.npy': saved('fortran'), 'arr_1.npy': saved('fortran') });
+    expect(() => read('array<u32>', 'a.npz', unnamed)).toThrow('Name one, as in @a.npz:arr_0');
+  });
 
   it('names a shape that does not fit, and a file cut short', () => {
     expect(() => read('array<vec2u>', 'a.npy', saved('fortran'))).toThrow('3 columns, and vec2<u32> holds 2');

@@ -24,6 +24,8 @@ export interface Destination {
 /** A file on its way into a buffer. */
 export interface DataFile extends Destination {
   name: string;
+  /** Of an archive: the one that was asked for. */
+  array?: string;
   bytes: Bytes;
   /** The name of the buffer, which a column may bear too. */
   buffer: string;

@@ -6,12 +6,18 @@ import { misfit } from '../values';
 import { Fields } from './columns';
 import type { Contents, DataFile } from './data-format';
 
+const HEADER_ADVICE =
+  ' That is one row too many, and the first looks like the header that pandas writes. Delete it, or save with header=False.';
+
 export interface Table {
   headings?: string[];
   rows: number;
   width: number;
   /** In all. Only a table without headings may end on a short row. */
   cells: number;
+  /** Whether the first row is 0, 1, 2 and so on, which is how pandas heads columns that have no names. */
+  mayStartWithHeader?: boolean;
+  /** Is quickest row by row. */
   numberAt(row: number, column: number, kind: ScalarKind): number;
   /** For a message: `row 7, column 2`. */
   describe(row: number, column: number): string;
@@ -55,7 +61,8 @@ export function tableContents(table: Table, layout: Layout, file: DataFile): Con
     isPartial: firstScalar > 0,
     writeTo(scalars, onWrite): void {
       const room = scalars.length - firstScalar;
-      if (count > room) file.fail(`${held}, and ${file.buffer} holds ${formatCount(room)}.`);
+      const advice = table.mayStartWithHeader && count - table.width === room ? HEADER_ADVICE : '';
+      if (count > room) file.fail(`${held}, and ${file.buffer} holds ${formatCount(room)}.${advice}`);
       const width = columns ? element.scalars : table.width;
       for (let index = 0; index < count; index++) {
         const [row, column] = [Math.floor(index / width), columns ? columns[index % width] : index % width];
