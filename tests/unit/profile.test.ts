@@ -1,0 +1,210 @@
+// Every count here was worked out on paper, for 32-byte sectors and 32 banks of four bytes.
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { FORMS, productionKernel, TILE } from '@core/catalog/scan/kernels';
+import { compareProfiles, earlierLines } from '@core/history/comparison/profiles';
+import type { Kernel } from '@core/kernel/kernel';
+import type { Setup } from '@core/kernel/setup';
+import { caveatsOf } from '@core/profile/describe';
+import { profilePlan } from '@core/profile/profile';
+import { edited, fixtureKernel, kernelOf, planOf } from '../support/kernels';
+import { performOnReference } from '../support/reference';
+
+const DECLARATIONS = `enable subgroups;
+  struct Pair { key: u32, value: u32 }
+  @group(0) @binding(0) var<storage, read_write> words: array<u32>;
+  @group(0) @binding(1) var<storage, read_write> quads: array<vec4u>;
+  @group(0) @binding(2) var<storage, read_write> triples: array<vec3u>;
+  @group(0) @binding(3) var<storage, read_write> pairs: array<Pair>;
+  @group(0) @binding(4) var<storage, read_write> bins: array<atomic<u32>>;
+  var<workgroup> tile: array<u32, 2048>;
+  var<workgroup> tileOfQuads: array<vec4u, 64>;`.replaceAll('\n', ' ');
+
+/** The body starts on line 2. */
+const kernelWith = (body: string, setup: Setup = {}, invocations = 32) =>
+  kernelOf(
+    `${DECLARATIONS} @compute @workgroup_size(${invocations}) fn main(@builtin(local_invocation_index) i: u32, @builtin(global_invocation_id) id: vec3u) {\n${body}\n}`,
+    { dispatch: 1, elements: 4096, fill: 'zeros', subgroupSize: 32, ...setup },
+  );
+
+async function profiled(kernel: Kernel, force = false) {
+  const { profile, summary } = await performOnReference(kernel, { task: 'profile', force });
+  if (!profile) throw new Error(summary);
+  return profile;
+}
+const linesOf = async (...args: Parameters<typeof kernelWith>) =>
+  Object.fromEntries((await profiled(kernelWith(...args))).lines.map((line) => [line.line, line]));
+const adviceOn = async (kernel: Kernel) =>
+  (await profiled(kernel)).advice.map(({ kind, line }) => `${kind}:${line}`);
+
+describe('one request of 32 lanes', () => {
+  test.each([
+    ['words[i]', 4, 4],
+    // Bytes 4 to 131 reach into a fifth sector.
+    ['words[i + 1]', 5, 4],
+    ['words[31 - i]', 4, 4],
+    ['words[i * 2]', 8, 4],
+    ['words[i * 3]', 12, 4],
+    ['words[i * 64]', 32, 4],
+    ['words[7]', 1, 1],
+    ['words[i / 16 * 100]', 2, 1],
+    ['quads[i]', 16, 16],
+    ['quads[i].y', 16, 4],
+    ['quads[i * 4]', 32, 16],
+    // 12 bytes of every 16.
+    ['triples[i]', 16, 12],
+    ['pairs[i]', 8, 8],
+    ['pairs[i].key', 8, 4],
+  ])('%s touches %i sectors, where %i would do', async (access, sectors, leastSectors) => {
+    const lines = await linesOf(`let value = ${access};`);
+    expect(lines[2]).toMatchObject({ runs: 1, lanes: 32, storage: { requests: 1, sectors, leastSectors } });
+  });
+
+  test.each([
+    ['tile[i]', 1, 1],
+    ['tile[i * 2]', 2, 1],
+    ['tile[i * 3]', 1, 1],
+    ['tile[i * 12]', 4, 1],
+    ['tile[i * 32]', 32, 1],
+    ['tile[i * 33]', 1, 1],
+    ['tile[5]', 1, 1],
+    // Two words, each shared by 16 lanes, in one bank.
+    ['tile[i / 16 * 32]', 2, 1],
+    ['tileOfQuads[i]', 4, 4],
+    ['tileOfQuads[i].x', 4, 1],
+    ['tileOfQuads[i * 2]', 8, 4],
+  ])('%s takes %i rounds, where %i would do', async (access, rounds, leastRounds) => {
+    const lines = await linesOf(`let value = ${access};`);
+    expect(lines[2].workgroup).toEqual({ requests: 1, rounds, leastRounds });
+  });
+
+  test.each([
+    ['i', 0],
+    ['i % 4', 28],
+    ['0', 31],
+  ])('atomics on bins[%s] collide in %i lanes', async (index, collisions) => {
+    const lines = await linesOf(`atomicAdd(&bins[${index}], 1);`);
+    expect(lines[2].atomics).toEqual({ requests: 1, collisions });
+  });
+});
+
+describe('groups of lanes', () => {
+  test('a workgroup of 40 is a whole subgroup and one of 8', async () => {
+    const lines = await linesOf('words[i * 2] = 1;', {}, 40);
+    const storage = { requests: 2, sectors: 8 + 2, leastSectors: 4 + 1 };
+    expect(lines[2]).toMatchObject({ runs: 2, lanes: 40, laneShare: 40 / 64, storage });
+  });
+
+  test('a branch leaves out the lanes, and the subgroups, that do not take it', async () => {
+    const lines = await linesOf('if i < 37 && i % 2 == 0 {\nwords[i] = 1;\n}\nworkgroupBarrier();', {}, 96);
+    expect(lines[2]).toMatchObject({ runs: 3, lanes: 96 });
+    // Lanes 0, 2 … 30, and then 32, 34 and 36.
+    const storage = { requests: 2, sectors: 4 + 1, leastSectors: 2 + 1 };
+    expect(lines[3]).toMatchObject({ runs: 2, lanes: 16 + 3, storage });
+    expect(lines[5]).toMatchObject({ runs: 3, barriers: 3 });
+  });
+
+  test('a loop runs until its last lane leaves', async () => {
+    const lines = await linesOf('for (var k = 0u; k < i % 4; k++) {\nwords[i] += k;\n}');
+    expect(lines[3]).toMatchObject({ runs: 3, lanes: 24 + 16 + 8, storage: { requests: 6, sectors: 24 } });
+  });
+
+  test.each([
+    [4, 16, 16, 4],
+    [64, 1, 8, 64],
+  ] as const)('64 lanes in subgroups of %i', async (subgroupSize, requests, sectors, roundsEach) => {
+    const lines = await linesOf('words[i] = tile[i * 32];', { subgroupSize }, 64);
+    expect(lines[2].storage).toMatchObject({ requests, sectors });
+    expect(lines[2].workgroup.rounds).toBe(requests * roundsEach);
+  });
+});
+
+test('a dispatch has its bytes, its arithmetic for each, and its workgroup memory', async () => {
+  const kernel = kernelWith('let at = id.x;\ntile[i] = 0;\nwords[at] = quads[at].x * 3 + 1;', { dispatch: 4 });
+  expect((await profiled(kernel)).dispatches).toMatchObject([
+    { bytesRead: 512, bytesWritten: 512, operationsPerByte: (2 * 128) / 1024, workgroupBytes: 8192 },
+  ]);
+});
+
+test('a sample is seeded, scaled to the whole, and says so', async () => {
+  const kernel = kernelWith('words[id.x * 2] = 1;', { dispatch: 500, elements: 32_000 });
+  const sampled = () =>
+    profilePlan(planOf(kernel), kernel.sources, { subgroupSize: 32, loopLimit: 100 }, { counting: 1, completing: 1 });
+  const profile = await sampled();
+  expect(profile.dispatches).toMatchObject([{ workgroups: 500, workgroupsCounted: 16 }]);
+  expect(profile.total.storage).toEqual({ requests: 500, sectors: 4000, leastSectors: 2000 });
+  expect(caveatsOf(profile).join()).toContain('a sample of the workgroups, drawn with seed 1');
+  expect(await sampled()).toEqual(profile);
+  expect((await profiled(kernel, true)).sample).toBeUndefined();
+});
+
+test('indices that were clamped are not passed off as a pattern', async () => {
+  const { problems } = await performOnReference(kernelWith('words[i] = 1;', { elements: 8 }), { task: 'profile' });
+  expect(problems).toMatchObject([{ message: expect.stringContaining('out of bounds for 75% of its lanes') }]);
+});
+
+describe('advice', () => {
+  test.each([
+    ['tile-turn', 'bank-conflict:13', { dispatch: [2, 2], elements: 4096 }, '128 bytes apart'],
+    ['odd-even', 'divergence:6', { dispatch: 2, elements: 256 }, 'every other lane'],
+    ['row-sums', 'uncoalesced:10', { dispatch: 1, elements: 16_384 }, '256 bytes apart'],
+    ['histogram', 'atomic-contention:9', { dispatch: 2, elements: 8192 }, 'has already updated'],
+  ])('%s has %s, and its fast twin has none', async (name, found, setup, pattern) => {
+    const [slow, fast] = ['slow', 'fast'].map((twin) => fixtureKernel(`profile/${name}.${twin}.wgsl`, setup));
+    expect(await adviceOn(slow)).toEqual([found]);
+    expect((await profiled(slow)).advice[0].message).toContain(pattern);
+    expect(await adviceOn(fast)).toEqual([]);
+  });
+
+  const tree = (step: string) =>
+    kernelWith(
+      `tile[i] = words[i];\nfor (var d = 1u; d < 256; d *= 2) {\nworkgroupBarrier();\n${step}\n}`,
+      {},
+      256,
+    );
+  test.each([
+    ['if i % (2 * d) == 0 { tile[i] += tile[i + d]; }', ['divergence:5']],
+    ['if 2 * d * i < 256 { tile[2 * d * i] += tile[2 * d * i + d]; }', ['bank-conflict:5']],
+    ['if i < 128 / d { tile[i] += tile[i + 128 / d]; }', []],
+  ])('a tree that sums by %s', async (step, advice) => {
+    expect(await adviceOn(tree(step))).toEqual(advice);
+  });
+
+  test.each([
+    ['a misaligned stencil', 'words[i] = words[i + 1001] + words[i + 1002] + words[i + 1003];'],
+    ['the padding of a vec3', 'triples[i] += vec3u(1);'],
+    ['both members of a small struct', 'words[i] = pairs[i].key + pairs[i].value;'],
+    ['a bounds guard', 'if i >= 200 { return; } words[i] *= 3;'],
+    ['one atomic for each subgroup', 'let sum = subgroupAdd(words[i]); if subgroupElect() { atomicAdd(&bins[0], sum); }'],
+    ['a conflict that is a small part of the work', 'var v = tile[i * 32]; for (var k = 0; k < 500; k++) { v = v * v + 1; } words[i] = v;'],
+  ])('is not given for %s', async (_, body) => {
+    expect(await adviceOn(kernelWith(body, {}, 256))).toEqual([]);
+  });
+
+  test('is ranked by what it wastes', async () => {
+    const body = 'let a = tile[i * 32];\nwords[i * 64] = a;';
+    expect(await adviceOn(kernelWith(body))).toEqual(['uncoalesced:3', 'bank-conflict:2']);
+  });
+
+  test.each(FORMS)("is not given for the catalog's %s", async (form) => {
+    expect(await adviceOn(productionKernel(form, 8 * TILE, 'iota', { subgroupSize: 32 }))).toEqual([]);
+  });
+});
+
+test('the example loses one piece of advice at each step, and a comparison follows its lines', async () => {
+  const source = readFileSync('examples/transpose.wgsl', 'utf8');
+  const [direct, tiled] = ['direct', 'tiled'].map((entry) =>
+    kernelOf(source, { entry, dispatch: [2, 2], elements: 4096 }),
+  );
+  const padded = edited(tiled, 'override PITCH = 32u;', '\noverride PITCH = 33u;');
+  expect(await Promise.all([direct, tiled, padded].map(adviceOn))).toEqual([
+    ['uncoalesced:11'],
+    ['bank-conflict:27'],
+    [],
+  ]);
+
+  const [before, after] = await Promise.all([tiled, padded].map((kernel) => profiled(kernel)));
+  expect(compareProfiles(before, after)).toContainEqual({ label: 'Rounds', before: '4,224', after: '256', change: '−94%' });
+  const read = after.lines.find(({ line }) => line === 28)!;
+  expect(earlierLines(before, after).get(read)).toMatchObject({ line: 27, workgroup: { rounds: 4096 } });
+});
