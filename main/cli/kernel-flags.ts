@@ -44,7 +44,11 @@ export function withKernelFlags(command: Command): Command {
     .option('--dispatch <x[,y[,z]]>', 'workgroups along each axis', parseExtent)
     .option('--set <override=value>', 'the value of an override', collectAssignment)
     .option('--elements <n>', 'the length of each runtime-sized array that no input sizes', count)
-    .option('--input <name=spec>', 'zeros, iota, random[:SEED], JSON, @FILE or @FILE.npz:ARRAY', collectAssignment)
+    .option(
+      '--input <name=spec>',
+      'zeros, iota, random[:SEED], JSON, @FILE or @FILE.npz:ARRAY',
+      collectAssignment,
+    )
     .option('--fill <spec>', 'the input of every other buffer')
     .option('--stop-after <pass>', 'end the last round after this pass, from 1', count)
     .option('--loop-limit <n|off>', 'loop trips that one invocation may take', parseLoopLimit);

@@ -130,7 +130,11 @@ test('check gives findings, trace steps, profile counts, and a faulty source is 
   expect(racy).toMatchObject({ verdict: 'fail', findings: [{ kind: 'data-race', line: 3 }] });
   const { steps } = await library.trace({ ...setup, source: kernel('u32', 'if i < 2 {\nvalues[i] = 1; }') });
   expect(steps.filter(({ line }) => line === 4)).toMatchObject([{ invocations: [0, 1] }]);
-  const { lines } = await library.profile({ ...setup, elements: 64, source: kernel('u32', 'values[i * 8] = 1;') });
+  const { lines } = await library.profile({
+    ...setup,
+    elements: 64,
+    source: kernel('u32', 'values[i * 8] = 1;'),
+  });
   expect(lines.at(-1)).toMatchObject({ line: 3, storage: { requests: 1, sectors: 4, leastSectors: 1 } });
   expect(await library.run({ source: kernel('u32', 'values[i] = 1.5;') })).toMatchObject({
     verdict: 'error',

@@ -15,13 +15,24 @@ const textureOf = (format, more = {}) =>
 function draw(colour, depth, view = {}) {
   const depthStencil = depth && { format: depth.format, depthWriteEnabled: true, depthCompare: 'always' };
   const fragment = { module, targets: [{ format: colour.format }] };
-  const pipeline = device.createRenderPipeline({ layout: 'auto', vertex: { module }, fragment, depthStencil });
+  const pipeline = device.createRenderPipeline({
+    layout: 'auto',
+    vertex: { module },
+    fragment,
+    depthStencil,
+  });
   const stencil = depth?.format.includes('stencil') && { stencilLoadOp: 'clear', stencilStoreOp: 'store' };
   return (encoder) => {
     const attachment = { view: colour.createView(view), loadOp: 'clear', storeOp: 'store' };
     const pass = encoder.beginRenderPass({
       colorAttachments: [attachment],
-      depthStencilAttachment: depth && { view: depth.createView(), depthClearValue: 1, depthLoadOp: 'clear', depthStoreOp: 'store', ...stencil },
+      depthStencilAttachment: depth && {
+        view: depth.createView(),
+        depthClearValue: 1,
+        depthLoadOp: 'clear',
+        depthStoreOp: 'store',
+        ...stencil,
+      },
     });
     // Programs use their descriptors again.
     attachment.view = undefined;
@@ -34,7 +45,10 @@ function draw(colour, depth, view = {}) {
 const results = [];
 async function take(label, drawing, variables, value, resources) {
   const out = bufferOf(16);
-  submit(drawing, kernel(label, [OUTPUT, ...variables], `out[i] = ${value}; // ${label}\n`)([out, ...resources]));
+  submit(
+    drawing,
+    kernel(label, [OUTPUT, ...variables], `out[i] = ${value}; // ${label}\n`)([out, ...resources]),
+  );
   results.push(`${label} ${await read(out, Float32Array)}`);
 }
 
@@ -51,14 +65,26 @@ for (const format of ['depth32float', 'depth24plus-stencil8']) {
 
 const layered = textureOf('rgba8unorm', { size: [8, 8, 3], mipLevelCount: 2 });
 const part = { dimension: '2d', baseMipLevel: 1, baseArrayLayer: 2 };
-const sampler = device.createSampler({ magFilter: 'linear', minFilter: 'linear', addressModeU: 'repeat', addressModeV: 'repeat' });
+const sampler = device.createSampler({
+  magFilter: 'linear',
+  minFilter: 'linear',
+  addressModeU: 'repeat',
+  addressModeV: 'repeat',
+});
 const sample = 'textureSampleLevel(image, how, vec2f(f32(i) * 0.375, 0.5), 0.0).r';
-await take('layer', draw(layered, undefined, part), [COLOUR, 'var how: sampler'], sample, [layered.createView(part), sampler]);
+await take('layer', draw(layered, undefined, part), [COLOUR, 'var how: sampler'], sample, [
+  layered.createView(part),
+  sampler,
+]);
 const levels = layered.createView({ ...part, baseMipLevel: 0 });
 await take('levels', () => {}, [COLOUR], 'textureLoad(image, vec2u(i, 0u), 1).r', [levels]);
 
 const canvas = textureOf('rgba8unorm', { usage: STORAGE_BINDING | TEXTURE_BINDING });
-const paint = kernel('paint', ['var canvas: texture_storage_2d<rgba8unorm, write>'], 'textureStore(canvas, vec2u(i, 0u), vec4f(0.2 * f32(i)));');
+const paint = kernel(
+  'paint',
+  ['var canvas: texture_storage_2d<rgba8unorm, write>'],
+  'textureStore(canvas, vec2u(i, 0u), vec4f(0.2 * f32(i)));',
+);
 await take('painted', paint([canvas.createView()]), [COLOUR], `${LOAD}.g`, [canvas.createView()]);
 console.log(results.join('\n'));
 process.exit();

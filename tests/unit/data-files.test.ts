@@ -75,7 +75,11 @@ describe('CSV', () => {
     ['array<f32>', '1.5\n2.5\n""\n', 'row 3: the cell is empty'],
     ['array<f32>', ',0\n0,\n1,2.5', 'row 2: the cell is empty'],
     ['array<f32>', ',0\n0,1.5\n1,', 'row 3: the cell is empty'],
-    ['array<f32, 2>', '0\n1.5\n2.5', 'one row too many, and the first looks like the header that pandas writes'],
+    [
+      'array<f32, 2>',
+      '0\n1.5\n2.5',
+      'one row too many, and the first looks like the header that pandas writes',
+    ],
     ['array<vec2f, 1>', '0,1\n1.5,2.5', 'one row too many'],
     ['array<f32>', '1\n"2\n3', 'row 2: a quotation mark is not closed'],
     ['array<f32>', '1,5;2.5', 'where the decimal mark is ","'],

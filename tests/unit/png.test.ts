@@ -15,7 +15,15 @@ function chunk(name: string, data: Uint8Array | number[] = []) {
 }
 
 /** A PNG put together from the specification, with unfiltered rows. */
-function pngOf({ width = 2, depth = 8, colourType = 6, rows, before = [], height = rows.length, interlace = 0 }) {
+function pngOf({
+  width = 2,
+  depth = 8,
+  colourType = 6,
+  rows,
+  before = [],
+  height = rows.length,
+  interlace = 0,
+}) {
   return Buffer.concat([
     Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
     chunk('IHDR', [...words(width, height), depth, colourType, 0, 0, interlace]),
@@ -54,16 +62,38 @@ describe('PNG', () => {
 
   it.each([1, 2, 4, 8, 16])('reads an interlaced image of %i bits', (depth) => {
     // The pass that each pixel of an 8×8 block is in, as the specification draws it.
-    const passes = ['16462646', '77777777', '56565656', '77777777', '36463646', '77777777', '56565656', '77777777'];
+    const passes = [
+      '16462646',
+      '77777777',
+      '56565656',
+      '77777777',
+      '36463646',
+      '77777777',
+      '56565656',
+      '77777777',
+    ];
     const greyAt = (x: number, y: number) => (7919 * x + 104_729 * y + x * y) % 2 ** depth;
     const pack = (values: number[]) =>
-      (values.map((value) => value.toString(2).padStart(depth, '0')).join('').match(/.{1,8}/g) ?? []).map((bits) =>
-        parseInt(bits.padEnd(8, '0'), 2),
-      );
-    for (const [width, height] of [[1, 1], [3, 2], [11, 9]]) {
+      (
+        values
+          .map((value) => value.toString(2).padStart(depth, '0'))
+          .join('')
+          .match(/.{1,8}/g) ?? []
+      ).map((bits) => parseInt(bits.padEnd(8, '0'), 2));
+    for (const [width, height] of [
+      [1, 1],
+      [3, 2],
+      [11, 9],
+    ]) {
       const rows = [...'1234567']
         .flatMap((pass) =>
-          range(height, (y) => pack(range(width, (x) => x).filter((x) => passes[y % 8][x % 8] === pass).map((x) => greyAt(x, y)))),
+          range(height, (y) =>
+            pack(
+              range(width, (x) => x)
+                .filter((x) => passes[y % 8][x % 8] === pass)
+                .map((x) => greyAt(x, y)),
+            ),
+          ),
         )
         .filter((row) => row.length > 0);
       const file = pngOf({ width, height, depth, colourType: 0, rows, interlace: 1 });

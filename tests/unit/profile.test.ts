@@ -120,7 +120,9 @@ describe('groups of lanes', () => {
 });
 
 test('a dispatch has its bytes, its arithmetic for each, and its workgroup memory', async () => {
-  const kernel = kernelWith('let at = id.x;\ntile[i] = 0;\nwords[at] = quads[at].x * 3 + 1;', { dispatch: 4 });
+  const kernel = kernelWith('let at = id.x;\ntile[i] = 0;\nwords[at] = quads[at].x * 3 + 1;', {
+    dispatch: 4,
+  });
   expect((await profiled(kernel)).dispatches).toMatchObject([
     { bytesRead: 512, bytesWritten: 512, operationsPerByte: (2 * 128) / 1024, workgroupBytes: 8192 },
   ]);
@@ -129,7 +131,12 @@ test('a dispatch has its bytes, its arithmetic for each, and its workgroup memor
 test('a sample is seeded, scaled to the whole, and says so', async () => {
   const kernel = kernelWith('words[id.x * 2] = 1;', { dispatch: 500, elements: 32_000 });
   const sampled = () =>
-    profilePlan(planOf(kernel), kernel.sources, { subgroupSize: 32, loopLimit: 100 }, { counting: 1, completing: 1 });
+    profilePlan(
+      planOf(kernel),
+      kernel.sources,
+      { subgroupSize: 32, loopLimit: 100 },
+      { counting: 1, completing: 1 },
+    );
   const profile = await sampled();
   expect(profile.dispatches).toMatchObject([{ workgroups: 500, workgroupsCounted: 16 }]);
   expect(profile.total.storage).toEqual({ requests: 500, sectors: 4000, leastSectors: 2000 });
@@ -139,8 +146,12 @@ test('a sample is seeded, scaled to the whole, and says so', async () => {
 });
 
 test('indices that were clamped are not passed off as a pattern', async () => {
-  const { problems } = await performOnReference(kernelWith('words[i] = 1;', { elements: 8 }), { task: 'profile' });
-  expect(problems).toMatchObject([{ message: expect.stringContaining('out of bounds for 75% of its lanes') }]);
+  const { problems } = await performOnReference(kernelWith('words[i] = 1;', { elements: 8 }), {
+    task: 'profile',
+  });
+  expect(problems).toMatchObject([
+    { message: expect.stringContaining('out of bounds for 75% of its lanes') },
+  ]);
 });
 
 describe('advice', () => {
@@ -175,8 +186,14 @@ describe('advice', () => {
     ['the padding of a vec3', 'triples[i] += vec3u(1);'],
     ['both members of a small struct', 'words[i] = pairs[i].key + pairs[i].value;'],
     ['a bounds guard', 'if i >= 200 { return; } words[i] *= 3;'],
-    ['one atomic for each subgroup', 'let sum = subgroupAdd(words[i]); if subgroupElect() { atomicAdd(&bins[0], sum); }'],
-    ['a conflict that is a small part of the work', 'var v = tile[i * 32]; for (var k = 0; k < 500; k++) { v = v * v + 1; } words[i] = v;'],
+    [
+      'one atomic for each subgroup',
+      'let sum = subgroupAdd(words[i]); if subgroupElect() { atomicAdd(&bins[0], sum); }',
+    ],
+    [
+      'a conflict that is a small part of the work',
+      'var v = tile[i * 32]; for (var k = 0; k < 500; k++) { v = v * v + 1; } words[i] = v;',
+    ],
   ])('is not given for %s', async (_, body) => {
     expect(await adviceOn(kernelWith(body, {}, 256))).toEqual([]);
   });
@@ -204,7 +221,12 @@ test('the example loses one piece of advice at each step, and a comparison follo
   ]);
 
   const [before, after] = await Promise.all([tiled, padded].map((kernel) => profiled(kernel)));
-  expect(compareProfiles(before, after)).toContainEqual({ label: 'Rounds', before: '4,224', after: '256', change: '−94%' });
+  expect(compareProfiles(before, after)).toContainEqual({
+    label: 'Rounds',
+    before: '4,224',
+    after: '256',
+    change: '−94%',
+  });
   const read = after.lines.find(({ line }) => line === 28)!;
   expect(earlierLines(before, after).get(read)).toMatchObject({ line: 27, workgroup: { rounds: 4096 } });
 });

@@ -5,7 +5,8 @@ import { checkKernel, type CheckOptions } from '@core/judge/check-kernel';
 import { kernelOf } from '../support/kernels';
 
 /** On line 1, so that the lines of a body count from 2. */
-const HEAD = `enable subgroups; requires unrestricted_pointer_parameters; diagnostic(off, subgroup_uniformity);
+const HEAD =
+  `enable subgroups; requires unrestricted_pointer_parameters; diagnostic(off, subgroup_uniformity);
 @group(0) @binding(0) var<storage, read_write> out: array<u32, 128>;
 @group(0) @binding(1) var<storage, read_write> floats: array<f32, 128>;
 @group(0) @binding(2) var<storage, read_write> total: atomic<u32>;

@@ -37,7 +37,15 @@ const CHUNK_FRAME_BYTES = 12;
 const INFLATE_STEP = 2 ** 14;
 const INDEXED = 3;
 const CHANNELS_BY_COLOUR_TYPE: Partial<Record<number, number>> = { 0: 1, 2: 3, [INDEXED]: 1, 4: 2, 6: 4 };
-const ADAM7: Lattice[] = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
+const ADAM7: Lattice[] = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
 
 /** By a row's filter type: what a byte is stored relative to. */
 const PREDICTORS: ((left: number, above: number, corner: number) => number)[] = [
@@ -80,7 +88,8 @@ function decode(chunks: Map<string, Bytes[]>, header: PngHeader): Pixels {
 
   if (colourType === INDEXED) {
     const [colours, alphas] = ['PLTE', 'tRNS'].map((name) => chunks.get(name)?.[0] ?? new Uint8Array());
-    if (samples.some((index) => 3 * index + 2 >= colours.length)) throw new Error('its palette lacks a colour');
+    if (samples.some((index) => 3 * index + 2 >= colours.length))
+      throw new Error('its palette lacks a colour');
     return {
       channelAt: (pixel, channel) =>
         channel < 3 ? colours[3 * samples[pixel] + channel] : (alphas.at(samples[pixel]) ?? 255),
@@ -117,9 +126,20 @@ function samplesOf(packed: Bytes[], header: PngHeader, channels: number): Uint8A
   const passes = (isInterlaced ? ADAM7 : [[0, 0, 1, 1]]).map(([left, top, across, down]) => {
     const columns = Math.ceil((width - left) / across);
     const rows = columns > 0 ? Math.ceil((height - top) / down) : 0;
-    return { left, top, across, down, columns, rows, rowBytes: Math.ceil((columns * channels * bitDepth) / 8) };
+    return {
+      left,
+      top,
+      across,
+      down,
+      columns,
+      rows,
+      rowBytes: Math.ceil((columns * channels * bitDepth) / 8),
+    };
   });
-  const data = inflate(packed, passes.reduce((sum, { rows, rowBytes }) => sum + rows * (1 + rowBytes), 0));
+  const data = inflate(
+    packed,
+    passes.reduce((sum, { rows, rowBytes }) => sum + rows * (1 + rowBytes), 0),
+  );
 
   const samples = new (bitDepth > 8 ? Uint16Array : Uint8Array)(width * height * channels);
   let offset = 0;
@@ -149,7 +169,8 @@ function inflate(packed: Bytes[], size: number): Bytes {
     length += part.length;
   });
   for (const chunk of packed)
-    for (let at = 0; at < chunk.length; at += INFLATE_STEP) inflater.push(chunk.subarray(at, at + INFLATE_STEP));
+    for (let at = 0; at < chunk.length; at += INFLATE_STEP)
+      inflater.push(chunk.subarray(at, at + INFLATE_STEP));
   inflater.push(new Uint8Array(), true);
   if (length < size) throw new Error('some of its pixels are missing');
   return data;

@@ -1,6 +1,6 @@
 // Reads of workgroup and private arrays that find the zero with which they started.
 import type { Observer } from '../observer';
-import { type InstructionOf, STRAY, type Template, type Variable } from '../ir';
+import { type Hook, type InstructionOf, STRAY, type Template, type Variable } from '../ir';
 import type { Workgroup } from '../runtime/workgroup';
 import { insertAfterEach, instructionsOf } from '../walk';
 import { Cells, elementName } from './cells';
@@ -27,14 +27,13 @@ export function unwrittenCheck(findings: Findings): Observer {
         const isUnwritten: Template = (address, flags) =>
           `${flags}[${cells.codeFor(`${address} + ${offset}`)}] === 0`;
         const hook = { op: 'hook' as const, operands: [base], uses: [isWritten], when: isUnwritten };
-        if (access.op === 'store')
-          return [
-            { ...hook, call: (lane, address) => void (isWritten[cells.at(lane, address + offset)] = 1) },
-          ];
+        const note: Hook = (lane, address) => void (isWritten[cells.at(lane, address + offset)] = 1);
+        if (access.op === 'store') return [{ ...hook, call: note }];
         const report = findings.reporter((lane: number, address: number) =>
           describe(access, workgroup, lane, address + offset),
         );
-        return [{ ...hook, call: (lane, address) => void (address & STRAY || report(lane, address)) }];
+        const call: Hook = (lane, address) => void (address & STRAY || report(lane, address));
+        return [{ ...hook, call }];
       });
       return { onWorkgroup: () => watched.forEach(({ isWritten }) => isWritten.fill(0)) };
     },

@@ -11,7 +11,11 @@ import { useRunner } from '@renderer/state/runner';
 import { Tab } from '@renderer/state/tab';
 
 function draftOf(text: string) {
-  const tab = new Tab({ origin: { kind: 'scratch' }, file: 'k.wgsl', documents: { 'k.lanescope.json': { text } } });
+  const tab = new Tab({
+    origin: { kind: 'scratch' },
+    file: 'k.wgsl',
+    documents: { 'k.lanescope.json': { text } },
+  });
   return { draft: SetupDraft.of(tab), text: () => tab.files[tab.setupFile].text };
 }
 
@@ -24,7 +28,14 @@ test.each([
   ['input', '1, 2,', [1, 2]],
   ['input', '1;\t2u; -.5f; inf', [1, 2, -0.5, 'inf']],
   ['input', '[.5]', [0.5]],
-  ['input', '[1, 2], [3, 4],', [[1, 2], [3, 4]]],
+  [
+    'input',
+    '[1, 2], [3, 4],',
+    [
+      [1, 2],
+      [3, 4],
+    ],
+  ],
   ['input', 'a.csv', '@a.csv'],
   ['input', '../2 rows.NPY', '@../2 rows.NPY'],
   ['input', 'random:7', 'random:7'],
@@ -66,11 +77,14 @@ test('a field shows any value as text that reads back as that value', () => {
 test('a define is text, whether it is typed in the form or written as a number', async () => {
   const source = `@group(0) @binding(0) var<storage, read_write> out: f32;
     @compute @workgroup_size(1) fn main() { out = 1 / SCALE; }`;
-  const setup = '{ "dispatch": 1, "defines": { "SCALE": 2.0 }, "expect": [{ "buffer": "out", "values": 0.5 }] }';
+  const setup =
+    '{ "dispatch": 1, "defines": { "SCALE": 2.0 }, "expect": [{ "buffer": "out", "values": 0.5 }] }';
   const tab = await (await windowWith({ 'k.wgsl': source, 'k.lanescope.json': setup })).open('k.wgsl');
   expect((await useRunner().run(tab))?.result.verdict).toBe('pass');
   expect(textOfValue(SetupDraft.of(tab).get(['defines', 'SCALE']), 'define')).toBe('2.0');
-  expect(parseSetup('k.json', '{ "sweep": { "defines": { "A": [1, 1.0] } } }').sweep).toEqual({ defines: { A: [1, '1.0'] } });
+  expect(parseSetup('k.json', '{ "sweep": { "defines": { "A": [1, 1.0] } } }').sweep).toEqual({
+    defines: { A: [1, '1.0'] },
+  });
 });
 
 const COMMENTED = `{
@@ -97,14 +111,18 @@ test.each([
 });
 
 test('a new setting leaves the last comment beside its own setting', () => {
-  expect(withJsonValue(COMMENTED, ['fill'], [1, 2])).toBe(COMMENTED.replace('2 // twice', '2, // twice\n  "fill": [1, 2]'));
+  expect(withJsonValue(COMMENTED, ['fill'], [1, 2])).toBe(
+    COMMENTED.replace('2 // twice', '2, // twice\n  "fill": [1, 2]'),
+  );
 });
 
 test('any edits of commented JSON give the value that was meant, with all the comments', () => {
   const key = fc.constantFrom('a', 'b', 'c');
   const value = fc.oneof(fc.nat(9), fc.array(fc.nat(9), { maxLength: 2 }), fc.dictionary(key, fc.nat(9)));
   const gap = fc.constantFrom('', '', ' ', '\n', '\r\n  ', ' /* note, */ ', ' // note }\n');
-  const edits = fc.array(fc.tuple(key, fc.option(key, { nil: undefined }), fc.option(value, { nil: undefined })));
+  const edits = fc.array(
+    fc.tuple(key, fc.option(key, { nil: undefined }), fc.option(value, { nil: undefined })),
+  );
   fc.assert(
     fc.property(fc.dictionary(key, value), fc.infiniteStream(gap), edits, (start, gaps, changes) => {
       const model = JSON.parse(JSON.stringify(start));
@@ -114,7 +132,8 @@ test('any edits of commented JSON give the value that was meant, with all the co
         text = withJsonValue(text, inner ? [outer, inner] : [outer], put);
         const isObject = typeof model[outer] === 'object' && !Array.isArray(model[outer]);
         if (!inner) model[outer] = put;
-        else if (isObject || put !== undefined) model[outer] = { ...(isObject && model[outer]), [inner]: put };
+        else if (isObject || put !== undefined)
+          model[outer] = { ...(isObject && model[outer]), [inner]: put };
         const errors = [];
         expect([parse(text, errors, { allowTrailingComma: true }), errors]).toEqual([model, []]);
       }
@@ -136,15 +155,22 @@ test('an expectation has its values back after another oracle', () => {
 
 test('a define keeps its field while it is empty', () => {
   const { draft } = draftOf('{ "defines": { "WG": "8" } }');
-  const names = namesUnder(draft, () => ['defines'], () => ['ASKED']);
+  const names = namesUnder(
+    draft,
+    () => ['defines'],
+    () => ['ASKED'],
+  );
   expect(names.value).toEqual(['ASKED', 'WG']);
   draft.set(['defines', 'WG'], undefined);
   expect(names.value).toEqual(['ASKED', 'WG']);
 });
 
 test('a kernel that opens with a wrong setting still has all its fields', async () => {
-  const source = 'override N = 1u; @group(0) @binding(0) var<storage, read_write> out: u32; @compute @workgroup_size(1) fn main() { out = N; }';
-  const tab = await (await windowWith({ 'k.wgsl': source, 'k.lanescope.json': '{ "dispatch": "2x2" }' })).open('k.wgsl');
+  const source =
+    'override N = 1u; @group(0) @binding(0) var<storage, read_write> out: u32; @compute @workgroup_size(1) fn main() { out = N; }';
+  const tab = await (
+    await windowWith({ 'k.wgsl': source, 'k.lanescope.json': '{ "dispatch": "2x2" }' })
+  ).open('k.wgsl');
   await eventually(() => tab.outline?.overrides.map(({ name }) => name)).toEqual(['N']);
   expect(SetupDraft.of(tab).errorAt(['dispatch'])).toMatch(/count of workgroups/);
 });

@@ -46,7 +46,11 @@ export interface Notation {
 }
 
 /** A number, or why the cell is none. */
-export function readNumber(cell: string, kind: ScalarKind, { separator, decimalMark }: Notation): number | string {
+export function readNumber(
+  cell: string,
+  kind: ScalarKind,
+  { separator, decimalMark }: Notation,
+): number | string {
   if ((decimalMark === '.' ? PLAIN_DECIMAL : PLAIN_INTEGER).test(cell)) return Number(cell);
   if (cell === '') return 'the cell is empty.';
   if (/^(true|false)$/i.test(cell)) return Number(/^t/i.test(cell));

@@ -29,8 +29,7 @@ export function readCsv(file: DataFile, layout: Layout): Table {
   const text = decodeText(file.name, file.bytes).replace(FULL_WIDTH, (run) => run.normalize('NFKC'));
   const { element, dimensions } = rowSeriesOf(layout);
   const fields = new Fields(element);
-  const sheetBy = (separator: string): Sheet =>
-    new Sheet(file, text, separator, fields);
+  const sheetBy = (separator: string): Sheet => new Sheet(file, text, separator, fields);
   const isList = element.scalars === 1 && dimensions.length < 2;
 
   const stated = statedSeparatorOf(text);
@@ -48,13 +47,20 @@ export function readCsv(file: DataFile, layout: Layout): Table {
   if (isHeaded && !isNumbered && isList)
     return tableOf(sheet, { ...whole, first: columnCalledAs(file, caption), width: 1 });
   // A first column without a heading is the index that pandas and R write.
-  if (isHeaded && unnamed > margin) return tableOf(sheet, { ...whole, first: unnamed, width: widest - unnamed });
-  return tableOf(sheet, { first: margin, width: width - margin, rowWidth: width, short: isList ? 'last' : 'none' });
+  if (isHeaded && unnamed > margin)
+    return tableOf(sheet, { ...whole, first: unnamed, width: widest - unnamed });
+  return tableOf(sheet, {
+    first: margin,
+    width: width - margin,
+    rowWidth: width,
+    short: isList ? 'last' : 'none',
+  });
 }
 
 /** `1,5` or `1,000` on each line is one column or two. Refuses, unless the file tells which. */
 function hasCommasInNumbers(sheet: Sheet, kind: ScalarKind): boolean {
-  if (sheet.separator !== ',' || sheet.widest === 1 || sheet.hasHeader || (sheet.caption?.length ?? 0) > 1) return false;
+  if (sheet.separator !== ',' || sheet.widest === 1 || sheet.hasHeader || (sheet.caption?.length ?? 0) > 1)
+    return false;
   let doubtful: { number: number; line: string } | undefined;
   let [isOneColumn, isGrid, rows] = [/^\S+$/.test(sheet.caption?.[0] ?? ''), true, 0];
   for (const row of sheet.body()) {
@@ -77,7 +83,9 @@ function hasCommasInNumbers(sheet: Sheet, kind: ScalarKind): boolean {
 
 function columnCalledAs({ buffer, name, fail }: DataFile, headings: string[]): number {
   const named = headings.filter(Boolean);
-  const wanted = named.find((heading) => named.length === 1 || heading.toLowerCase() === buffer.toLowerCase());
+  const wanted = named.find(
+    (heading) => named.length === 1 || heading.toLowerCase() === buffer.toLowerCase(),
+  );
   return wanted === undefined
     ? fail(
         `${name} has the columns ${named.slice(0, MOST_LISTED).join(', ')}, and an element of ${buffer} is one number. Call the right column "${buffer}", or remove the header to read them all, row by row.`,

@@ -101,7 +101,10 @@ export class Rows {
   }
 
   private pastQuotation(at: number): number {
-    do at = this.text.indexOf('"', at + 1) + 1 || this.fail(`row ${this.number}: a quotation mark is not closed.`);
+    do
+      at =
+        this.text.indexOf('"', at + 1) + 1 ||
+        this.fail(`row ${this.number}: a quotation mark is not closed.`);
     while (this.text.charCodeAt(at) === QUOTE);
     return at;
   }

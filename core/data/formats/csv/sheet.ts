@@ -38,7 +38,8 @@ export class Sheet implements Notation {
       if (row.width === 0) continue;
       if (!isComment(row) && row.findColumn(isDatum) >= 0 && !this.isUnnamedFrame(row)) {
         // A title may hold a number, but it neither starts with one nor is as wide as the table.
-        if (isDatum(row.cell(row.findColumn(Boolean))) || row.width === (lastWidth ??= this.lastWidth())) break;
+        if (isDatum(row.cell(row.findColumn(Boolean))) || row.width === (lastWidth ??= this.lastWidth()))
+          break;
       }
       const headings = headingsOf(row);
       const isHeader = headings.some((heading) => fields.calledBy(heading).length > 0);
@@ -51,11 +52,12 @@ export class Sheet implements Notation {
 
   /** The rows of the table, less empty ones, comments, and the header where it is repeated. */
   *body(): Generator<Rows> {
-    for (const row = this.fromStart(); row.advance(); ) {
+    for (const row = this.fromStart(); row.advance();) {
       if (row.number <= this.top) continue;
       if (row.width === 0 && this.width === 1 && LONE_EMPTY_CELL.test(row.line))
         this.fail(`row ${row.number}: the cell is empty. Give it a value, or delete the row.`);
-      if (row.width > 0 && !isComment(row) && (!this.caption || row.line.trim() !== this.captionLine)) yield row;
+      if (row.width > 0 && !isComment(row) && (!this.caption || row.line.trim() !== this.captionLine))
+        yield row;
     }
   }
 
@@ -83,7 +85,7 @@ export class Sheet implements Notation {
 
   private lastWidth(): number {
     let width = 0;
-    for (const row = this.fromStart(); row.advance(); )
+    for (const row = this.fromStart(); row.advance();)
       if (row.width !== width && !isComment(row) && row.findColumn(isDatum) >= 0) ({ width } = row);
     return width;
   }
@@ -91,7 +93,7 @@ export class Sheet implements Notation {
   /** pandas heads columns that have no names with `,0,1,2`, and labels every row below. */
   private isUnnamedFrame(row: Rows): boolean {
     if (row.cell(0) !== '' || !countsFromZero(row, 1)) return false;
-    for (const later = this.fromStart(); later.advance(); )
+    for (const later = this.fromStart(); later.advance();)
       if (later.number > row.number && later.width > 0 && !isComment(later)) return later.cell(0) !== '';
     return false;
   }
@@ -99,7 +101,8 @@ export class Sheet implements Notation {
 
 /** Whether the cells from the column `first` on are 0, 1, 2 and so on. */
 export function countsFromZero(row: Rows, first: number): boolean {
-  for (let column = first; column < row.width; column++) if (row.cell(column) !== `${column - first}`) return false;
+  for (let column = first; column < row.width; column++)
+    if (row.cell(column) !== `${column - first}`) return false;
   return true;
 }
 
