@@ -17,6 +17,7 @@ export default defineConfig({
           library: 'main/library/index.ts',
           'library-server': 'main/library/server.ts',
           checker: 'main/capture/checker.ts',
+          helper: 'main/machine/helper.ts',
         },
         external: ['webgpu', 'libsql', 'puppeteer-core'],
         output: { chunkFileNames: '[name]-[hash].js' },

@@ -7,12 +7,15 @@ import type { Problem } from '../problem';
 import type { CaseProgress } from '../record/record';
 import type { LaneMap } from '../trace/lane-map';
 import type { PlanOptions, PlanRun } from './run-plan';
+import type { Threads } from './threads/threads';
 
 export interface RunOptions {
   /** Hears of long work about ten times a second. */
   onProgress?: (progress: CaseProgress) => void;
   /** Ends long work early, by throwing its reason. */
   signal?: AbortSignal;
+  /** For the reference to share long dispatches with. */
+  threads?: Threads;
 }
 
 export interface DebugRun {

@@ -9,12 +9,15 @@ import { type Conditions, execute, type ExecuteOptions } from '../reference/exec
 import { SUBGROUP_SIZES } from '../trace/lane-map';
 import type { Backend, DebugRun } from './backend';
 import { planForReference, subgroupSizeFor, validate } from './prepare';
+import { executeOnThreads } from './threads/sharing';
+import type { Threads } from './threads/threads';
 
 /** The subgroup size comes from each kernel's setup: its `subgroupSize`, or else 32 if it supports that. */
 export interface ReferenceSettings extends Omit<Conditions, 'subgroupSize'> {
   /** Lends its compiler, which knows all of WGSL's rules. Without one, the reference refuses what it trips on. */
   validator?: Gpu;
   signal?: AbortSignal;
+  threads?: Threads;
 }
 
 const NOT_TIMED: Problem = {
@@ -46,7 +49,7 @@ export function referenceBackend({ validator, ...settings }: ReferenceSettings =
       return plan(kernel);
     },
     async run(kernel, planned, initial, { signal, onProgress }) {
-      const { memory, lanes, dispatches } = await execute(planned, initial, {
+      const { memory, lanes, dispatches } = await executeOnThreads(kernel, planned, initial, {
         ...optionsFor(kernel),
         signal,
         onProgress: (done, total) => onProgress?.({ done, total }),

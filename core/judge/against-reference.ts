@@ -79,7 +79,7 @@ function isUndefined({ kind }: Problem): boolean {
 }
 
 function trialOf({ id, kernel, output }: Ran, options: Comparing): Trial {
-  const { plannedSize, force = false, sample, signal, onProgress } = options;
+  const { plannedSize, force = false, sample, signal, threads, onProgress } = options;
   const plan = withDispatches(planForReference(kernel, plannedSize), output.passes);
   const recorded = output.passes.map(({ lanes }) => lanes);
   if (!force) requireModestSize(plan);
@@ -90,7 +90,11 @@ function trialOf({ id, kernel, output }: Ran, options: Comparing): Trial {
     new Map(output.buffers.map(({ name, before }) => [name, before])),
     { subgroupSize: DEFAULT_SUBGROUP_SIZE, mapping: { recorded }, sample },
     options.watching ??
-      pacedWatching(plan, force, { signal, onProgress: (done, total) => onProgress?.({ id, done, total }) }),
+      pacedWatching(plan, force, {
+        signal,
+        threads,
+        onProgress: (done, total) => onProgress?.({ id, done, total }),
+      }),
   );
 }
 

@@ -5,8 +5,6 @@ import type { Kernel } from '../kernel/kernel';
 import { initialMemoryOf, type Plan } from '../kernel/plan';
 import { isError, type Problem, ProblemError } from '../problem';
 import { type Finding, keyOf } from '../reference/checks/findings';
-import { Leeway } from '../reference/checks/leeway';
-import { subgroupWatch } from '../reference/checks/subgroup-watch';
 import { requiredSubgroupSize } from '../reference/lane-mapping';
 import { SUBGROUP_SIZES } from '../trace/lane-map';
 import { plural } from '../wording';
@@ -129,6 +127,7 @@ class Checkup {
       { subgroupSize },
       {
         signal: options.signal,
+        threads: options.threads,
         onProgress: (done, total) =>
           options.onProgress?.({
             id,
@@ -138,8 +137,7 @@ class Checkup {
       },
     );
 
-    const operations = new Leeway(plan);
-    const { run, findings } = await trial.check(subgroupWatch(operations));
+    const { run, findings, lanes: operations } = await trial.check('operations');
     this.tried.push(subgroupSize);
     if (run) {
       const outcome = { trial, run, operations };

@@ -30,10 +30,10 @@ export function requireModestSize({ passes, buffers, rounds }: Plan): void {
 }
 
 /** Unless forced, gives up on each run as soon as its pace shows that it would take too long. */
-export function pacedWatching(plan: Plan, isForced: boolean, { signal, onProgress }: Watching): Watching {
+export function pacedWatching(plan: Plan, isForced: boolean, { onProgress, ...rest }: Watching): Watching {
   const forecast = new Forecast(plan);
   return {
-    signal,
+    ...rest,
     onProgress(done, total, seconds): void {
       onProgress?.(done, total, seconds);
       const inAll = forecast.secondsInAll(done, seconds);

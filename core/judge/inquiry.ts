@@ -2,12 +2,7 @@
 import { hasSubgroupOperations, seesSubgroups } from '../backend/prepare';
 import type { FloatError } from '../reference/checks/float-error';
 import { Leeway, type Origin, type OriginKind } from '../reference/checks/leeway';
-import {
-  IS_DIVERGED,
-  mappingWatches,
-  numberingWatch,
-  subgroupWatch,
-} from '../reference/checks/subgroup-watch';
+import { IS_DIVERGED, subgroupWatch } from '../reference/checks/subgroup-watch';
 import type { ReferenceRun } from '../reference/execute';
 import { followOrigins, type Reach, type ReachOptions } from '../reference/flow/reach';
 import type { Checked, Trial } from './trial';
@@ -27,19 +22,16 @@ export class Inquiry {
   private checking: Promise<Checked> | undefined;
   private following: Promise<Reach> | undefined;
   private regrouping: Promise<{ run: ReferenceRun | undefined; leeway: Leeway }> | undefined;
-  private readonly lanes: Leeway;
 
   constructor(
     readonly trial: Trial,
     readonly options: InquiryOptions = {},
-  ) {
-    this.lanes = new Leeway(trial.plan);
-  }
+  ) {}
 
   checked(): Promise<Checked> {
-    const { trial, lanes } = this;
+    const { trial } = this;
     const isGuess = this.options.lanesAreGuessed && seesSubgroups(trial.plan);
-    return (this.checking ??= trial.check(numberingWatch(lanes), ...(isGuess ? mappingWatches(lanes) : [])));
+    return (this.checking ??= trial.check(isGuess ? 'mapping' : 'numbering'));
   }
 
   async bounds(): Promise<FloatError> {
@@ -80,7 +72,7 @@ export class Inquiry {
       ...(await this.checked()).leeway.origins.filter(({ kind }) => kind === 'atomic-order'),
       ...(await this.trial.boundFloatError()).leeway.origins,
       ...(await this.regrouped()).leeway.origins,
-      ...this.lanes.origins,
+      ...(await this.checked()).lanes.origins,
     ];
     const open = choices.filter(({ kind }) => !this.trial.isReplay || !RECORDABLE.includes(kind));
     return [...(await this.faults()), ...open];

@@ -1,21 +1,25 @@
+import { executeOnThreads } from '../backend/threads/sharing';
+import type { Threads } from '../backend/threads/threads';
 import type { Memory } from '../gpu/execute';
 import type { ChoiceLog } from '../instrument/choices';
 import type { Kernel } from '../kernel/kernel';
 import type { Plan } from '../kernel/plan';
 import { DEFAULT_LOOP_LIMIT } from '../kernel/setup';
 import { ProblemError } from '../problem';
-import { allChecks } from '../reference/checks/checks';
-import { type Finding, Findings, isFinding } from '../reference/checks/findings';
+import { Checks } from '../reference/checks/checks';
+import { type Finding, isFinding } from '../reference/checks/findings';
 import { FloatError } from '../reference/checks/float-error';
 import { findHarm } from '../reference/checks/harm';
 import { Leeway } from '../reference/checks/leeway';
+import type { LaneFocus } from '../reference/checks/subgroup-watch';
 import { type Conditions, execute, type ExecuteOptions, type ReferenceRun } from '../reference/execute';
 import type { Observer } from '../reference/observer';
 import { type Irregularity, Replay } from '../reference/replay';
 import type { LaneMap } from '../trace/lane-map';
 import type { Output } from '../record/record';
 import { outputOf } from '../record/outcomes';
-import { FurtherChecks } from './further-checks';
+import { portabilityFindingsOf } from './portability';
+import { findWaits } from './waits';
 
 /** Past this many trips, a run without the checks finds out much sooner whether the loop ever ends. */
 const TRIPS_BEFORE_DOUBT = 20_000;
@@ -28,14 +32,12 @@ interface Attempt {
   runaway?: Finding;
 }
 
-export type Watching = Pick<ExecuteOptions, 'signal' | 'onProgress'>;
+export type Watching = Pick<ExecuteOptions, 'signal' | 'onProgress'> & { threads?: Threads };
 
-export interface Checked {
+export interface Checked extends Pick<Checks, 'leeway' | 'lanes'> {
   /** Absent if a loop ran away. */
   run: ReferenceRun | undefined;
   findings: Finding[];
-  /** Where a fault arose, or the order of atomics mattered. */
-  leeway: Leeway;
 }
 
 /** A plan, its inputs and one set of conditions. Every run of it does the same, whatever watches it. */
@@ -74,7 +76,7 @@ export class Trial {
   async replayed(): Promise<Attempt & { irregularity?: Irregularity }> {
     const replay = new Replay(this.choices ?? []);
     return {
-      ...(await caught(this.runWithin(this.loopLimit, [], replay))),
+      ...(await caught(this.runWithin(this.loopLimit, [], { replay }))),
       irregularity: replay.irregularity,
     };
   }
@@ -87,13 +89,13 @@ export class Trial {
     return caught(this.run(...observers));
   }
 
-  async check(...observers: Observer[]): Promise<Checked> {
+  async check(focus: LaneFocus = 'operations'): Promise<Checked> {
     const { loopLimit } = this;
-    if (loopLimit === 'off' || loopLimit <= TRIPS_BEFORE_DOUBT) return this.checkWithin(loopLimit, observers);
-    const brief = await this.checkWithin(TRIPS_BEFORE_DOUBT, observers);
+    if (loopLimit === 'off' || loopLimit <= TRIPS_BEFORE_DOUBT) return this.checkWithin(loopLimit, focus);
+    const brief = await this.checkWithin(TRIPS_BEFORE_DOUBT, focus);
     if (brief.run) return brief;
     const { runaway } = await this.attempt();
-    if (!runaway) return this.checkWithin(loopLimit, observers);
+    if (!runaway) return this.checkWithin(loopLimit, focus);
     return { ...brief, findings: brief.findings.with(-1, runaway) };
   }
 
@@ -116,26 +118,32 @@ export class Trial {
   private runWithin(
     loopLimit: LoopLimit,
     given: Observer[],
-    replay = this.choices && new Replay(this.choices),
+    { checks, replay = this.choices && new Replay(this.choices) }: { checks?: Checks; replay?: Replay } = {},
   ): Promise<ReferenceRun> {
-    const observers = replay ? [...given, replay] : given;
-    return execute(this.plan, this.initial, { ...this.conditions, ...this.watching, loopLimit, observers });
+    const { kernel, plan, initial } = this;
+    const options = { ...this.conditions, ...this.watching, loopLimit };
+    if (given.length === 0 && !replay) return executeOnThreads(kernel, plan, initial, options, checks);
+    const observers = [...(checks?.observers ?? []), ...given, ...(replay ? [replay] : [])];
+    return execute(plan, initial, { ...options, observers });
   }
 
   /** A runaway loop is the last of the findings. */
-  private async checkWithin(loopLimit: LoopLimit, observers: Observer[]): Promise<Checked> {
-    const [findings, leeway] = [new Findings(), new Leeway(this.plan)];
-    const further = new FurtherChecks(this);
-    const { run, runaway = [] } = await caught(
-      this.runWithin(loopLimit, [...further.observers, ...observers, ...allChecks(findings, leeway)]),
-    );
+  private async checkWithin(loopLimit: LoopLimit, focus: LaneFocus): Promise<Checked> {
+    const checks = new Checks(this.plan, focus);
+    const { faults, caveats, leeway, lanes } = checks;
+    const { run, runaway = [] } = await caught(this.runWithin(loopLimit, [], { checks }));
     const harms = await findHarm(leeway, (observer) => caught(this.runWithin(loopLimit, [observer])));
-    for (const harm of harms) findings.add(harm);
-    return {
-      run,
-      findings: findings.list().concat(await further.findings(run !== undefined), runaway),
-      leeway,
-    };
+    for (const harm of harms) faults.add(harm);
+    const findings = faults
+      .list()
+      .concat(
+        caveats.list(),
+        run ? checks.reach.findings() : [],
+        run && checks.polling.mayWait && !this.isReplay ? await findWaits(this) : [],
+        portabilityFindingsOf(this.plan),
+        runaway,
+      );
+    return { run, findings, leeway, lanes };
   }
 }
 

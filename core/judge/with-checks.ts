@@ -21,7 +21,7 @@ export interface Checking extends RunOptions {
 export async function withChecks(
   result: CaseResult,
   conditions: Omit<Conditions, 'subgroupSize'>,
-  { force = false, noCheck, signal, onProgress }: Checking = {},
+  { force = false, noCheck, signal, threads, onProgress }: Checking = {},
 ): Promise<CaseResult> {
   const { id, kernel, output } = result;
   if (!output || (noCheck && result.verdict !== 'fail')) return result;
@@ -32,7 +32,11 @@ export async function withChecks(
     plan,
     new Map(output.buffers.map(({ name, before }) => [name, before])),
     { ...conditions, subgroupSize },
-    pacedWatching(plan, force, { signal, onProgress: (done, total) => onProgress?.({ id, done, total }) }),
+    pacedWatching(plan, force, {
+      signal,
+      threads,
+      onProgress: (done, total) => onProgress?.({ id, done, total }),
+    }),
   );
   try {
     return await withFindings(result, new Inquiry(trial));

@@ -62,7 +62,7 @@ interface Stage {
   run: CompiledPass;
 }
 
-function workgroupsOf(dispatch: Triple, sample: Sample | undefined): number {
+export function workgroupsOf(dispatch: Triple, sample: Sample | undefined): number {
   return Math.min(volume(dispatch), sample?.workgroups ?? Infinity);
 }
 
@@ -107,11 +107,22 @@ export async function execute(plan: Plan, initial: Memory, options: ExecuteOptio
   };
 }
 
+/** One dispatch of a plan, on memory that it changes in place. It never pauses, so it needs a thread of its own. */
+export function executeDispatch(
+  plan: Plan,
+  { passIndex, turn, dispatch }: Pick<Workgroup, 'passIndex' | 'turn' | 'dispatch'>,
+  memory: Memory,
+  options: ExecuteOptions,
+): void {
+  const stage = prepare(plan.passes[passIndex], passIndex, memory, options);
+  Object.assign(stage.workgroup, { turn, dispatch });
+  for (const running = runDispatch(stage, 0); !running.next().done;);
+}
+
 function prepare(pass: PlannedPass, index: number, memory: Memory, options: ExecuteOptions): Stage {
   const {
     subgroupSize,
     mapping = 'linear',
-    orderSeed,
     sample,
     rejoinsLate = false,
     loopLimit,
@@ -124,7 +135,7 @@ function prepare(pass: PlannedPass, index: number, memory: Memory, options: Exec
   const workgroup = new Workgroup(pass, index, seatingOf(0), loopLimit === 'off' ? Infinity : loopLimit);
   const unit = lowerPass(pass, memory);
   workgroup.listeners.push(...observers.flatMap((observer) => observer.attach(unit, workgroup) ?? []));
-  const { choose = ({ dispatch }) => inOrder(dispatch, sample, orderSeed) } = options;
+  const { choose = ({ dispatch }) => inOrder(dispatch, options) } = options;
   return { lanes, seatingOf, sample, choose, workgroup, run: compile(unit, workgroup, rejoinsLate) };
 }
 
@@ -190,10 +201,10 @@ function* runStages(plan: Plan, stages: Stage[], memory: Memory, observers: Obse
   }
 }
 
-function* inOrder(dispatch: Triple, sample: Sample | undefined, seed: number | undefined): Generator<number> {
+export function* inOrder(dispatch: Triple, { sample, orderSeed }: Conditions): Generator<number> {
   const count = workgroupsOf(dispatch, sample);
   const chosen = sample && sampledWorkgroups(volume(dispatch), sample);
-  const order = seed === undefined ? undefined : orderOf(count, seed);
+  const order = orderSeed === undefined ? undefined : orderOf(count, orderSeed);
   for (let position = 0; position < count; position++) {
     const nth = order?.[position] ?? position;
     yield chosen?.[nth] ?? nth;

@@ -89,7 +89,7 @@ class Performance {
     const conditions = conditionsOf(request);
     const backend = gpu
       ? gpuBackend(gpu)
-      : referenceBackend({ ...conditions, validator, signal: options.signal });
+      : referenceBackend({ ...conditions, validator, signal: options.signal, threads: options.threads });
 
     const own = ownCaseOf(job);
     if (own) {

@@ -20,7 +20,7 @@ const PAGE_POLICY = [
 ].join('; ');
 
 /** A worker obeys the policy on its own script. Ours compile WGSL to JavaScript, and can reach nothing. */
-const ENGINE_POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'";
+const ENGINE_POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'; worker-src 'self'";
 
 export async function assetResponse(urlPath: string): Promise<Response> {
   const root = builtFile('renderer');
@@ -30,7 +30,7 @@ export async function assetResponse(urlPath: string): Promise<Response> {
   return new Response(body, {
     headers: {
       'Content-Type': mime.getType(path) ?? 'application/octet-stream',
-      'Content-Security-Policy': /\b(engine|help)\.worker-[\w-]+\.js$/.test(urlPath)
+      'Content-Security-Policy': /\b(engine|help|helper)\.worker-[\w-]+\.js$/.test(urlPath)
         ? ENGINE_POLICY
         : PAGE_POLICY,
       'X-Content-Type-Options': 'nosniff',

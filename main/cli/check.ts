@@ -14,6 +14,7 @@ import type { Sources } from '@core/wgsl/source';
 import { nameIn, writeWhole } from '../files/disk';
 import { findComputeKernels, readSetupBeside } from '../files/test-folder';
 import { dawnGpus } from '../machine/gpus';
+import { threads } from '../machine/threads';
 import { junitOption, recordingCommand, type RecordFlags } from './command';
 import { findingsJson } from './json';
 import { type KernelFlags, loadKernel, withKernelFlags } from './kernel-flags';
@@ -117,7 +118,9 @@ async function checkSubject(
 ): Promise<{ result: CaseResult; texts?: Sources }> {
   try {
     const { kernel, texts, locate } = await loadKernel(path, flags, setup);
-    const result = await withProgress((onProgress) => perform({ id, kernel, request }, gpus, { onProgress }));
+    const result = await withProgress((onProgress) =>
+      perform({ id, kernel, request }, gpus, { threads, onProgress }),
+    );
     return { result: { ...result, problems: locate(result.problems) }, texts };
   } catch (error) {
     const file = basename(path);

@@ -6,6 +6,7 @@ import type { ProblemKind } from '@core/problem-kinds';
 import type { Performed } from '@core/record/record';
 import type { RunRequest } from '@core/record/request';
 import { perform } from '@core/run/perform';
+import { threads } from '../machine/threads';
 import type { RecordFlags } from './command';
 import { dawnGpus } from '../machine/gpus';
 import type { LoadedKernel } from './kernel-flags';
@@ -29,7 +30,7 @@ export async function performKernel(
   const recording = await Recording.start(kernel.file, { request, setup: kernel.setup }, gpus, flags);
   const run = (version: Kernel): Promise<Performed> =>
     withProgress((onProgress) =>
-      perform({ id: kernel.file, kernel: version, request }, gpus, { onProgress }),
+      perform({ id: kernel.file, kernel: version, request }, gpus, { threads, onProgress }),
     );
   const guarded = await run(kernel);
   const result = (await mayRunUnguarded(guarded))

@@ -5,6 +5,7 @@ import { compareRuns, describeChanges } from '@core/history/comparison/runs';
 import { movedTo } from '@core/record/request';
 import { isReference } from '@core/reference/adapter';
 import { performAll } from '@core/run/perform';
+import { threads } from '../machine/threads';
 import { recordingCommand, type RecordFlags } from './command';
 import { dawnGpus } from '../machine/gpus';
 import { Recording } from './recording';
@@ -38,7 +39,7 @@ export const rerunCommand: Command = recordingCommand('rerun')
       const intent = { request, setup: kernel.setup, shard: run.options?.shard, planned: jobs.length };
       const gpus = dawnGpus(flags);
       const recording = await Recording.start(run.title, intent, gpus, flags);
-      for await (const results of performAll(jobs, gpus)) {
+      for await (const results of performAll(jobs, gpus, { threads })) {
         recording.add(results);
         for (const result of results.filter(
           ({ verdict }) => verdict !== 'pass' || cases.length <= FEW_CASES,

@@ -12,6 +12,7 @@ import { type FileTest, fileTestsOf } from '@core/run/file-tests';
 import { perform } from '@core/run/perform';
 import { nameIn, pathInFolder, readIfPresent } from '../files/disk';
 import { findTestedKernels, kernelOfSetup } from '../files/test-folder';
+import { threads } from '../machine/threads';
 import type { RecordFlags } from './command';
 import { dawnGpus } from '../machine/gpus';
 import { withRunFlags } from './kernel-flags';
@@ -133,7 +134,7 @@ async function testKernels(
 
   // Taken off the list, as each holds on to the data files of its kernel.
   for (let test = tests.shift(); test; test = tests.shift()) {
-    const result = await test.run(request, (job) => perform(job, gpus));
+    const result = await test.run(request, (job) => perform(job, gpus, { threads }));
     const { verdict, problems, kernel } = result;
     recording.add([withoutBulk(result)]);
     recording.say(caseLine(result));

@@ -8,6 +8,7 @@ import { findingsJson, traceJson } from '../cli/json';
 import { profileJson } from '../cli/profile-json';
 import { dawnGpus } from '../machine/gpus';
 import { dataFolder } from '../machine/home';
+import { threads } from '../machine/threads';
 import type { Print, ProfileResult, Result, Trace, TraceResult } from './lanescope';
 import type { Call, Reply } from './messages';
 import { readCall } from './options';
@@ -22,7 +23,7 @@ async function answer(call: Call): Promise<Result> {
   opened.set(adapter, gpus);
   const { id, kernel, request } = job;
   const header = newRun(id, await adapterFor(request, gpus, kernel.setup), { request });
-  const performed = await perform(job, gpus);
+  const performed = await perform(job, gpus, { threads });
 
   const badOption = performed.problems.find((problem) => isError(problem) && problem.setupPath);
   if (badOption) refuse(describeProblem(badOption));

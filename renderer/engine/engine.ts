@@ -17,6 +17,7 @@ import type { CaseProgress, Performed } from '@core/record/record';
 import type { Job, RunRequest } from '@core/record/request';
 import { perform, performAll, performCases } from '@core/run/perform';
 import { type Outline, outlineOf } from './outline';
+import { threads } from './threads';
 
 const NO_ADAPTER_ADVICE =
   'Update the GPU driver, or use a browser with WebGPU. Chromium and Chrome fall back to a software adapter when started with --enable-unsafe-webgpu.';
@@ -92,13 +93,17 @@ export class Engine {
 
   run(job: Job, listener: Listener): Promise<Performed> {
     return perform(job, this.gpus, {
+      threads,
       onProgress: (progress) => listener.progress(progress),
       onInterim: (result) => listener.interim(result),
     });
   }
 
   async runAll(jobs: Job[], listener: BatchListener): Promise<void> {
-    const batches = performAll(jobs, this.gpus, { onProgress: (progress) => listener.progress(progress) });
+    const batches = performAll(jobs, this.gpus, {
+      threads,
+      onProgress: (progress) => listener.progress(progress),
+    });
     for await (const results of batches) await listener.results(results);
   }
 

@@ -56,15 +56,23 @@ export function keyOf({ kind, place, related = [] }: Finding): string {
 }
 
 export class Findings {
-  private readonly found: Finding[] = [];
+  private found: Finding[] = [];
 
   /** The function to call at each occurrence. Only the first is put into words, as there may be millions. */
   reporter<Facts extends unknown[]>(describe: (...facts: Facts) => Finding): (...facts: Facts) => void {
-    let finding: (Finding & { count: number }) | undefined;
+    let finding: Finding & { count: number };
+    let listedIn: Finding[] | undefined;
     return (...facts) => {
-      if (finding) finding.count++;
-      else this.found.push((finding = { ...describe(...facts), count: 1 }));
+      if (listedIn === this.found) finding.count++;
+      else (listedIn = this.found).push((finding = { ...describe(...facts), count: 1 }));
     };
+  }
+
+  /** Hands over those so far, and starts afresh. */
+  take(): Finding[] {
+    const { found } = this;
+    this.found = [];
+    return found;
   }
 
   add(finding: Finding): void {

@@ -12,6 +12,11 @@ import { LazyMap } from './lazy-map';
 export type OriginKind = LeewayKind | FindingKind;
 export type Sited = Extract<Instruction, { site: Site }>;
 
+/** What some workgroups added to an origin. */
+export type Arising = Pick<Origin, 'id' | 'kind' | 'site' | 'count' | 'decidesMemory' | 'finding'> & {
+  keys: Int32Array;
+};
+
 /** A place at which a GPU could have come to another value than the reference did: by a choice, or by a fault. */
 export class Origin {
   count = 0;
@@ -36,15 +41,32 @@ export class Origin {
   arise(key = 0): void {
     if (this.count++ === 0) this.onFirst(this);
     const word = Math.floor(key / 32);
-    if (word >= this.keys.length) {
-      const { keys } = this;
-      (this.keys = new Int32Array(2 * word + 1)).set(keys);
-    }
+    if (word >= this.keys.length) this.widen(2 * word + 1);
     this.keys[word] |= 1 << key;
   }
 
   aroseAt(key: number): boolean {
     return (this.keys[Math.floor(key / 32)] & (1 << key)) !== 0;
+  }
+
+  take(): Arising {
+    const { id, kind, site, count, decidesMemory, finding, keys } = this;
+    [this.count, this.decidesMemory, this.finding, this.keys] = [0, false, undefined, new Int32Array(0)];
+    return { id, kind, site, count, decidesMemory, finding, keys };
+  }
+
+  absorb({ count, decidesMemory, finding, keys }: Arising): void {
+    if (this.count === 0) this.onFirst(this);
+    this.count += count;
+    this.decidesMemory ||= decidesMemory;
+    this.finding ??= finding;
+    if (keys.length > this.keys.length) this.widen(keys.length);
+    for (let word = 0; word < keys.length; word++) this.keys[word] |= keys[word];
+  }
+
+  private widen(words: number): void {
+    const { keys } = this;
+    (this.keys = new Int32Array(words)).set(keys);
   }
 }
 
@@ -80,9 +102,7 @@ export class Leeway {
 
   /** It is listed once it has arisen. */
   originAt(kind: OriginKind, it: Sited, workgroup: Workgroup): Origin {
-    const id = originIdOf(kind, it, workgroup);
-    const origin = this.known.get(id) ?? new Origin(id, kind, it.site, (first) => this.origins.push(first));
-    this.known.set(id, origin);
+    const origin = this.originOf(originIdOf(kind, it, workgroup), kind, it.site);
     const target = targetOf(it);
     if (target) origin.holders.add(target);
     return origin;
@@ -97,5 +117,20 @@ export class Leeway {
   /** After the run: the first origin that, going by the code alone, can have had a bearing on a buffer. */
   originBehind(buffer: string): Origin | undefined {
     return this.origins.find((origin) => this.influences.get(origin).has(buffer));
+  }
+
+  /** Hands over what has arisen so far, and starts afresh. */
+  take(): Arising[] {
+    return this.origins.splice(0).map((origin) => origin.take());
+  }
+
+  absorb(arisings: Arising[]): void {
+    for (const arising of arisings) this.originOf(arising.id, arising.kind, arising.site).absorb(arising);
+  }
+
+  private originOf(id: string, kind: OriginKind, site: Site): Origin {
+    const origin = this.known.get(id) ?? new Origin(id, kind, site, (first) => this.origins.push(first));
+    this.known.set(id, origin);
+    return origin;
   }
 }

@@ -14,35 +14,53 @@ import { LazyMap } from './lazy-map';
 const MOST_OWNED = 4;
 
 /** The part of a buffer's main array that one pass wrote, in bytes, and the write that went farthest. */
+export interface Span {
+  pass: number;
+  variableId: number;
+  nearest: number;
+  farthest: number;
+  site?: Site;
+  localIndex: number;
+  workgroupIndex: number;
+  turn: number;
+  dispatch: Triple;
+}
+
 class Reach {
   readonly series: Series;
-  nearest = Infinity;
-  farthest = -1;
-  site: Site | undefined;
-  localIndex = 0;
-  workgroupIndex = 0;
-  turn = 0;
-  dispatch: Triple = [0, 0, 0];
+  span: Span;
 
   constructor(
     readonly variable: Variable,
     readonly workgroup: Workgroup,
   ) {
     this.series = mainSeriesOf(variable.layout);
+    this.span = {
+      pass: workgroup.passIndex,
+      variableId: variable.id,
+      nearest: Infinity,
+      farthest: -1,
+      site: undefined,
+      localIndex: 0,
+      workgroupIndex: 0,
+      turn: 0,
+      dispatch: [0, 0, 0],
+    };
   }
 
   hookFor(site: Site, offset: number): Hook {
     const { workgroup, series } = this;
     const end = series.count * series.stride;
     return (lane, base) => {
+      const { span } = this;
       const at = base + offset - series.offset;
       if (at < 0 || at >= end || base & STRAY) return;
-      if (at < this.nearest) this.nearest = at;
-      if (at <= this.farthest) return;
-      this.farthest = at;
-      this.site = site;
-      this.localIndex = lane;
-      ({ index: this.workgroupIndex, turn: this.turn, dispatch: this.dispatch } = workgroup);
+      if (at < span.nearest) span.nearest = at;
+      if (at <= span.farthest) return;
+      span.farthest = at;
+      span.site = site;
+      span.localIndex = lane;
+      ({ index: span.workgroupIndex, turn: span.turn, dispatch: span.dispatch } = workgroup);
     };
   }
 }
@@ -76,21 +94,36 @@ export class ShortDispatchCheck implements Observer {
 
   /** After the run. A pass that starts where another stops is there for the remainder. */
   findings(): Finding[] {
-    const written = this.reaches.filter(({ site }) => site);
-    const isCarriedOn = ({ variable, farthest }: Reach): boolean =>
-      written.some((other) => other.variable.buffer === variable.buffer && other.nearest > farthest);
+    const written = this.reaches.filter(({ span }) => span.site);
+    const isCarriedOn = ({ variable, span }: Reach): boolean =>
+      written.some(
+        (other) => other.variable.buffer === variable.buffer && other.span.nearest > span.farthest,
+      );
     return written.filter((reach) => !isCarriedOn(reach)).flatMap(describe);
+  }
+
+  /** Hands over the spans so far, and starts afresh. */
+  take(): Span[] {
+    return this.reaches.map((reach) => {
+      const { span } = reach;
+      reach.span = { ...span, nearest: Infinity, farthest: -1, site: undefined };
+      return span;
+    });
+  }
+
+  absorb(spans: Span[]): void {
+    for (const reach of this.reaches) {
+      const own = reach.span;
+      const later = spans.find(({ pass, variableId }) => pass === own.pass && variableId === own.variableId);
+      if (!later) continue;
+      const nearest = Math.min(own.nearest, later.nearest);
+      reach.span = { ...(later.farthest > own.farthest ? later : own), nearest };
+    }
   }
 }
 
-function shortfallsOf({
-  series,
-  farthest,
-  workgroup,
-  workgroupIndex,
-  localIndex,
-  dispatch,
-}: Reach): Shortfall[] {
+function shortfallsOf({ series, workgroup, span }: Reach): Shortfall[] {
+  const { farthest, workgroupIndex, localIndex, dispatch } = span;
   const { size } = workgroup;
   const element = Math.floor(farthest / series.stride);
   const local = coordinatesOf(localIndex, size);
@@ -121,7 +154,8 @@ function gridOf({ dimensions, count }: Series, element: number, [x, y]: number[]
 }
 
 function describe(reach: Reach): Finding[] {
-  const { variable, site, workgroup, workgroupIndex, localIndex, turn } = reach;
+  const { variable, workgroup } = reach;
+  const { site, workgroupIndex, localIndex, turn } = reach.span;
   const short = shortfallsOf(reach).find(
     ({ covered, extent, step }) => covered < extent && extent - covered < step,
   );

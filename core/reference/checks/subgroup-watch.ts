@@ -58,22 +58,23 @@ function inputWatch(
   };
 }
 
-/** A GPU's run records who shared a subgroup, but not its number. */
-export function numberingWatch(leeway: Leeway): Observer {
-  return inputWatch(
-    leeway,
-    'subgroup-numbering',
-    [SUBGROUP_ID],
-    ({ seating }) => seating.subgroups.length > 1,
-  );
-}
+/**
+ * - `operations`: every subgroup operation.
+ * - `numbering`: reads of `subgroup_id`, as a GPU's run records who shared a subgroup, but not its number.
+ * - `mapping`: those, and all that could tell one lane mapping from another.
+ */
+export type LaneFocus = 'operations' | 'numbering' | 'mapping';
 
-/** Notes all that could tell one lane mapping from another. */
-export function mappingWatches(leeway: Leeway): Observer[] {
+export function laneWatches(leeway: Leeway, focus: LaneFocus): Observer[] {
+  if (focus === 'operations') return [subgroupWatch(leeway)];
+  const hasSeveral = ({ seating }: Workgroup): boolean => seating.subgroups.length > 1;
+  const numbering = inputWatch(leeway, 'subgroup-numbering', [SUBGROUP_ID], hasSeveral);
+  if (focus === 'numbering') return [numbering];
   const inputs = [...BUILTIN_INPUTS].flatMap(([name, operations]) =>
     name.includes('subgroup') ? operations : [],
   );
   return [
+    numbering,
     subgroupWatch(leeway, undefined, 'lane-mapping'),
     inputWatch(leeway, 'lane-mapping', inputs, () => true),
   ];

@@ -1,0 +1,24 @@
+// A helping thread's side of a shared dispatch.
+import { Checks } from '../../reference/checks/checks';
+import { executeDispatch } from '../../reference/execute';
+import type { Observer } from '../../reference/observer';
+import { planForReference } from '../prepare';
+import { Footprint } from './footprint';
+import type { Assignment, Part } from './threads';
+
+/** Whatever stops it, such as a runaway loop, the run that asked will meet and report for itself. */
+export function help(assignment: Assignment, post: (part: Part) => void): void {
+  const { kernel, plannedSize, options, focus, memory, chunks } = assignment;
+  const plan = planForReference(kernel, plannedSize);
+  const checks = focus && new Checks(plan, focus);
+  let footprint: Footprint;
+  const marking: Observer = { attach: (unit) => void (footprint = new Footprint(unit)) };
+  function* choose(): Generator<number> {
+    for (const { number, workgroups } of chunks) {
+      yield* workgroups;
+      post({ number, touches: footprint.take(), notes: checks?.take() });
+    }
+  }
+  const observers = [...(checks?.observers ?? []), marking];
+  executeDispatch(plan, assignment, memory, { ...options, observers, choose });
+}

@@ -1,0 +1,175 @@
+// Runs the reference on several threads, with just the result and the findings that one thread would give.
+//
+// This thread runs a dispatch from its start, and never waits. If that looks like taking long, helpers run chunks
+// from its end, on copies of memory. Where the two meet, the helpers' chunks count if no two workgroups of different
+// chunks met in storage. Otherwise their work is dropped, and this thread carries on.
+import type { Memory } from '../../gpu/session';
+import type { Kernel } from '../../kernel/kernel';
+import type { Plan } from '../../kernel/plan';
+import type { Checks } from '../../reference/checks/checks';
+import {
+  execute,
+  type ExecuteOptions,
+  inOrder,
+  type ReferenceRun,
+  workgroupsOf,
+} from '../../reference/execute';
+import type { Unit } from '../../reference/ir';
+import type { Observer } from '../../reference/observer';
+import type { Workgroup } from '../../reference/runtime/workgroup';
+import { instructionsOf, isWrite } from '../../reference/walk';
+import { Footprint } from './footprint';
+import type { Assignment, Chunk, Part, Threads } from './threads';
+
+const LEAST_WORKGROUPS = 4;
+const CHUNKS_A_THREAD = 16;
+/** Of all the helpers' copies of memory. */
+const MOST_COPIED_BYTES = 2 ** 29;
+
+type Options = Omit<ExecuteOptions, 'observers'> & { threads?: Threads };
+
+/** `plan` is what `planForReference` makes of `kernel`, with no rewrite. */
+export async function executeOnThreads(
+  kernel: Kernel,
+  plan: Plan,
+  initial: Memory,
+  { threads, ...options }: Options,
+  checks?: Checks,
+): Promise<ReferenceRun> {
+  const observers = checks?.observers ?? [];
+  if (!threads?.spare || options.choose) return execute(plan, initial, { ...options, observers });
+  const sharing = new Sharing(kernel, plan, options, threads, checks);
+  try {
+    return await execute(plan, initial, {
+      ...options,
+      observers: [...observers, sharing],
+      choose: (workgroup) => sharing.workgroups(workgroup),
+      onProgress: (done, total, seconds) =>
+        options.onProgress?.(Math.min(done + sharing.doneElsewhere, total), total, seconds),
+    });
+  } finally {
+    sharing.dismiss();
+  }
+}
+
+class Sharing implements Observer {
+  /** Workgroups of the dispatch under way. */
+  doneElsewhere = 0;
+  /** By pass, for those that may be shared. */
+  private readonly passes = new Map<number, { footprint: Footprint; memory: Memory }>();
+  private stops: (() => void)[] = [];
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly plan: Plan,
+    private readonly options: ExecuteOptions,
+    private readonly threads: Threads,
+    private readonly checks: Checks | undefined,
+  ) {}
+
+  attach(unit: Unit, { pass, passIndex }: Workgroup): void {
+    if (!pass.indirect && workgroupsOf(pass.dispatch, this.options.sample) < LEAST_WORKGROUPS) return;
+    // Storage atomics are there for workgroups to meet, and only one thread can know who last wrote a count.
+    const counts = this.plan.passes.flatMap(({ indirect }) => indirect?.buffer ?? []);
+    const isBound = instructionsOf(unit)
+      .filter(isWrite)
+      .some(
+        ({ op, variable: { buffer } }) =>
+          buffer !== undefined && (op === 'atomic' || counts.includes(buffer)),
+      );
+    if (isBound) return;
+    const memory: Memory = new Map(
+      unit.variables.flatMap(({ buffer, contents }) => (buffer && contents ? [[buffer, contents]] : [])),
+    );
+    this.passes.set(passIndex, { footprint: new Footprint(unit), memory });
+  }
+
+  /** Those of the dispatch under way that this thread has to run, each when it is due. */
+  *workgroups(workgroup: Workgroup): Generator<number> {
+    const order = inOrder(workgroup.dispatch, this.options);
+    const shared = this.passes.get(workgroup.passIndex);
+    if (!shared) return yield* order;
+    const { footprint, memory } = shared;
+    footprint.clear();
+
+    const bytes = [...memory.values()].reduce((sum, { length }) => sum + length, 0);
+    const most = Math.min(this.threads.spare, Math.floor(MOST_COPIED_BYTES / bytes));
+    const helpers = yield* this.alone(order, workgroupsOf(workgroup.dispatch, this.options.sample), most);
+    if (helpers === 0) return;
+    const chunks = chunksOf(Int32Array.from(order), (helpers + 1) * CHUNKS_A_THREAD);
+    const parts = this.recruit(helpers, workgroup, memory, chunks);
+
+    for (const { number, workgroups } of chunks) {
+      const rest = chunks.slice(number).flatMap((chunk) => parts.get(chunk.number) ?? []);
+      if (rest.length === chunks.length - number) {
+        this.dismiss();
+        if (rest.every(({ touches }) => footprint.admit(touches))) return this.absorb(rest, footprint);
+        this.passes.delete(workgroup.passIndex);
+        parts.clear();
+      }
+      yield* workgroups;
+    }
+    this.dismiss();
+  }
+
+  dismiss(): void {
+    for (const stop of this.stops.splice(0)) stop();
+    this.doneElsewhere = 0;
+  }
+
+  /** Yields from `order` until its pace shows that the rest is worth some helpers, and returns how many. */
+  private *alone(order: Iterator<number>, count: number, most: number): Generator<number, number> {
+    const { startMilliseconds } = this.threads;
+    const started = performance.now();
+    for (let done = 1, next = order.next(); !next.done; done++, next = order.next()) {
+      yield next.value;
+      const [elapsed, left] = [performance.now() - started, count - done];
+      // Code is slow until it has been optimised, so the very first pace says little.
+      if (elapsed < startMilliseconds / 2 || left < 2) continue;
+      const worthwhile = Math.floor((elapsed / done) * (left / startMilliseconds)) - 1;
+      const helpers = Math.min(most, left - 1, worthwhile);
+      if (helpers > 0) return helpers;
+    }
+    return 0;
+  }
+
+  /** The map fills as the helpers go. */
+  private recruit(helpers: number, workgroup: Workgroup, memory: Memory, chunks: Chunk[]): Map<number, Part> {
+    const { pass, passIndex, turn, dispatch } = workgroup;
+    const { subgroupSize, mapping, rejoinsLate, loopLimit } = this.options;
+    const task: Omit<Assignment, 'chunks'> = {
+      kernel: this.kernel,
+      plannedSize: pass.subgroupSize,
+      options: { subgroupSize, mapping, rejoinsLate, loopLimit },
+      focus: this.checks?.focus,
+      passIndex,
+      turn,
+      dispatch,
+      memory,
+    };
+    const parts = new Map<number, Part>();
+    this.stops = Array.from({ length: helpers }, (_, helper) => {
+      const own = chunks.toReversed().filter((_, fromEnd) => fromEnd % helpers === helper);
+      return this.threads.start({ ...task, chunks: own }, (part) => {
+        parts.set(part.number, part);
+        this.doneElsewhere += chunks[part.number].workgroups.length;
+      });
+    });
+    return parts;
+  }
+
+  private absorb(parts: Part[], footprint: Footprint): void {
+    for (const { touches, notes } of parts) {
+      footprint.apply(touches);
+      if (notes) this.checks?.absorb(notes);
+    }
+  }
+}
+
+function chunksOf(workgroups: Int32Array, most: number): Chunk[] {
+  const size = Math.ceil(workgroups.length / most);
+  return Array.from({ length: Math.ceil(workgroups.length / size) }, (_, number) => ({
+    number,
+    workgroups: workgroups.slice(number * size, (number + 1) * size),
+  }));
+}

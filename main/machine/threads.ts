@@ -1,0 +1,15 @@
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import type { Threads } from '@core/backend/threads/threads';
+import { builtFile } from './build';
+
+/** LANESCOPE_THREADS limits them, the asking one included. */
+export const threads: Threads = {
+  spare: Math.max(Number(process.env.LANESCOPE_THREADS) || availableParallelism(), 1) - 1,
+  startMilliseconds: 200,
+  start(assignment, onPart) {
+    const worker = new Worker(builtFile('main/helper.js'), { workerData: assignment });
+    worker.on('message', onPart).on('error', () => undefined);
+    return () => void worker.off('message', onPart).terminate();
+  },
+};
