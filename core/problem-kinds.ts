@@ -60,6 +60,7 @@ type ShortfallKind =
   | 'not-recorded'
   | 'not-replayed'
   | 'not-timed'
+  | 'uneven-sweep'
   | 'not-traced'
   | 'ran-on-reference'
   | 'sampled'

@@ -57,11 +57,12 @@ export function selectCases(queries: string[], options: CatalogOptions): Catalog
   const cases = withParameters([...listed, ...unlisted], options.parameters ?? {});
   const distinct = [...new Map(cases.map((entry) => [entry.id, entry])).values()];
   const { subgroupSize } = options;
-  return subgroupSize ? distinct.map((entry) => atSubgroupSize(entry, subgroupSize)) : distinct;
+  return distinct.map((entry) => atSubgroupSize(entry, subgroupSize));
 }
 
 /** A case whose id names a size keeps it. */
-function atSubgroupSize(entry: CatalogCase, subgroupSize: SubgroupSize): CatalogCase {
+export function atSubgroupSize(entry: CatalogCase, subgroupSize: SubgroupSize | undefined): CatalogCase {
+  if (!subgroupSize) return entry;
   return {
     ...entry,
     kernel(): Kernel {
@@ -90,6 +91,12 @@ function withParameters(cases: CatalogCase[], parameters: Parameters): CatalogCa
   return stray === undefined
     ? changed
     : refuse(unknownName('parameter of these cases called', stray, [...known]));
+}
+
+/** What a search by plain words looks through. */
+export function textOfCase({ id, title }: CatalogCase): string {
+  const { suite } = parseCaseId(id);
+  return `${id} ${title} ${SUITES[SUITE_NAMES.indexOf(suite)].alsoCalled ?? ''}`;
 }
 
 /** Of `count` shards, the one numbered `index`, from 1. Dealing cases in turn spreads the slow ones. */

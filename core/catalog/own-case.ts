@@ -4,15 +4,20 @@ import { ProblemError } from '../problem';
 import { caseById } from './catalog';
 import type { CatalogCase } from './suite';
 
-/** The catalog's case of that id, if the catalog still makes this very kernel. */
-export function catalogCaseOf(id: string, kernel: Kernel): CatalogCase | undefined {
-  let entry: CatalogCase;
+/** Undefined where the catalog has no such case, or no longer has it. */
+export function findCase(id: string): CatalogCase | undefined {
   try {
-    entry = caseById(id);
+    return caseById(id);
   } catch (error) {
     if (error instanceof ProblemError) return undefined;
     throw error;
   }
+}
+
+/** The catalog's case of that id, if the catalog still makes this very kernel. */
+export function catalogCaseOf(id: string, kernel: Kernel): CatalogCase | undefined {
+  const entry = findCase(id);
+  if (!entry) return undefined;
   const { file, sources, setup } = entry.kernel();
   // The schema puts fields in one order. A size may have been asked for, and a search settles its own stress.
   const spelled = (own: Setup): string =>

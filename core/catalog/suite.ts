@@ -48,6 +48,8 @@ export type Test<Given = Parameters> = (parameters: Given) => CatalogCase;
 export interface Suite {
   name: string;
   description: string;
+  /** Other words by which people look for it. */
+  alsoCalled?: string;
   tests: Record<string, Test>;
   cases(options: CatalogOptions): CatalogCase[];
 }

@@ -52,7 +52,10 @@ export async function recordTrace(
         passes: [...whole.passes.slice(0, request.pass), { ...whole.passes[request.pass], repeat: 1 }],
       }
     : whole;
-  const { logged, tables } = rewriteForTrace(plan, request, { mostLanes: backend.mostLanes, isAlone });
+  const { logged, tables, withRegions } = rewriteForTrace(plan, request, {
+    mostLanes: backend.mostLanes,
+    isAlone,
+  });
 
   const regionOf = (bytes: number): number =>
     Math.max(Math.floor(bytes / 4 / invocations) - 1, LEAST_REGION_WORDS);
@@ -60,7 +63,7 @@ export async function recordTrace(
   const attempt = async (
     region: number,
   ): Promise<{ run: DebugRun; kept: Pick<Trace, 'subgroups'> & Logs }> => {
-    const run = await backend.runRewritten(kernel, logged.within(plan, region * invocations + 1));
+    const run = await backend.runRewritten(kernel, withRegions(region));
     const { words } = logged.logIn(run.memory);
     const lanes = backend.mostLanes ? run.lanes[request.pass] : undefined;
     if (backend.mostLanes && !lanes)

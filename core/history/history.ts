@@ -60,6 +60,8 @@ export interface KeptCase extends MeasuredCase, CaseAddress {
   kernelHash?: string;
   /** Equal for equal outputs, and outlives them. Absent where none were kept, or they are left to chance. */
   valuesHash?: string;
+  /** Of a user's kernel, by which two files of one name are told apart: see `likeness.ts`. */
+  sketch?: number[];
   dispatch?: ListedDispatch;
 }
 
@@ -103,11 +105,6 @@ export function describeDropped({ runs, freedBytes, capBytes }: Dropped): string
   const named = runs.slice(0, 5).map((run) => `${run.id} (${labelOfRun(run)})`);
   const others = runs.length > named.length ? ` and ${runs.length - named.length} more` : '';
   return `History passed its cap of ${formatBytes(capBytes)}, so ${formatBytes(freedBytes)} of outputs and traces went from ${plural(runs.length, 'run')}: ${named.join(', ')}${others}. Each can still be run again.`;
-}
-
-/** Says so if a run was cancelled, crashed or is still under way. */
-export function describeShortfall(planned: number | undefined, finished: number): string | undefined {
-  return planned && finished < planned ? `Unfinished: ${finished} of ${plural(planned, 'case')}` : undefined;
 }
 
 export function measured(result: CaseResult): MeasuredCase {

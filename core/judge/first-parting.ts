@@ -34,7 +34,7 @@ export async function findParting(
   plan: Plan,
   { pass, turn = 0, workgroup }: Invocation,
 ): Promise<Parting | undefined> {
-  const { logged, tables } = rewriteForTrace(
+  const { logged, tables, withRegions } = rewriteForTrace(
     plan,
     { pass, turn, workgroup },
     { mostLanes: backend.mostLanes },
@@ -44,7 +44,7 @@ export async function findParting(
 
   for (const words of LOG_WORDS) {
     const region = Math.floor(words / invocations);
-    const traced = logged.within(plan, region * invocations);
+    const traced = withRegions(region);
     const log = traced.buffers.at(-1)!.name;
     const { memory, lanes, inquiry } = await witness(backend, trial, traced, { log });
     const times = new Float64Array(traced.buffers.at(-1)!.layout.size / 4);

@@ -7,6 +7,7 @@ import { type Finding, lineKeyOf } from '../reference/checks/findings';
 import type { Origin } from '../reference/checks/leeway';
 import { reportOf } from './causes';
 import type { Inquiry } from './inquiry';
+import { withLastStore } from './last-store';
 
 /** The cause of a failure is looked for among so many of its values. */
 const MOST_TRACED = 1000;
@@ -33,7 +34,8 @@ export async function withFindings(result: CaseResult, inquiry: Inquiry): Promis
       (problem) => !isError(problem) && !findings.some((each) => isSameAs(each, problem)),
     ),
   ];
-  return { ...result, verdict, summary, problems };
+  const judged = { ...result, verdict, summary, problems };
+  return hasFailed && !culprit ? withLastStore(judged, inquiry.trial) : judged;
 }
 
 /** A `non-finite` that excuses values is one problem, and not two. */

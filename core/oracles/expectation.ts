@@ -40,7 +40,12 @@ export function consultOracle(expectation: Expectation, evidence: Evidence): Opi
   const isEmptyRange =
     ('count' in expectation && expectation.count === 0) ||
     ('from' in expectation && expectation.from === comparison.actual.length);
-  if (comparison.statements > earlier || (isEmptyRange && evidence.mayOthersCheck())) return opinion;
+  if (
+    opinion.verdict === 'fail' ||
+    comparison.statements > earlier ||
+    (isEmptyRange && evidence.mayOthersCheck())
+  )
+    return opinion;
   const file = 'values' in expectation ? fileNamedBy(expectation.values) : undefined;
   const cause = file === undefined ? 'it covers no value' : `${file} is empty`;
   return refuse(`The expectation of ${expectation.buffer} can check nothing: ${cause}.`, {

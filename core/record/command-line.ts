@@ -25,7 +25,7 @@ export function reproductionOf(result: Performed): Reproduction {
           ...flags({ 'until-different': attempts, force, 'no-check': noCheck }),
         ];
   const conditions = flags({
-    on: on !== 'auto' && on,
+    on: on === 'auto' ? isOwn && (result.ranOn ?? 'gpu') : on,
     'subgroup-size': kernel.setup.subgroupSize,
     'stop-after': kernel.setup.stopAfter,
     'permute-lanes': permuteLanes,

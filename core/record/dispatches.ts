@@ -132,12 +132,3 @@ export function describeOmissions({ submitted, omitted, notes }: CaptureTally): 
   });
   return [...counted, ...notes];
 }
-
-/** A capture passes only if all that was wanted, and that ran, was checked. */
-export function verdictOfRun(counts: VerdictCounts, capture: CaptureTally | undefined): Verdict {
-  const verdict = overallVerdict(counts);
-  if (!capture || verdict === 'error' || verdict === 'fail') return verdict;
-  if (capture.hasFailed || (capture.isFinished && totalOf(counts) === 0)) return 'error';
-  const { budget, unreadable, unsent } = capture.omitted;
-  return budget || unreadable || unsent || counts.unchecked || !capture.isFinished ? 'unchecked' : verdict;
-}

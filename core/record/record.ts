@@ -9,7 +9,7 @@ import { profileSchema } from '../profile/record';
 import { bytesSchema, tripleSchema, z } from '../schema';
 import { printLogSchema, traceSchema } from '../trace/format';
 import { mappingSchema } from '../trace/invocations';
-import { laneMapSchema } from '../trace/lane-map';
+import { laneMapSchema, SUBGROUP_SIZES } from '../trace/lane-map';
 import { verdictSchema } from '../verdict';
 import { layoutSchema } from '../wgsl/layout';
 import { BUFFER_SPACES } from '../wgsl/reflect';
@@ -71,6 +71,8 @@ const sweepSchema = z.object({
       timing: timingSchema.optional(),
     }),
   ),
+  /** The values ran different numbers of invocations and wrote different outputs, so none is called the fastest. */
+  isUneven: z.boolean().optional(),
 });
 export type Sweep = z.infer<typeof sweepSchema>;
 
@@ -111,6 +113,7 @@ export type CaseProgress = Pick<CaseResult, 'id' | 'litmus' | 'timing'> & { done
 /** All but `shard` repeat the request of its cases, for programs that read them here. */
 const runOptionsSchema = z.object({
   isCheck: z.boolean().optional(),
+  isCatalog: z.boolean().optional(),
   /** Seeds of the reference. */
   permuteLanes: z.int().optional(),
   shuffleWorkgroups: z.int().optional(),
@@ -125,11 +128,22 @@ export const runHeaderSchema = z.object({
   options: runOptionsSchema.optional(),
   /** How many cases it set out to run. */
   planned: z.int().optional(),
+  /** Of a user's kernel: equal for the runs of one file, and says nothing of where that is. */
+  subject: z.string().max(64).optional(),
   capture: captureTallySchema.optional(),
 });
 export type RunHeader = z.infer<typeof runHeaderSchema>;
 
-export interface RunIntent extends Pick<RunHeader, 'planned'> {
+/** The catalog cases that a run set out to do, so that it can be run again whole even if it was cut short. */
+export const agendaSchema = z.object({
+  ids: z.array(z.string()),
+  request: requestSchema,
+  /** For those whose ids name none. */
+  subgroupSize: z.literal(SUBGROUP_SIZES).optional(),
+});
+export type Agenda = z.infer<typeof agendaSchema>;
+
+export interface RunIntent extends Pick<RunHeader, 'planned' | 'subject'> {
   request?: RunRequest;
   shard?: NonNullable<RunHeader['options']>['shard'];
 }
@@ -137,12 +151,13 @@ export interface RunIntent extends Pick<RunHeader, 'planned'> {
 export function newRun(
   title: string,
   adapter: AdapterInfo,
-  { request, shard, planned }: RunIntent = {},
+  { request, shard, planned, subject }: RunIntent = {},
 ): RunHeader {
   const { task, permuteLanes, shuffleWorkgroups } = request ?? {};
-  const options = { isCheck: task === 'check' || undefined, permuteLanes, shuffleWorkgroups, shard };
+  const [isCheck, isCatalog] = [task === 'check' || undefined, task === 'catalog' || undefined];
+  const options = { isCheck, isCatalog, permuteLanes, shuffleWorkgroups, shard };
   const id = Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) =>
     byte.toString(16).padStart(2, '0'),
   ).join('');
-  return { id, createdAt: new Date().toISOString(), title, adapter, options, planned };
+  return { id, createdAt: new Date().toISOString(), title, adapter, options, planned, subject };
 }

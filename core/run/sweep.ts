@@ -1,9 +1,12 @@
 import { readPrograms } from '../backend/programs';
+import { sameBytes } from '../data/scalars';
 import { type SweepPoint, sweepPointsOf } from '../kernel/bench-sweep';
 import type { Kernel } from '../kernel/kernel';
-import { ProblemError, refuse } from '../problem';
+import { type Problem, ProblemError, refuse } from '../problem';
 import type { CaseResult, Sweep } from '../record/record';
-import { byUrgency } from '../verdict';
+import { fastestOf, shownPointOf } from '../record/sweep';
+import { volume } from '../schema';
+import { isBad } from '../verdict';
 
 /**
  * Runs a kernel at each value that its benchmark sweeps, or with none, once. The result is that of the fastest
@@ -23,24 +26,47 @@ export async function acrossSweep(
     );
 
   const points: Sweep['points'] = [];
-  let shown: { value: SweepPoint['value']; result: CaseResult } | undefined;
+  let [first, shown]: (CaseResult | undefined)[] = [];
+  let isUneven = false;
   for (const { value, setup } of wanted) {
     const result = await run({ ...kernel, setup });
     points.push({ value, verdict: result.verdict, summary: result.summary, timing: result.timing });
-    const precedence = shown
-      ? byUrgency(result, shown.result) || medianOf(result) - medianOf(shown.result)
-      : -1;
-    if (precedence < 0) shown = { value, result };
+    if (shownPointOf(points) === points.at(-1)) shown = result;
+    if (!isBad(result.verdict) && result.output) isUneven ||= didOtherWork((first ??= result), result);
     // After a hang, each further value would only wait out the deadline.
     if (result.problems.some(({ kind }) => kind === 'device-lost')) break;
   }
   if (!shown) throw new Error('A sweep has at least one value');
-  const summary = `With ${name}=${shown.value}: ${shown.result.summary}`;
-  return { ...shown.result, kernel, summary, sweep: { override: name, points } };
+  const sweep = { override: name, points, ...(isUneven && { isUneven }) };
+  const [own, fastest] = [shownPointOf(points), fastestOf(sweep)];
+  const winner = fastest && points.length > 1 ? ` ${name}=${fastest.value} is the fastest.` : '';
+  return {
+    ...shown,
+    kernel,
+    summary: `With ${name}=${own.value}: ${shown.summary}${winner}`,
+    problems: [...shown.problems, ...(isUneven ? [describeUnevenWork(name)] : [])],
+    sweep,
+  };
 }
 
-function medianOf({ timing }: CaseResult): number {
-  return timing?.total.statistics?.median ?? Number.MAX_VALUE;
+/** A loop that strides by the size of the dispatch does the same work with any number of invocations. */
+function didOtherWork(...results: [CaseResult, CaseResult]): boolean {
+  if (results.every(({ verdict }) => verdict === 'pass')) return false;
+  const [one, other] = results.map(({ output: { passes = [], buffers = [] } = {} }) => ({
+    workgroups: passes.map(({ dispatch }) => dispatch).join(),
+    sizes: passes.map(({ workgroupSize }) => volume(workgroupSize)).join(),
+    written: buffers.flatMap(({ after }) => after ?? []),
+  }));
+  const isSameOutput = one.written.every((bytes, index) => sameBytes(bytes, other.written[index] ?? bytes));
+  return one.workgroups === other.workgroups && one.sizes !== other.sizes && !isSameOutput;
+}
+
+function describeUnevenWork(name: string): Problem {
+  return {
+    severity: 'warning',
+    kind: 'uneven-sweep',
+    message: `The values of ${name} run different numbers of invocations and write different outputs, so their times cannot be ranked. To hold the work equal, give "elements" and leave "dispatch" out: each value then gets as many workgroups as it needs.`,
+  };
 }
 
 /** Any name is a valid define, so a misspelt one would time one kernel many times. */

@@ -1,8 +1,9 @@
 // The whole of what passes between the window and the Node side, through either host.
-import type { Runtime } from '@core/gpu/adapter';
+import { adapterInfoSchema, type Runtime } from '@core/gpu/adapter';
 import type { Problem } from '@core/problem';
 import {
   type Dropped,
+  type KeptCase,
   type Run,
   runFilterSchema,
   type RunListing,
@@ -10,7 +11,13 @@ import {
   type StoreStatus,
   type TrendPoint,
 } from '@core/history/history';
-import { type CaseResult, caseResultSchema, type RunHeader, runHeaderSchema } from '@core/record/record';
+import {
+  type CaseResult,
+  agendaSchema,
+  caseResultSchema,
+  type RunHeader,
+  runHeaderSchema,
+} from '@core/record/record';
 import type { Recipe } from '@core/record/upgrade';
 import { type Bytes, bytesSchema, z } from '@core/schema';
 import { CAPTURE_ARGUMENTS, type CaptureResults, type CaptureStatus } from './capture-calls';
@@ -25,12 +32,17 @@ const runId = z.object({ run: z.string() });
 const runIds = z.object({ runs: z.array(z.string()).min(1) });
 
 const HISTORY_ARGUMENTS = {
-  appendCases: z.object({ header: runHeaderSchema, cases: z.array(caseResultSchema) }),
+  appendCases: z.object({
+    header: runHeaderSchema,
+    cases: z.array(caseResultSchema),
+    agenda: agendaSchema.optional(),
+  }),
   listRuns: z.object({ filter: runFilterSchema, limit: z.int().min(1) }),
   readRun: runId,
   readCase: runId.extend({ position: z.int().min(0) }),
   readRecipes: runId,
-  readTrend: z.object({ caseId: z.string() }),
+  readTrend: z.object({ caseId: z.string(), subject: z.string().optional() }),
+  readCatalogVerdicts: z.object({ adapter: adapterInfoSchema, unmarked: z.array(z.string()) }),
   markRun: runId.extend({ marks: runMarksSchema.partial() }),
   /** `unlessMarked` spares a run that has been named, noted or pinned. */
   deleteRuns: runIds.extend({ unlessMarked: z.boolean() }),
@@ -38,6 +50,12 @@ const HISTORY_ARGUMENTS = {
   capStore: z.object({ bytes: z.int().min(2 ** 20) }),
 
   renderReport: runIds,
+  /** Of some cases, from whichever runs they are in. `planned` counts those that have not run too. */
+  renderSelection: z.object({
+    title: z.string(),
+    cases: z.array(runId.extend({ position: z.int().min(0) })).min(1),
+    planned: z.int(),
+  }),
   renderComparison: z.object({ before: z.string(), after: z.string() }),
   exportRuns: runIds,
   importRuns: z.object({ name: z.string(), bytes: bytesSchema }),
@@ -124,9 +142,11 @@ interface Results extends CaptureResults {
   readCase: { header: RunHeader; result: CaseResult };
   readRecipes: Recipe[];
   readTrend: TrendPoint[];
+  readCatalogVerdicts: KeptCase[];
   storeStatus: StoreStatus;
   capStore: Dropped | undefined;
   renderReport: string;
+  renderSelection: string;
   renderComparison: string;
   exportRuns: Bytes;
   /** All the runs in the file, and those of them that were new. */

@@ -1,31 +1,31 @@
 // The calls that reach the run store.
 import { compareRuns } from '@core/history/comparison/runs';
-import { renderComparison, renderReport } from '../report/report';
+import { renderComparison, renderReport, renderSelection } from '../report/report';
 import { exportRuns } from '../store/archive/export-runs';
 import { readExport } from '../store/archive/read-export';
+import { latestVerdicts, recipesOf } from '../store/catalog-runs';
 import type { RunStore } from '../store/run-store';
 import type { Handlers, HistoryCall } from './contract';
 
 export function historyHandlers(store: () => RunStore): Pick<Handlers, HistoryCall> {
   return {
-    appendCases: ({ header, cases }) => store().append(header, cases),
+    appendCases: ({ header, cases, agenda }) => store().append(header, cases, agenda),
     listRuns: ({ filter, limit }) => store().search.list(filter, limit),
     readRun: ({ run }) => store().read(run),
     readCase: ({ run, position }) => ({
       header: store().readHeader(run),
       result: store().readCase(run, position),
     }),
-    readRecipes: ({ run }) =>
-      store()
-        .read(run)
-        .cases.map(({ position }) => store().readRecipe(run, position)),
-    readTrend: ({ caseId }) => store().search.trend(caseId),
+    readRecipes: ({ run }) => recipesOf(store(), run),
+    readTrend: ({ caseId, subject }) => store().search.trend(caseId, subject),
+    readCatalogVerdicts: ({ adapter, unmarked }) => latestVerdicts(store(), adapter, unmarked),
     markRun: ({ run, marks }) => store().mark(run, marks),
     deleteRuns: ({ runs, unlessMarked }) => store().delete(runs, { unlessMarked }),
     storeStatus: () => store().status(),
     capStore: ({ bytes }) => store().cap.change(bytes),
 
     renderReport: ({ runs }) => renderReport(store(), runs),
+    renderSelection: (selection) => renderSelection(store(), selection),
     renderComparison: ({ before, after }) =>
       renderComparison(store(), compareRuns(store().read(before), store().read(after))),
     exportRuns: ({ runs }) => exportRuns(store(), runs),

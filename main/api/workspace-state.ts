@@ -62,7 +62,7 @@ export const preferencesSchema = z.object({
   showsIdleLanes: z.boolean().catch(false),
   sidebar: z.enum(['catalog', 'files', 'history']).catch('catalog'),
   fullCatalog: z.boolean().catch(false),
-  /** The runs whose verdicts the catalog shows, the latest last. */
+  /** The catalog runs of version 0.1.0, whose headers do not say that they are. */
   catalogRuns: z.array(z.string()).catch([]),
   tabOrder: z.array(z.string()).catch([]),
   activeTab: z.string().optional(),

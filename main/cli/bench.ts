@@ -58,11 +58,16 @@ function parseSweep(text: string): BenchFlags['sweep'] {
   throw new InvalidArgumentError('Expected an override or a define and its values, such as SIZE=64,128,256.');
 }
 
-/** By the text, as a source may not parse without its define. A number is the `@id` of an override. */
+/**
+ * By the text, as a source may not parse without its define. A number is the `@id` of an override, and a name that
+ * is nowhere is taken for a misspelt one.
+ */
 function sweepOf({ name, values }: NonNullable<BenchFlags['sweep']>, sources: Sources): Benchmark['sweep'] {
-  const declaration = new RegExp(String.raw`\boverride\s+${name}(?!\p{XID_Continue})`, 'u');
+  const texts = Object.values(sources).map(withoutComments);
+  const has = (opening: string): boolean =>
+    texts.some((text) => new RegExp(String.raw`${opening}${name}(?!\p{XID_Continue})`, 'u').test(text));
   const isOverride =
-    /^\d+$/.test(name) || Object.values(sources).some((text) => declaration.test(withoutComments(text)));
+    /^\d+$/.test(name) || has(String.raw`\boverride\s+`) || !has(String.raw`(?<!\p{XID_Continue})`);
   return isOverride
     ? { override: name, values: values.map((value) => overrideValue(name, value)) }
     : { define: name, values: values.map(defineValue) };

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { CAPTURE_BUDGET } from '@core/capture/selection';
 import { refuse } from '@core/problem';
-import { verdictOfRun } from '@core/record/dispatches';
+import { verdictOfRun } from '@core/record/run-verdict';
 import { countVerdicts } from '@core/verdict';
 import { formatBytes, formatCount } from '@core/wording';
 import { Capture, type CaptureOptions } from '../capture/capture';
@@ -71,7 +71,7 @@ export const captureCommand: Command = new Command('capture')
     if (flags.report && store) await writeWhole(flags.report, await renderReport(store, [header.id]));
     store?.close();
 
-    const verdict = verdictOfRun(countVerdicts(summary.cases), header.capture);
+    const verdict = verdictOfRun(countVerdicts(summary.cases), header);
     if (flags.json) printJson(summary.json(header, capture.intake.kernels));
     else console.log(summary.text(header, capture.intake.kernels) + keptAs(store && header));
     process.exitCode = exitStatusOf([{ verdict }]);

@@ -1,8 +1,8 @@
 // Results as JSON. Programs read these fields, so they are only ever added to.
 import { mainSeriesOf } from '@core/data/series';
 import type { Place, Problem } from '@core/problem';
+import { verdictOfRun } from '@core/record/run-verdict';
 import { isFinding } from '@core/reference/checks/findings';
-import { verdictOfRun } from '@core/record/dispatches';
 import type { CaseResult, RunHeader } from '@core/record/record';
 import { isCutOff, type Trace } from '@core/trace/format';
 import { stepsOf } from '@core/trace/steps';
@@ -45,11 +45,19 @@ export function problemJson(problem: Problem): object {
 }
 
 export function runJson(
-  { id, createdAt, title, adapter, capture }: RunHeader,
+  { id, createdAt, title, adapter, planned, capture }: RunHeader,
   cases: { verdict: Verdict }[],
 ): object {
   const counts = countVerdicts(cases);
-  return { run: id, createdAt, title, adapter, verdict: verdictOfRun(counts, capture), counts, cases };
+  return {
+    run: id,
+    createdAt,
+    title,
+    adapter,
+    verdict: verdictOfRun(counts, { planned, capture }),
+    counts,
+    cases,
+  };
 }
 
 export function traceJson(trace: Trace, withValues = false): object {

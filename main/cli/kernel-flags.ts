@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import { type DataFiles, fileNamedBy } from '@core/data/files';
 import { JsonDocument } from '@core/data/json';
 import { numberIn, type Value, valueSchema } from '@core/data/values';
+import { subjectOf } from '@core/history/likeness';
 import { gatherFiles, type Kernel } from '@core/kernel/kernel';
 import type { Setup } from '@core/kernel/setup';
 import { locateInSetup, parseSetup, SETUP_SUFFIX, setupFileOf } from '@core/kernel/setup-file';
@@ -31,6 +32,8 @@ export interface KernelFlags extends SourceFlags {
 
 export interface LoadedKernel {
   kernel: Kernel;
+  /** What tells its runs from those of another file of its name. */
+  subject: string | undefined;
   /** The sources and the setup file, for quoting in messages. */
   texts: Sources;
   /** Gives the problems that lie in the setup file their places there. */
@@ -86,6 +89,7 @@ export async function loadKernel(path: string, flags: KernelFlags, variant?: Set
   );
   return {
     kernel,
+    subject: subjectOf(resolve(path)),
     texts: { ...kernel.sources, [setupFile]: setupText },
     locate: (problems) => locateInSetup(problems, setup, setupFile, setupText),
   };

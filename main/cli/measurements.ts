@@ -3,6 +3,7 @@ import { OUTCOME_CLASSES, type LitmusRecord } from '@core/oracles/litmus/record'
 import type { TimeSeries, Timing } from '@core/oracles/timing/record';
 import { describeThroughput, formatRate } from '@core/record/describe-timing';
 import type { CaseResult, Sweep } from '@core/record/record';
+import { fastestOf } from '@core/record/sweep';
 import { formatCount, formatDuration, plural } from '@core/wording';
 import { printable } from './text';
 
@@ -44,13 +45,14 @@ function timingTable({ passes, total }: Timing): string[] {
   return table([['pass', 'median', 'min', '25%', '75%', 'max', ''], ...series.map(row)]);
 }
 
-function sweepTable({ override, points }: Sweep): string[] {
+function sweepTable(sweep: Sweep): string[] {
+  const fastest = fastestOf(sweep);
   return table(
-    points.map(({ value, verdict, summary, timing }) => [
-      `${override}=${value}`,
-      verdict,
-      timing && verdict !== 'fail' ? describeThroughput(timing) : summary,
-    ]),
+    sweep.points.map((point) => {
+      const { value, verdict, summary, timing } = point;
+      const outcome = timing && verdict !== 'fail' ? describeThroughput(timing) : summary;
+      return [`${sweep.override}=${value}`, verdict, point === fastest ? `${outcome}  (fastest)` : outcome];
+    }),
   );
 }
 

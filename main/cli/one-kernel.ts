@@ -22,12 +22,17 @@ const HINTS: Partial<Record<ProblemKind, string>> = {
 
 /** The caller adds the result to the recording, and finishes that. */
 export async function performKernel(
-  { kernel, locate }: LoadedKernel,
+  { kernel, subject, locate }: LoadedKernel,
   request: RunRequest,
   flags: RecordFlags,
 ): Promise<{ result: Performed; recording: Recording }> {
   const gpus = dawnGpus(flags);
-  const recording = await Recording.start(kernel.file, { request, setup: kernel.setup }, gpus, flags);
+  const recording = await Recording.start(
+    kernel.file,
+    { request, subject, setup: kernel.setup },
+    gpus,
+    flags,
+  );
   const run = (version: Kernel): Promise<Performed> =>
     withProgress((onProgress) =>
       perform({ id: kernel.file, kernel: version, request }, gpus, { threads, onProgress }),

@@ -49,12 +49,12 @@ export const profileCommand: Command = withTargetFlags(
 
 function storedKernel(name: string, wanted: string, flags: KernelFlags): LoadedKernel {
   const store = new RunStore(dataFolder());
-  const { id: run, cases } = store.read(store.search.resolve(name));
+  const { id: run, cases, subject } = store.read(store.search.resolve(name));
   const found =
     cases.find(({ id }) => id === wanted || id.startsWith(`#${wanted.replace(/^#/, '')} `)) ??
     refuse(`Run ${run} has no case ${wanted}. "lanescope runs ${run}" lists them.`);
   const { kernel } = store.readRecipe(run, found.position);
   store.close();
   const setup = withRunFlags(kernel.setup, flags);
-  return { kernel: { ...kernel, setup }, texts: kernel.sources, locate: (problems) => problems };
+  return { kernel: { ...kernel, setup }, subject, texts: kernel.sources, locate: (problems) => problems };
 }

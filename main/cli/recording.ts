@@ -2,7 +2,7 @@ import { adapterFor, type Gpus, isNoAdapter } from '@core/backend/choice';
 import type { Setup } from '@core/kernel/setup';
 import { isError, messageOf } from '@core/problem';
 import { isFinding } from '@core/reference/checks/findings';
-import { type CaseResult, newRun, type RunHeader, type RunIntent } from '@core/record/record';
+import { type Agenda, type CaseResult, newRun, type RunHeader, type RunIntent } from '@core/record/record';
 import type { RunRequest } from '@core/record/request';
 import { countVerdicts, describeCounts } from '@core/verdict';
 import { plural } from '@core/wording';
@@ -30,6 +30,7 @@ export class Recording {
   constructor(
     readonly header: RunHeader,
     private readonly flags: RecordFlags,
+    private readonly agenda?: Agenda,
   ) {
     this.store = storeIfAny(flags);
     this.say(adapterLine(header.adapter));
@@ -38,7 +39,7 @@ export class Recording {
   /** On the adapter that the request gets for a kernel with this setup. An interruption finishes it. */
   static async start(
     title: string,
-    { setup, ...intent }: RunIntent & { request: RunRequest; setup: Setup },
+    { setup, agenda, ...intent }: RunIntent & { request: RunRequest; setup: Setup; agenda?: Agenda },
     gpus: Gpus,
     flags: RecordFlags,
   ): Promise<Recording> {
@@ -48,7 +49,7 @@ export class Recording {
       if (!isNoAdapter(error)) throw error;
       console.error(`${messageOf(error)}\nSo this runs on the CPU reference.`);
     });
-    const recording = new Recording(newRun(title, adapter, intent), flags);
+    const recording = new Recording(newRun(title, adapter, intent), flags, agenda);
     for (const signal of INTERRUPTIONS) process.on(signal, recording.interrupt);
     return recording;
   }
@@ -63,7 +64,7 @@ export class Recording {
     const now = performance.now();
     this.seconds.push(...results.map(() => (now - this.lastAdded) / 1000 / results.length));
     this.lastAdded = now;
-    tellDropped(this.store?.append(this.header, results));
+    tellDropped(this.store?.append(this.header, results, this.agenda));
     for (const result of results) this.cases.push(caseJson(result));
     this.hasErrorFinding ||= results.some(({ problems }) => problems.filter(isFinding).some(isError));
   }
@@ -86,7 +87,7 @@ export class Recording {
 
   private async close(extra: object): Promise<void> {
     const { header, cases, flags, store } = this;
-    if (cases.length === 0) store?.append(header, []);
+    if (cases.length === 0) store?.append(header, [], this.agenda);
     const timed = cases.map((entry, index) => ({ ...entry, seconds: this.seconds[index] }));
     if (flags.junit) await writeWhole(flags.junit, junitXml(header.title, timed));
     if (flags.report && store) await writeWhole(flags.report, await renderReport(store, [header.id]));

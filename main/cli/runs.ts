@@ -1,13 +1,8 @@
 import { Command, Option } from 'commander';
 import { describeMeasure } from '@core/history/comparison/times';
-import {
-  describeShortfall,
-  type Run,
-  type RunFilter,
-  type RunListing,
-  type TrendPoint,
-} from '@core/history/history';
+import { type Run, type RunFilter, type RunListing, type TrendPoint } from '@core/history/history';
 import { refuse } from '@core/problem';
+import { describeShortfall } from '@core/record/run-verdict';
 import { describeCounts, totalOf, VERDICTS } from '@core/verdict';
 import { count, jsonOption, type OutputFlags, printJson } from './command';
 import { runJson } from './json';

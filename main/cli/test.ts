@@ -32,7 +32,8 @@ export const testCommand: Command = withCheckFlags(
     const request = requestOf('catalog', flags);
     const [gpus, setup] = [dawnGpus(flags), { subgroupSize: flags.subgroupSize }];
     const cases = selectedCases(queries, flags, await adapterFor(request, gpus, setup));
-    const intent = { request, setup, shard: flags.shard, planned: cases.length };
+    const agenda = { ids: cases.map(({ id }) => id), request, ...setup };
+    const intent = { request, setup, agenda, shard: flags.shard, planned: cases.length };
     const recording = await Recording.start(queries.join(' ') || 'catalog', intent, gpus, flags);
     const linesOn = commentaryOn(cases);
     let position = 0;

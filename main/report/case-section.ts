@@ -1,6 +1,8 @@
 import { html } from 'hono/html';
+import { describePrinted } from '@core/debug/prints';
+import { nameDispatch } from '@core/kernel/schedule';
 import { setupFileOf } from '@core/kernel/setup-file';
-import { describePlace, type Problem } from '@core/problem';
+import { describePlace, isError, type Problem } from '@core/problem';
 import { splitBulk } from '@core/record/bulk';
 import { reproductionOf } from '@core/record/command-line';
 import { seedFacts } from '@core/record/facts';
@@ -8,11 +10,13 @@ import { listNeeds } from '@core/record/needs';
 import type { CaseAddress } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
 import type { CaseResult, Performed, RunHeader } from '@core/record/record';
+import { Timeline } from '@core/trace/timeline';
+import { rowOfWriter } from '@core/trace/visits';
 import { isBad } from '@core/verdict';
 import { plural } from '@core/wording';
 import type { Budget } from './budget';
 import type { Listings } from './listings';
-import { factList, type Html, type Part, remark, verdictLabel, viewSlot } from './markup';
+import { factList, type Html, type Part, remark, shortTable, verdictLabel, viewSlot } from './markup';
 import { caseStill } from './stills';
 
 const MOST_SETUP_CHARACTERS = 20_000;
@@ -37,7 +41,35 @@ export function caseSection(address: CaseAddress, header: RunHeader, result: Per
     );
   return html`<details class="case" id="${anchorOf(address)}" ${isOpen && 'open'}>
 <summary>${verdictLabel(verdict)} <code>${id}</code> <span class="muted">${summary}</span></summary>
-${problemList(result, sheet.listings)}${view}${recipe(header, result, sheet.listings, isOpen)}</details>`;
+${isOpen && blamedLines(result, sheet.listings)}${problemList(result, sheet.listings)}${view}${logTable(result)}${recipe(header, result, sheet.listings, isOpen)}</details>`;
+}
+
+/** The write that was asked about, or else the line of the first error. */
+function blamedLines({ kernel, problems, traces }: CaseResult, listings: Listings): Part {
+  const timeline = traces && Timeline.of(traces[0]);
+  const row = timeline && rowOfWriter(timeline);
+  const places = problems.filter(isError).flatMap(({ place, related = [] }) => [place, related.at(0)?.place]);
+  const place = [row === undefined ? undefined : timeline?.siteAt(row).place, ...places].find(
+    (each) => each && Object.hasOwn(kernel.sources, each.file),
+  );
+  return place && listings.excerpt(kernel, place);
+}
+
+function logTable({ prints, kernel }: CaseResult): Part {
+  if (!prints?.rows.length) return undefined;
+  const rows = shortTable(['Line', 'Dispatch', 'Workgroup:invocation', 'Logged'], prints.rows, (row) => {
+    const { kind, place } = prints.probes[row.probe];
+    return [
+      describePlace(place),
+      nameDispatch(kernel.setup, row),
+      `${row.workgroup}:${row.localIndex}`,
+      [
+        kind === 'assert' && html`<b class="error">assert failed</b> `,
+        html`<code>${describePrinted(prints, row)}</code>`,
+      ],
+    ];
+  });
+  return html`<h3>Log</h3>${rows}`;
 }
 
 function isWorthShowing(result: Omit<CaseResult, 'kernel'>): boolean {

@@ -2,7 +2,8 @@
 import { html } from 'hono/html';
 import { matrixOf } from '@core/history/comparison/matrix';
 import { describeShards } from '@core/history/comparison/shards';
-import { describeShortfall, labelOfRun, type Run } from '@core/history/history';
+import { labelOfRun, type Run } from '@core/history/history';
+import { describeShortfall } from '@core/record/run-verdict';
 import { byUrgency, countVerdicts, describeCounts, isBad, overallVerdict } from '@core/verdict';
 import { plural } from '@core/wording';
 import { type Html, remark, shortTable, table, verdictLabel, viewSlot } from './markup';

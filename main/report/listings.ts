@@ -3,10 +3,12 @@ import { html } from 'hono/html';
 import type { Kernel } from '@core/kernel/kernel';
 import type { Place, Problem } from '@core/problem';
 import { LINE_BREAK } from '@core/wgsl/source';
-import { bytesOf, type Html } from './markup';
+import { bytesOf, type Html, type Part } from './markup';
 
 const TOKEN =
   /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$))|(?<annotation>@\w+)|\b(?:(?<keyword>alias|break|case|const|const_assert|continue|continuing|default|diagnostic|else|enable|false|fn|for|if|import|let|loop|override|requires|return|struct|switch|true|var|while)|(?<subgroup>(?:subgroup|quad)[A-Z]\w*)|(?<type>array|atomic|bool|ptr|[fiu]32|f16|(?:vec\d|mat\dx\d)[fhiu]?)|(?<number>\d[\w.]*))\b/g;
+
+const CONTEXT_LINES = 3;
 
 interface Listing {
   anchor: string;
@@ -37,6 +39,19 @@ export class Listings {
     this.bytes += problem.message.length;
     problems.set(line, (problems.get(line) ?? new Map<string, Problem>()).set(problem.message, problem));
     return `#${anchor}-${line}`;
+  }
+
+  /** The lines around a place. */
+  excerpt({ sources }: Kernel, { file, line }: Place): Part {
+    if (!Object.hasOwn(sources, file)) return undefined;
+    const first = Math.max(line - CONTEXT_LINES, 1);
+    const items = this.listingOf(file, sources[file])
+      .lines.slice(first - 1, line + CONTEXT_LINES)
+      .map(
+        (code, row) =>
+          html`<li value="${first + row}" class="${first + row === line && 'sought'}">${code}</li>`,
+      );
+    return html`<ol class="listing" aria-label="${file}, around line ${line}">${items}</ol>`;
   }
 
   render(): Html[] {

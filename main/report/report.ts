@@ -4,7 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { html, raw } from 'hono/html';
 import { type RunComparison, titleOfComparison } from '@core/history/comparison/runs';
 import { groupShards } from '@core/history/comparison/shards';
-import { labelOfRun } from '@core/history/history';
+import { type CaseAddress, labelOfRun, type Run } from '@core/history/history';
+import { anchorOf } from '@core/history/payload';
 import { builtFile } from '../machine/build';
 import type { RunStore } from '../store/run-store';
 import { Budget } from './budget';
@@ -29,6 +30,21 @@ export function renderReport(store: RunStore, ids: string[]): Promise<string> {
     const fleet = fleetSection(groups, new Set(sections.flatMap(({ anchors }) => [...anchors])));
     return { title: fleet.title, body: [fleet.html, body] };
   });
+}
+
+/** Cases from several runs on one adapter, as one. */
+export function renderSelection(
+  store: RunStore,
+  { title, cases, planned }: { title: string; cases: CaseAddress[]; planned: number },
+): Promise<string> {
+  const chosen = new Set(cases.map(anchorOf));
+  const runs = [...new Set(cases.map(({ run }) => run))].map((id, index): Run => {
+    const run = store.read(id);
+    const own = run.cases.filter((entry) => chosen.has(anchorOf(entry)));
+    const notRun = index === 0 ? planned - cases.length : 0;
+    return { ...run, name: title, options: undefined, cases: own, planned: own.length + notRun };
+  });
+  return renderPage((sheetFor) => ({ title, body: runSection(store, runs, sheetFor(cases.length), 1).html }));
 }
 
 export function renderComparison(store: RunStore, comparison: RunComparison): Promise<string> {

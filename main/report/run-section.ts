@@ -1,10 +1,11 @@
 // One run, or the shards of one together.
 import { html } from 'hono/html';
 import { describeShards } from '@core/history/comparison/shards';
-import { describeOmissions, groupFindings, verdictOfRun } from '@core/record/dispatches';
+import { describeOmissions, groupFindings } from '@core/record/dispatches';
 import { adapterFacts } from '@core/record/facts';
-import { describeShortfall, type KeptCase, labelOfRun, type Run } from '@core/history/history';
+import { type KeptCase, labelOfRun, type Run } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
+import { describeShortfall, verdictOfRun } from '@core/record/run-verdict';
 import { shareable } from '@core/record/shareable';
 import { isArithmeticCase } from '@core/history/arithmetic-map';
 import { byUrgency, countVerdicts, describeCounts, isBad } from '@core/verdict';
@@ -27,10 +28,14 @@ export function runSection(store: RunStore, shards: Run[], sheet: Sheet, level: 
   const { budget } = sheet;
   const cases = shards.flatMap((run) => run.cases);
   const counts = countVerdicts(cases);
+  const planned = shards.reduce((sum, run) => sum + (run.planned ?? run.cases.length), 0);
+  const shortfall = describeShortfall(planned, cases.length);
+  const verdict = verdictOfRun(counts, { planned, capture: shards[0].capture });
   const opening = [
-    html`<h${level} id="run-${shards[0].id}">${verdictLabel(verdictOfRun(counts, shards[0].capture))} ${labelOfRun(shards[0])}</h${level}>`,
+    html`<h${level} id="run-${shards[0].id}">${verdictLabel(verdict)} ${labelOfRun(shards[0])}</h${level}>`,
     factList([
       ['Verdicts', describeCounts(counts) || 'No cases'],
+      ['Warning', shortfall && html`<b class="warning">${shortfall}</b>`],
       ['Shards', describeShards(shards)],
       ...runFacts(shards),
     ]),
@@ -86,16 +91,12 @@ function findingsTable(cases: KeptCase[], link: (entry: KeptCase) => Part): Part
   );
 }
 
-export function runFacts(shards: Omit<Run, 'cases'>[] | Run[]): [string, Part][] {
-  const own = shards.flatMap((run): [string, Part][] => {
-    const shortfall = 'cases' in run ? describeShortfall(run.planned, run.cases.length) : undefined;
-    return [
-      ['Lanescope run', `${run.id}, ${run.title}, ${run.createdAt.slice(0, 19).replace('T', ' ')} UTC`],
-      ['Warning', shortfall && html`<b class="warning">${shortfall}</b>`],
-      ['Capture', run.capture && describeOmissions(run.capture).join(' ')],
-      ['Note', run.note && html`<span class="written">${run.note}</span>`],
-    ];
-  });
+export function runFacts(shards: Omit<Run, 'cases'>[]): [string, Part][] {
+  const own = shards.flatMap((run): [string, Part][] => [
+    ['Lanescope run', `${run.id}, ${run.title}, ${run.createdAt.slice(0, 19).replace('T', ' ')} UTC`],
+    ['Capture', run.capture && describeOmissions(run.capture).join(' ')],
+    ['Note', run.note && html`<span class="written">${run.note}</span>`],
+  ]);
   const machine = adapterFacts(shards[0].adapter).map(([name, text]): [string, Part] => [
     name,
     name === 'Features'
@@ -111,5 +112,5 @@ export function caseLink(entry: KeptCase, anchors: Set<string>, label: Part): Pa
 
 /** Hashes do not compress, and no view reads them or a dispatch's listing. */
 export function withoutHashes(entry: KeptCase): KeptCase {
-  return { ...entry, kernelHash: undefined, valuesHash: undefined, dispatch: undefined };
+  return { ...entry, kernelHash: undefined, valuesHash: undefined, sketch: undefined, dispatch: undefined };
 }

@@ -14,6 +14,7 @@ import type { KeptCase } from '@core/history/history';
 import { ratesOf } from '@core/history/rates';
 import type { BufferRecord, CaseResult, PassRecord } from '@core/record/record';
 import { mapOf, arithmeticCasesOf } from '@core/history/arithmetic-map';
+import { labelOfPoint } from '@core/record/sweep';
 import { isBad, VERDICT_SIGNS } from '@core/verdict';
 import { formatCount } from '@core/wording';
 import { factList, type Html, type Part, shortTable, table } from './markup';
@@ -23,7 +24,10 @@ const SAMPLE_VALUES = 8;
 const OUTCOME_COLOURS = { sequential: 'pass', interleaved: 'accent', weak: 'allowed', forbidden: 'fail' };
 
 export function caseStill({ litmus, timing, sweep, output, profile }: CaseResult, withValues: boolean): Part {
-  const points = sweep?.points.map(({ value, timing: own }) => ({ ...own?.total, label: `${value}` }));
+  const points = sweep?.points.map((point) => ({
+    ...(!isBad(point.verdict) && point.timing?.total),
+    label: labelOfPoint(sweep, point),
+  }));
   const written = output?.buffers.filter(({ after }) => after) ?? [];
   return [
     profile && profileStill(profile),

@@ -1,5 +1,6 @@
 // A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
 import { type KeptCase, measureOf } from '@core/history/history';
+import { sketchOf } from '@core/history/likeness';
 import { listedDispatchOf } from '@core/record/dispatches';
 import { type CaseResult, caseResultSchema, type Performed, type RunHeader } from '@core/record/record';
 import { requestBehind, type TraceNote } from '@core/record/upgrade';
@@ -12,7 +13,7 @@ const storedSchema = z.looseObject({
   kernel: z.looseObject({ sources: z.record(z.string(), bytesSchema), setup: z.string() }),
 });
 
-export type Digest = Pick<KeptCase, 'measure' | 'kernelHash' | 'valuesHash' | 'dispatch'>;
+export type Digest = Pick<KeptCase, 'measure' | 'kernelHash' | 'valuesHash' | 'sketch' | 'dispatch'>;
 
 /** The setup is text, so that nothing a user wrote can be taken for a part of the format around it. */
 export function toStored({ kernel, ...rest }: Pick<CaseResult, 'kernel'>): object {
@@ -28,7 +29,7 @@ export function fromStored(stored: unknown, header: RunHeader, tracing?: TraceNo
   return { ...result, request: result.request ?? requestBehind(result, header, tracing) };
 }
 
-export function digestOf(result: CaseResult): Digest {
+export function digestOf(result: CaseResult, { subject }: RunHeader): Digest {
   const { kernel, output, litmus } = result;
   const hash = (value: unknown): string => hashOf(JSON.stringify(value, inKeyOrder)).slice(0, HASH_DIGITS);
   const written = output?.buffers.flatMap(({ name, after }) => (after ? [[name, hashOf(after)]] : []));
@@ -36,6 +37,7 @@ export function digestOf(result: CaseResult): Digest {
     measure: measureOf(result),
     dispatch: listedDispatchOf(result),
     kernelHash: hash({ ...kernel, data: mapValues(kernel.data, hashOf) }),
+    sketch: subject ? sketchOf(kernel.sources[kernel.file] ?? '') : undefined,
     valuesHash: written && !litmus ? hash(Object.fromEntries(written)) : undefined,
   };
 }

@@ -1,7 +1,7 @@
 // From the rows of runs-1.sql to the shapes that the rest of the program knows.
 import type { KeptCase, Run, RunListing } from '@core/history/history';
-import { verdictOfRun } from '@core/record/dispatches';
 import type { CaseSummary, RunHeader } from '@core/record/record';
+import { verdictOfRun } from '@core/record/run-verdict';
 import type { VerdictCounts } from '@core/verdict';
 import type { Digest } from './case-form';
 
@@ -33,7 +33,7 @@ export function countsOf({ counts }: RunRow): VerdictCounts {
 export function listingOf(row: RunRow): RunListing {
   const [{ adapter, ...run }, counts] = [runOf(row), countsOf(row)];
   const { name, software } = adapter;
-  return { ...run, adapter: { name, software }, counts, verdict: verdictOfRun(counts, run.capture) };
+  return { ...run, adapter: { name, software }, counts, verdict: verdictOfRun(counts, run) };
 }
 
 export function keptCaseOf(run: string, { id, verdict, summary, position, digest }: CaseRow): KeptCase {

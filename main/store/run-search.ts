@@ -1,12 +1,19 @@
+import { selectCases, textOfCase } from '@core/catalog/catalog';
+import type { CatalogCase } from '@core/catalog/suite';
 import { refuse } from '@core/problem';
-import type { RunFilter, RunListing, TrendPoint } from '@core/history/history';
+import type { KeptCase, RunFilter, RunListing, TrendPoint } from '@core/history/history';
+import type { RunHeader } from '@core/record/record';
+import { referenceAdapter } from '@core/reference/adapter';
+import { hasWords, wordsOf } from '@core/search';
 import type { Database, Parameter } from './database';
-import { type CaseRow, keptCaseOf, listingOf, type RunRow } from './rows';
+import { type CaseRow, keptCaseOf, listingOf, runOf, type RunRow } from './rows';
 
 const NEWEST_FIRST = 'ORDER BY createdAt DESC, number DESC';
 const MOST_TREND_POINTS = 500;
 
 type Condition = [sql: string, ...parameters: Parameter[]];
+
+let quickCatalog: CatalogCase[] | undefined;
 
 /** The ways to find runs. None opens a case. */
 export class RunSearch {
@@ -33,12 +40,29 @@ export class RunSearch {
     return matches.at(0) ?? refuse(`There is no run "${text}". "lanescope runs" lists them.`);
   }
 
-  /** A case in its latest runs, the oldest first. */
-  trend(caseId: string): TrendPoint[] {
-    const sql = `SELECT cases.*, runs.id AS runId, createdAt, adapter FROM cases JOIN runs ON number = run
-      WHERE cases.id = ? ${NEWEST_FIRST} LIMIT ${MOST_TREND_POINTS}`;
+  /** The newest first. */
+  catalogRuns(adapter: string, unmarked: string[]): RunHeader[] {
+    const sql = `SELECT * FROM runs WHERE adapter = ?
+      AND (json_extract(header, '$.options.isCatalog') OR id IN (SELECT value FROM json_each(?))) ${NEWEST_FIRST}`;
+    return this.database.all<RunRow>(sql, adapter, JSON.stringify(unmarked)).map(runOf);
+  }
+
+  /** Each case of these runs, from the newest that has it. */
+  latestCases(runs: RunHeader[]): KeptCase[] {
+    const sql = `SELECT cases.*, runs.id AS runId, max(createdAt) FROM runs JOIN cases ON number = run
+      WHERE runs.id IN (SELECT value FROM json_each(?)) GROUP BY cases.id`;
     return this.database
-      .all<CaseRow & { runId: string; createdAt: string; adapter: string }>(sql, caseId)
+      .all<CaseRow & { runId: string }>(sql, JSON.stringify(runs.map(({ id }) => id)))
+      .map((row) => keptCaseOf(row.runId, row));
+  }
+
+  /** A case in its latest runs, the oldest first. A `subject` leaves out other files of its name. */
+  trend(caseId: string, subject?: string): TrendPoint[] {
+    const sql = `SELECT cases.*, runs.id AS runId, createdAt, adapter FROM cases JOIN runs ON number = run
+      WHERE cases.id = ? AND coalesce(json_extract(header, '$.subject') = ?, TRUE)
+      ${NEWEST_FIRST} LIMIT ${MOST_TREND_POINTS}`;
+    return this.database
+      .all<CaseRow & { runId: string; createdAt: string; adapter: string }>(sql, caseId, subject ?? null)
       .map((row) => ({ ...keptCaseOf(row.runId, row), createdAt: row.createdAt, adapter: row.adapter }))
       .reverse();
   }
@@ -55,8 +79,11 @@ export class RunSearch {
 
 function conditionsOf(filter: RunFilter): Condition[] {
   const { text = '', case: caseText, adapter, verdict, since, before, pinned } = filter;
-  const conditions = (text.match(/\S+/g) ?? []).map((word) =>
-    joined(' OR ', [contains(word, 'id', 'title', 'name', 'note', 'adapter'), hasCase([isCase(word)])]),
+  const conditions = wordsOf(text).map((word) =>
+    joined(' OR ', [
+      contains(word, 'id', 'title', 'name', 'note', 'adapter'),
+      hasCase([joined(' OR ', [isCase(word), ...isTestCalled(word)])]),
+    ]),
   );
   if (adapter) conditions.push(contains(adapter, 'adapter'));
   if (verdict) conditions.push(['json_extract(counts, ?) > 0', `$.${verdict}`]);
@@ -86,6 +113,14 @@ function classOf(character: string): string {
 
 function isCase(text: string): Condition {
   return contains(text, 'cases.id', 'file');
+}
+
+/** The catalog's tests that the word describes, as in its own search. */
+function isTestCalled(word: string): Condition[] {
+  quickCatalog ??= selectCases([], { full: false, adapter: referenceAdapter() });
+  const described = quickCatalog.filter((entry) => hasWords(textOfCase(entry), word));
+  const tests = new Set(described.flatMap(({ id }) => (hasWords(id, word) ? [] : id.replace(/\?.*/, '?*'))));
+  return Array.from(tests, (pattern) => ['cases.id GLOB ?', pattern]);
 }
 
 function hasCase(conditions: Condition[]): Condition {

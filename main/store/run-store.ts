@@ -3,13 +3,19 @@ import { LIMITS } from '@core/limits';
 import { ProblemError, refuse } from '@core/problem';
 import { splitBulk } from '@core/record/bulk';
 import type { Dropped, Run, RunMarks, StoreStatus } from '@core/history/history';
-import type { CaseResult, Performed, RunHeader } from '@core/record/record';
+import {
+  type Agenda,
+  agendaSchema,
+  type CaseResult,
+  type Performed,
+  type RunHeader,
+} from '@core/record/record';
 import { type Recipe, type TraceNote, traceNoteOf } from '@core/record/upgrade';
 import { shareable } from '@core/record/shareable';
 import { countVerdicts, totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
 import { Blobs } from './blobs';
-import { digestOf, fromStored, toStored } from './case-form';
+import { type Digest, digestOf, fromStored, toStored } from './case-form';
 import { Database } from './database';
 import { type CaseRow, countsOf, keptCaseOf, runOf, type RunRow } from './rows';
 import { RunSearch } from './run-search';
@@ -19,7 +25,8 @@ import { SizeCap } from './size-cap';
 /** A larger output would not fit one SQLite value, or one message to the window. */
 const MOST_OUTPUT_BYTES = LIMITS.bufferBytes / 2;
 
-type Part = 'record' | 'bulk';
+/** A run's one `agenda` is at position 0. */
+type Part = 'record' | 'bulk' | 'agenda';
 
 /** What a record remembers of its bulk. */
 interface BulkNotes {
@@ -49,11 +56,14 @@ export class RunStore {
   }
 
   /** Adds cases to a run, and starts the run if these are its first. They are safe once this returns. */
-  append(header: RunHeader, cases: CaseResult[]): Dropped | undefined {
+  append(header: RunHeader, cases: CaseResult[], agenda?: Agenda): Dropped | undefined {
     return this.database.transaction(() => {
-      const row = this.findRow(header.id) ?? this.insertRun(header);
+      const known = this.findRow(header.id);
+      const row = known ?? this.insertRun(header);
+      if (agenda && !known) this.insertPart(row.number, 'agenda', 0, agenda);
       this.insertCases(row, cases);
       this.updateTally(header);
+      this.dropAgendaIfDone(header);
       return this.cap.enforce([header.id]);
     });
   }
@@ -109,6 +119,13 @@ export class RunStore {
       const { id: caseId, kernel, request, ranOn } = fromStored(record, runOf(row), record.tracing);
       return { id: caseId, kernel, request, ranOn, tracing: record.tracing };
     });
+  }
+
+  /** What is left of the agenda of a run that was cut short. An export does not carry it. */
+  readRemainder(id: string): Agenda | undefined {
+    const row = this.rowOf(id);
+    const agenda = agendaSchema.optional().parse(this.readPart(row, 'agenda', 0));
+    return agenda && { ...agenda, ids: agenda.ids.slice(totalOf(countsOf(row))) };
   }
 
   mark(id: string, { name, note, pinned }: Partial<RunMarks>): void {
@@ -189,22 +206,29 @@ export class RunStore {
     );
   }
 
+  private dropAgendaIfDone({ id, planned = 0 }: RunHeader): void {
+    const row = this.rowOf(id);
+    if (totalOf(countsOf(row)) >= planned)
+      this.database.run("DELETE FROM parts WHERE run = ? AND part = 'agenda'", row.number);
+  }
+
   /** Gives how many it added. */
   private insertCases(row: RunRow, cases: Iterable<CaseResult>, toSkip = 0): number {
     let counts = countsOf(row);
+    const header = runOf(row);
     const first = totalOf(counts);
     for (const result of cases) {
       if (toSkip-- > 0) continue;
-      this.insertCase(row.number, totalOf(counts), result);
+      this.insertCase(row.number, totalOf(counts), result, digestOf(result, header));
       counts = countVerdicts([result], counts);
     }
     this.database.run('UPDATE runs SET counts = ? WHERE number = ?', JSON.stringify(counts), row.number);
     return totalOf(counts) - first;
   }
 
-  private insertCase(run: number, position: number, result: CaseResult): void {
+  private insertCase(run: number, position: number, result: CaseResult, digest: Digest): void {
     const { id, kernel, verdict, summary } = shareable(result);
-    const row = [run, position, id, kernel.file, verdict, summary, JSON.stringify(digestOf(result))];
+    const row = [run, position, id, kernel.file, verdict, summary, JSON.stringify(digest)];
     this.database.run('INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
     const [lean, bulk] = splitBulk(withStorableOutput(result));
     const notes: BulkNotes = bulk ? { hadBulk: true, tracing: traceNoteOf(bulk) } : {};

@@ -13,6 +13,8 @@ const props = defineProps<{ view: editor.IStandaloneCodeEditor; trace: ShownTrac
 const emit = defineEmits<{ move: [row: number, invocation: number] }>();
 
 const MARGIN = 6;
+/** In pixels. The strips narrow before the code does. */
+const [LEAST_WIDTH, MOST_WIDTH, ROOM_FOR_CODE] = [32, 128, 520];
 
 const canvas = useTemplateRef('canvas');
 const { height } = useElementSize(canvas);
@@ -23,9 +25,12 @@ onUnmounted(() => listener.dispose());
 
 const seat = computed(() => props.trace.timeline.seats[props.trace.invocation]);
 const seated = computed(() => props.trace.timeline.subgroups[seat.value.subgroup]);
-const cellWidth = computed(
-  () => Math.min(Math.floor(128 / seated.value.length), 9) || 128 / seated.value.length,
-);
+const { width: paneWidth } = useElementSize(() => canvas.value?.parentElement);
+const cellWidth = computed(() => {
+  const room = Math.min(Math.max(paneWidth.value - ROOM_FOR_CODE, LEAST_WIDTH), MOST_WIDTH);
+  const share = room / seated.value.length;
+  return Math.min(Math.floor(share), 9) || share;
+});
 const width = computed(() => cellWidth.value * seated.value.length + 2 * MARGIN);
 const lineHeight = (): number => props.view.getOption(editor.EditorOption.lineHeight);
 const topOf = (line: number): number => props.view.getTopForLineNumber(line) - scrollTop.value;

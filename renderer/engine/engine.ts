@@ -5,7 +5,7 @@ import { readPrograms } from '@core/backend/programs';
 import { referenceBackend } from '@core/backend/reference-backend';
 import type { DispatchCase } from '@core/capture/dispatch-case';
 import { judgeDispatch } from '@core/capture/judge-dispatch';
-import { caseById } from '@core/catalog/catalog';
+import { atSubgroupSize, caseById } from '@core/catalog/catalog';
 import type { AdapterInfo, Runtime } from '@core/gpu/adapter';
 import { Gpu, keepOpen } from '@core/gpu/device';
 import { instrumentedStage } from '@core/gpu/guarded-run';
@@ -13,8 +13,8 @@ import type { Kernel } from '@core/kernel/kernel';
 import type { Plan } from '@core/kernel/plan';
 import { DEFAULT_LOOP_LIMIT } from '@core/kernel/setup';
 import { isError, type Problem, problemsOf } from '@core/problem';
-import type { CaseProgress, Performed } from '@core/record/record';
-import type { Job, RunRequest } from '@core/record/request';
+import type { Agenda, CaseProgress, Performed } from '@core/record/record';
+import type { Job } from '@core/record/request';
 import { perform, performAll, performCases } from '@core/run/perform';
 import { type Outline, outlineOf } from './outline';
 import { threads } from './threads';
@@ -107,8 +107,8 @@ export class Engine {
     for await (const results of batches) await listener.results(results);
   }
 
-  async runCatalog(ids: string[], request: RunRequest, listener: BatchListener): Promise<void> {
-    const cases = ids.map((id) => caseById(id));
+  async runCatalog({ ids, request, subgroupSize }: Agenda, listener: BatchListener): Promise<void> {
+    const cases = ids.map((id) => atSubgroupSize(caseById(id), subgroupSize));
     const batches = performCases(cases, request, this.gpus, {
       onProgress: (progress) => listener.progress(progress),
     });

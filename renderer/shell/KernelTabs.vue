@@ -1,5 +1,7 @@
 <script setup lang="ts">
 import { Circle, Command, FileCode, FlaskConical, History, LayoutGrid, Radio, SunMoon, X } from '@lucide/vue';
+import { useElementSize } from '@vueuse/core';
+import { useTemplateRef, watch } from 'vue';
 import { labelOf, perform } from '../state/commands';
 import { close } from '../state/save-files';
 import { useTabs } from '../state/tabs';
@@ -9,11 +11,19 @@ import KernelActions from './KernelActions.vue';
 const ICONS = { file: FileCode, scratch: FileCode, catalog: FlaskConical, run: History };
 
 const tabs = useTabs();
+const strip = useTemplateRef('strip');
+const { width } = useElementSize(strip);
+
+watch(
+  [() => tabs.active, width],
+  () => strip.value?.querySelector('.active')?.scrollIntoView({ inline: 'nearest', block: 'nearest' }),
+  { flush: 'post' },
+);
 </script>
 
 <template>
   <div class="bar">
-    <nav class="tabs" aria-label="Open kernels">
+    <nav ref="strip" class="tabs" aria-label="Open kernels">
       <div class="tab" :class="{ active: !tabs.active }">
         <button :aria-current="!tabs.active" @click="tabs.activate(undefined)">
           <LayoutGrid /> Overview

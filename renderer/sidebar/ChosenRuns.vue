@@ -11,7 +11,8 @@ import {
   Trash2,
 } from '@lucide/vue';
 import { computed, reactive, watch } from 'vue';
-import { describeShortfall, type RunListing } from '@core/history/history';
+import { type RunListing } from '@core/history/history';
+import { describeShortfall } from '@core/record/run-verdict';
 import { totalOf } from '@core/verdict';
 import { plural } from '@core/wording';
 import { call } from '../host/api';
@@ -33,7 +34,9 @@ const arePinned = computed(() => props.runs.every(({ pinned }) => pinned));
 const earlier = computed(() => {
   const [run, ...others] = props.runs;
   if (others.length > 0) return others.length === 1 ? others[0] : undefined;
-  const older = history.runs.slice(history.runs.indexOf(run) + 1).filter(({ title }) => title === run.title);
+  const isOfSameThing = ({ title, subject = run.subject }: RunListing): boolean =>
+    title === run.title && subject === (run.subject ?? subject);
+  const older = history.runs.slice(history.runs.indexOf(run) + 1).filter(isOfSameThing);
   return older.find(({ adapter }) => adapter.name === run.adapter.name) ?? older.at(0);
 });
 
@@ -51,7 +54,8 @@ async function togglePin(): Promise<void> {
 }
 
 async function showTrend(run: string): Promise<void> {
-  await overview.showTrend((await call('readRun', { run })).cases[0].id);
+  const { cases, subject } = await call('readRun', { run });
+  await overview.showTrend(cases[0].id, subject);
 }
 </script>
 

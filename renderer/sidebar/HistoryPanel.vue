@@ -3,6 +3,7 @@ import { Import, Pin } from '@lucide/vue';
 import { useEventListener } from '@vueuse/core';
 import { computed, onActivated } from 'vue';
 import { labelOfRun } from '@core/history/history';
+import { describeShortfall } from '@core/record/run-verdict';
 import { totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
 import { labelOf, perform } from '../state/commands';
@@ -19,7 +20,13 @@ import HistoryFilter from './HistoryFilter.vue';
 const CAPS = [64, 256, 1024, 2048, 8192, 32_768].map((mebibytes) => mebibytes * 2 ** 20);
 
 const [history, overview] = [useHistory(), useOverview()];
-const rows = computed(() => history.runs.map((run) => ({ ...run, key: run.id })));
+const rows = computed(() =>
+  history.runs.map((run) => ({
+    ...run,
+    key: run.id,
+    shortfall: describeShortfall(run.planned, totalOf(run.counts)),
+  })),
+);
 const chosen = computed(() => history.runs.filter(({ id }) => history.selected.includes(id)));
 const caps = computed(() =>
   [...new Set([...CAPS, history.status?.capBytes ?? CAPS[0]])].sort((a, b) => a - b),
@@ -64,7 +71,9 @@ useEventListener('focus', history.refresh);
       <div class="fill" :title="[row.title, row.adapter.name, row.id, row.note].join('\n').trim()">
         <div class="truncate">{{ labelOfRun(row) }}</div>
         <div class="truncate muted">
-          <small>{{ describeOrigin(row) }}</small>
+          <small>
+            <b v-if="row.shortfall" class="shortfall">{{ row.shortfall }}.</b> {{ describeOrigin(row) }}
+          </small>
         </div>
       </div>
       <Pin v-if="row.pinned" class="muted" role="img" aria-label="pinned" />
@@ -90,6 +99,10 @@ useEventListener('focus', history.refresh);
 </template>
 
 <style scoped>
+.shortfall {
+  color: var(--allowed);
+}
+
 .lower {
   border-top: 1px solid var(--border);
   border-bottom: 0;

@@ -1,6 +1,7 @@
 // The catalog as rows: suites, their tests, and the cases of each test that has several.
-import { matchesQuery, SUITES } from '@core/catalog/catalog';
+import { SUITES, textOfCase } from '@core/catalog/catalog';
 import type { CatalogCase } from '@core/catalog/suite';
+import { hasWords } from '@core/search';
 import type { CatalogPart } from '../state/overview';
 import type { Row } from '../widgets/row';
 
@@ -11,12 +12,9 @@ export interface CatalogNode extends CatalogPart {
   children?: CatalogNode[];
 }
 
-/** Every word must be in the case's id or title. `*` stands for any text, as on the command line. */
+/** `*` stands for any text, as on the command line. */
 export function searchCases(cases: CatalogCase[], search: string): CatalogCase[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return cases.filter(({ id, title }) =>
-    words.every((word) => matchesQuery(`${id} ${title}`.toLowerCase(), `*${word}*`)),
-  );
+  return search.trim() ? cases.filter((entry) => hasWords(textOfCase(entry), search)) : cases;
 }
 
 function groupBy(cases: CatalogCase[], keyOf: (entry: CatalogCase) => string): Map<string, CatalogCase[]> {

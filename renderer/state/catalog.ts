@@ -1,12 +1,15 @@
 import { refThrottled } from '@vueuse/core';
 import { proxy } from 'comlink';
 import { defineStore } from 'pinia';
-import { computed, shallowRef } from 'vue';
+import { computed, shallowRef, watch } from 'vue';
 import { selectCases, weightOf } from '@core/catalog/catalog';
+import { catalogCaseOf } from '@core/catalog/own-case';
 import type { CatalogCase } from '@core/catalog/suite';
+import { adapterKey } from '@core/history/comparison/matrix';
 import { type KeptCase, measured, type MeasuredCase } from '@core/history/history';
-import { type CaseProgress, type CaseResult, newRun } from '@core/record/record';
+import { type CaseProgress, type CaseResult, newRun, type RunHeader } from '@core/record/record';
 import { call } from '../host/api';
+import { coalesce } from './coalesce';
 import { useHistory } from './history';
 import { useRunner } from './runner';
 import { engines, useSession } from './session';
@@ -14,7 +17,6 @@ import { Tab } from './tab';
 import { useTabs } from './tabs';
 
 const REPAINT_MILLISECONDS = 100;
-const MOST_REMEMBERED_RUNS = 30;
 
 export const useCatalog = defineStore('catalog', () => {
   const [session, runner, history, tabs] = [useSession(), useRunner(), useHistory(), useTabs()];
@@ -24,41 +26,48 @@ export const useCatalog = defineStore('catalog', () => {
     selectCases([], { full: preferences.fullCatalog, adapter: session.fittedAdapter }),
   );
   const byId = computed(() => new Map(cases.value.map((entry) => [entry.id, entry])));
-  /** By id. A sweep adds thousands a second, so views hear of them in batches. */
-  const kept = new Map<string, KeptCase>();
+  /** By id, on the adapter that is chosen. A sweep adds thousands a second, so views hear of them in batches. */
+  let kept = new Map<string, KeptCase>();
   const changes = shallowRef(0);
   const repaints = refThrottled(changes, REPAINT_MILLISECONDS);
   const latest = computed(() => (void repaints.value, { get: (id: string) => kept.get(id) }));
 
-  function note(run: string, first: number, summaries: MeasuredCase[]): void {
-    summaries.forEach((entry, index) => kept.set(entry.id, { ...entry, run, position: first + index }));
+  function note(header: RunHeader, first: number, summaries: MeasuredCase[]): void {
+    if (adapterKey(header) !== session.adapterKey) return;
+    summaries.forEach((entry, at) => kept.set(entry.id, { ...entry, run: header.id, position: first + at }));
     changes.value++;
   }
 
-  function remember(run: string): void {
-    preferences.catalogRuns = [...preferences.catalogRuns, run].slice(-MOST_REMEMBERED_RUNS);
-  }
-
-  async function recall(): Promise<void> {
-    for (const run of preferences.catalogRuns) {
-      // It may have been deleted since.
-      const stored = await call('readRun', { run }).catch(() => undefined);
-      if (stored && stored.adapter.name === session.fittedAdapter?.name) note(run, 0, stored.cases);
-    }
-  }
+  const recall = coalesce(async () => {
+    const { fittedAdapter: adapter, adapterKey: key } = session;
+    const found =
+      adapter && (await call('readCatalogVerdicts', { adapter, unmarked: preferences.catalogRuns }));
+    if (key !== session.adapterKey) return;
+    kept = new Map(found?.map((entry) => [entry.id, entry]));
+    changes.value++;
+  });
+  watch([() => session.adapterKey, () => history.deleted], () => {
+    kept = new Map();
+    changes.value++;
+    return recall();
+  });
 
   async function run(title: string, chosen: CatalogCase[]): Promise<void> {
     const whole = chosen.reduce((total, entry) => total + weightOf(entry), 0);
     await runner.occupy({ title, total: chosen.length }, async () => {
-      const header = newRun(title, await session.adapterFor(session.device, preferences.referenceSize), {
-        planned: chosen.length,
-      });
+      const request = { task: 'catalog', on: runner.target } as const;
+      const subgroupSize = session.device === 'reference' ? preferences.referenceSize : undefined;
+      const agenda = { ids: chosen.map(({ id }) => id), request, subgroupSize };
+      const adapter = await session.adapterFor(session.device, subgroupSize);
+      const header = newRun(title, adapter, { request, planned: chosen.length });
       let [done, weight] = [0, 0];
       const record = async (results: CaseResult[]): Promise<void> => {
         runner.offerRelaunchAfter(results);
-        await history.record(header, results);
-        if (done === 0) remember(header.id);
-        note(header.id, done, results.map(measured));
+        await history.record(header, results, done === 0 ? agenda : undefined);
+        // From here on the verdicts are this run's, however far it gets.
+        if (done === 0 && adapterKey(header) === session.adapterKey)
+          for (const id of agenda.ids) kept.delete(id);
+        note(header, done, results.map(measured));
         for (const end = done + results.length; done < end; done++) weight += weightOf(chosen[done]);
         runner.advance({ done, share: weight / whole, current: undefined });
       };
@@ -66,10 +75,7 @@ export const useCatalog = defineStore('catalog', () => {
         progress: (current: CaseProgress) => runner.advance({ current }),
         results: record,
       });
-      const ids = chosen.map(({ id }) => id);
-      await engines.running.use((engine) =>
-        engine.runCatalog(ids, { task: 'catalog', on: runner.target }, listener),
-      );
+      await engines.running.use((engine) => engine.runCatalog(agenda, listener));
     });
   }
 
@@ -92,11 +98,12 @@ export const useCatalog = defineStore('catalog', () => {
 
   /** An unedited case is the catalog's own, so its verdict counts there. */
   async function runTab(tab: Tab): Promise<void> {
-    const isOwnCase = tab.origin.kind === 'catalog' && !tab.isEdited;
+    const { origin, isEdited, outcome: shown } = tab;
+    const isStoredOwn = origin.kind === 'run' && shown && catalogCaseOf(origin.caseId, shown.result.kernel);
+    const isOwnCase = !isEdited && (origin.kind === 'catalog' || isStoredOwn);
     const outcome = await runner.run(tab, { task: isOwnCase ? 'catalog' : 'run' });
     if (!isOwnCase || !outcome) return;
-    remember(outcome.header.id);
-    note(outcome.header.id, 0, [measured(outcome.result)]);
+    note(outcome.header, 0, [measured(outcome.result)]);
     if (isShrunk(outcome.result) && tab === tabs.active) await history.openCase(outcome.header.id, 0);
   }
 

@@ -44,7 +44,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   saveAs: onTab(saveAs),
   exportReport: saveShownReport,
   importRuns: chooseAndImport,
-  showTrend: onTab((tab) => useOverview().showTrend(tab.caseId)),
+  showTrend: onTab((tab) => useOverview().showTrend(tab.outcome?.result.id ?? tab.runId, tab.subject)),
   closeTab: onTab(close),
   undo: () => editFocused('undo'),
   redo: () => editFocused('redo'),

@@ -1,7 +1,7 @@
 // The folders that are open, and the tests that their setups stand for.
 import { proxy } from 'comlink';
 import { defineStore } from 'pinia';
-import { shallowReactive, shallowRef } from 'vue';
+import { shallowReactive, shallowRef, watch } from 'vue';
 import { type FileTest, fileTestsOf } from '@core/run/file-tests';
 import { type CaseProgress, type CaseSummary, newRun } from '@core/record/record';
 import { withoutBulk } from '@core/record/bulk';
@@ -41,6 +41,15 @@ export const useFolders = defineStore('folders', () => {
   const all = shallowRef<OpenFolder[]>([]);
   /** By the folder's path and the test's id, with a slash between. */
   const latest = shallowReactive(new Map<string, CaseSummary & { run: string; position: number }>());
+
+  watch(
+    () => session.adapterKey,
+    () => latest.clear(),
+  );
+  watch(
+    () => history.deleted,
+    (runs) => latest.forEach(({ run }, key) => runs.includes(run) && latest.delete(key)),
+  );
 
   async function read(path: string): Promise<OpenFolder> {
     const listings = [call('listTestedKernels', { folder: path }), call('listShaders', { folder: path })];
@@ -100,6 +109,8 @@ export const useFolders = defineStore('folders', () => {
         interim: () => {},
       });
       const size = request.on === 'reference' && referenceSize && { subgroupSize: referenceSize };
+      const { adapterKey } = session;
+      for (const id of kernels.flatMap(({ ids }) => ids)) latest.delete(`${folder}/${id}`);
       let position = 0;
       for (const { name } of kernels) {
         for (const test of await testsOf(folder, name)) {
@@ -109,7 +120,9 @@ export const useFolders = defineStore('folders', () => {
           });
           await history.record(header, [withoutBulk(result)]);
           const { id, verdict, summary } = result;
-          latest.set(`${folder}/${id}`, { id, verdict, summary, run: header.id, position: position++ });
+          if (adapterKey === session.adapterKey)
+            latest.set(`${folder}/${id}`, { id, verdict, summary, run: header.id, position });
+          position++;
           runner.advance({ done: position, share: position / total, current: undefined });
         }
       }

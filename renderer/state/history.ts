@@ -9,7 +9,7 @@ import {
   type RunMarks,
   type StoreStatus,
 } from '@core/history/history';
-import type { CaseResult, RunHeader } from '@core/record/record';
+import type { Agenda, CaseResult, RunHeader } from '@core/record/record';
 import { plural } from '@core/wording';
 import { call } from '../host/api';
 import { coalesce } from './coalesce';
@@ -52,8 +52,8 @@ export const useHistory = defineStore('history', () => {
     void refresh();
   }
 
-  async function record(header: RunHeader, cases: CaseResult[]): Promise<void> {
-    noteChange(await call('appendCases', { header, cases }));
+  async function record(header: RunHeader, cases: CaseResult[], agenda?: Agenda): Promise<void> {
+    noteChange(await call('appendCases', { header, cases, agenda }));
   }
 
   async function setCap(bytes: number): Promise<void> {

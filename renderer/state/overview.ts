@@ -67,8 +67,8 @@ export const useOverview = defineStore('overview', () => {
     show({ kind: 'matrix', runs: await Promise.all(ids.map(read)) }, ids);
   }
 
-  async function showTrend(caseId: string): Promise<void> {
-    const points = await call('readTrend', { caseId });
+  async function showTrend(caseId: string, subject?: string): Promise<void> {
+    const points = await call('readTrend', { caseId, subject });
     show(
       { kind: 'trend', caseId, points },
       points.map(({ run }) => run),

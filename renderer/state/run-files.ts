@@ -7,8 +7,9 @@ import type { RunHeader } from '@core/record/record';
 import { formatBytes, plural } from '@core/wording';
 import { useCaptures } from '../capture/captures';
 import { call } from '../host/api';
+import { useCatalog } from './catalog';
 import { useHistory } from './history';
-import { useOverview } from './overview';
+import { type CatalogPart, useOverview } from './overview';
 import { usePrompts } from './prompts';
 import { useSession } from './session';
 import { useTabs } from './tabs';
@@ -37,12 +38,22 @@ async function saveComparison({ before, after }: RunComparison): Promise<void> {
   await saveText(`${fileNameOf([after])}-against-${before.id}.html`, html);
 }
 
+/** With the verdicts that the catalog shows for it. */
+async function savePartReport({ title, cases: all }: CatalogPart): Promise<void> {
+  const kept = all.flatMap(({ id }) => useCatalog().latest.get(id) ?? []);
+  const cases = kept.map(({ run, position }) => ({ run, position }));
+  if (cases.length === 0) refuse(`No case of ${title} has run on this adapter yet.`);
+  const html = await call('renderSelection', { title, cases, planned: all.length });
+  await saveText(`${fileNameOf([{ id: cases[0].run, title }])}.html`, html);
+}
+
 /** Of whatever the window shows. */
 export async function saveShownReport(): Promise<void> {
   const [{ active }, { latest }] = [useTabs(), useCaptures()];
   const subject = active ? undefined : useOverview().subject;
   if (active?.lastRun && active.outcome) await saveReport([active.outcome.header]);
   else if (subject?.kind === 'run') await saveReport([subject.run]);
+  else if (subject?.kind === 'part') await savePartReport(subject.part);
   else if (subject?.kind === 'capture' && latest) await saveReport([latest]);
   else if (subject?.kind === 'matrix') await saveReport(subject.runs);
   else if (subject?.kind === 'comparison') await saveComparison(subject.comparison);

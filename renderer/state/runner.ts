@@ -89,7 +89,7 @@ export const useRunner = defineStore('runner', () => {
       : isTraced
         ? tab.tracing
         : undefined;
-    return { id: tab.caseId, kernel: { ...kernel, setup }, request: { task, on, trace, attempts, force } };
+    return { id: tab.runId, kernel: { ...kernel, setup }, request: { task, on, trace, attempts, force } };
   }
 
   /** A cancel while the reference is at work keeps the GPU's result. */
@@ -132,13 +132,7 @@ export const useRunner = defineStore('runner', () => {
   async function run(tab: Tab, wish: Wish = {}): Promise<Outcome | undefined> {
     const { isAutomatic } = wish;
     const replaced = isAutomatic && tab.outcome?.isAutomatic ? tab.outcome.header.id : undefined;
-    const title = [
-      (wish.task === 'check' || wish.task === 'profile') && `${wish.task} of`,
-      tab.origin.kind === 'catalog' && tab.isEdited && 'edited',
-      tab.caseId,
-    ]
-      .filter(Boolean)
-      .join(' ');
+    const title = `${wish.task === 'check' || wish.task === 'profile' ? `${wish.task} of ` : ''}${tab.runId}`;
 
     const outcome = await occupy({ title, tab, total: 1 }, async () => {
       const before = tab.documents;
@@ -146,7 +140,10 @@ export const useRunner = defineStore('runner', () => {
       const documents = { ...tab.documents, ...before };
       const { request, kernel } = job;
       const place = request.on === 'reference' ? 'reference' : 'gpu';
-      const header = newRun(title, await session.adapterFor(place, kernel.setup.subgroupSize), { request });
+      const header = newRun(title, await session.adapterFor(place, kernel.setup.subgroupSize), {
+        request,
+        subject: tab.subject,
+      });
       const show = (result: CaseResult): Outcome => {
         const located = { ...result, problems: tab.locate(result.problems, job.kernel, documents) };
         tab.lastRun = undefined;

@@ -2,6 +2,7 @@
 import { defineStore } from 'pinia';
 import { computed, shallowReactive, shallowRef, watch, watchEffect } from 'vue';
 import type { AdapterInfo } from '@core/gpu/adapter';
+import { adapterKey as keyOf } from '@core/history/comparison/matrix';
 import { messageOf } from '@core/problem';
 import { referenceAdapter } from '@core/reference/adapter';
 import type { Bytes } from '@core/schema';
@@ -34,6 +35,9 @@ export const useSession = defineStore('session', () => {
   const fittedAdapter = computed(() =>
     device.value === 'gpu' ? adapter.value : referenceAdapter(preferences.referenceSize),
   );
+
+  /** Changes when verdicts that were kept no longer speak for where a run would go. */
+  const adapterKey = computed(() => fittedAdapter.value && keyOf({ adapter: fittedAdapter.value }));
 
   watchEffect(() => setTheme(preferences.theme));
   watch(
@@ -71,6 +75,7 @@ export const useSession = defineStore('session', () => {
     runOn,
     device,
     fittedAdapter,
+    adapterKey,
     findAdapter,
     adapterFor,
     exportFile,

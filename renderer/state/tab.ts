@@ -1,6 +1,8 @@
 // One open kernel. Fields are replaced and never changed in place, so their values stay plain, cloneable data.
 import { shallowReactive } from 'vue';
+import { findCase } from '@core/catalog/own-case';
 import type { DataFiles } from '@core/data/files';
+import { subjectOf } from '@core/history/likeness';
 import type { Kernel } from '@core/kernel/kernel';
 import { locateInSetup, setupFileOf } from '@core/kernel/setup-file';
 import type { Place, Problem } from '@core/problem';
@@ -114,9 +116,19 @@ export class Tab {
     return this.origin.kind === 'file' ? this.origin.path : undefined;
   }
 
-  /** What its results are called. */
+  /** The case or the file that it was opened as. */
   get caseId(): string {
     return 'caseId' in this.origin ? this.origin.caseId : this.file;
+  }
+
+  /** What its next result is called. Under the catalog's own name, a fault of the edit would read as the GPU's. */
+  get runId(): string {
+    return this.isEdited && findCase(this.caseId) ? `edited ${this.caseId}` : this.caseId;
+  }
+
+  /** What tells its runs from those of another kernel of the same name. */
+  get subject(): string | undefined {
+    return 'caseId' in this.origin ? this.outcome?.header.subject : subjectOf(this.path ?? this.id);
   }
 
   get caret(): Line {

@@ -79,7 +79,7 @@ test('bench sweeps an override, with flags over the setup, and judges each value
 });
 
 test.each([
-  [['--sweep', 'SIZE=1,,2'], 'Expected an override and its values'],
+  [['--sweep', 'SIZE=1,,2'], 'Expected an override or a define and its values'],
   [['--sweep', 'SISE=1'], 'Did you mean "SIZE"?'],
   [['--repeats', '100001'], 'benchmark.repeats: Too big'],
 ])('bench refuses %j', async (flags, message) => {

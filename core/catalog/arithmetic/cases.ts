@@ -98,6 +98,7 @@ function* sweep(options: CatalogOptions): Generator<CatalogCase> {
 export const arithmetic: Suite = {
   name: 'arithmetic',
   description: 'Reductions and scans over subgroups and workgroups, at every size and with every operator.',
+  alsoCalled: 'prefix sum, reduction, subgroup, wave, warp',
   tests,
   cases: (options) => [...sweep(options)],
 };

@@ -59,6 +59,7 @@ const tests = Object.fromEntries(
 export const convergence: Suite = {
   name: 'convergence',
   description: 'Which lanes take a subgroup operation together, through branches, calls, returns and loops.',
+  alsoCalled: 'divergence, reconvergence, control flow',
   tests: { ...tests, ...flowTests },
   cases: (options) => [...Object.values(tests).map((test) => test({})), ...flowCases(options)],
 };

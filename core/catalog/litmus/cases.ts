@@ -142,6 +142,7 @@ function cases(options: CatalogOptions): CatalogCase[] {
 export const litmus: Suite = {
   name: 'litmus',
   description: 'Which orders of memory accesses a GPU shows, and whether WGSL allows them.',
+  alsoCalled: 'memory model, memory order, atomics',
   tests,
   cases,
 };

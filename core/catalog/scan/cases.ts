@@ -98,6 +98,7 @@ function cases(options: CatalogOptions): CatalogCase[] {
 export const scan: Suite = {
   name: 'scan',
   description: 'The exclusive sum of a whole buffer: a teaching form, two production forms, and their speed.',
+  alsoCalled: 'prefix sum, cumulative sum',
   tests: { 'two-pass': twoPass, 'reduce-then-scan': reduceThenScan, 'single-pass': singlePass, throughput },
   cases,
 };

@@ -100,6 +100,7 @@ function cases(options: CatalogOptions): CatalogCase[] {
 export const timing: Suite = {
   name: 'timing',
   description: 'Whether pass timing can be trusted, and how fast memory is cleared and copied.',
+  alsoCalled: 'timestamp, bandwidth, benchmark',
   tests: { 'idle-and-busy': idleAndBusy, clear, copy, 'workgroup-size': workgroupSize },
   cases,
 };

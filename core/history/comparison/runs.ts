@@ -1,8 +1,10 @@
 // Two runs, case by case, from their summaries alone.
+import { describeShortfall } from '../../record/run-verdict';
 import { isBad } from '../../verdict';
 import { formatCount } from '../../wording';
 import { adapterFacts, type Fact } from '../../record/facts';
 import { type KeptCase, labelOfRun, type Run } from '../history';
+import { areUnrelated } from '../likeness';
 import { compareTimes, describeMeasure, describeTimeChange, thresholdFor, type TimeChange } from './times';
 
 /** From the most pressing to the least. A case has the first that applies. */
@@ -14,6 +16,7 @@ export const CHANGES = [
   'verdict',
   'values',
   'kernel',
+  'unrelated',
   'added',
   'removed',
   'same',
@@ -28,6 +31,7 @@ export const CHANGE_LABELS: Record<Change, string> = {
   verdict: 'changed verdict',
   values: 'changed values',
   kernel: 'edited',
+  unrelated: 'another file',
   added: 'added',
   removed: 'removed',
   same: 'unchanged',
@@ -48,6 +52,8 @@ export interface RunComparison {
   /** The most pressing first. */
   cases: CaseChange[];
   regressions: number;
+  /** For each of the two that was cut short. */
+  shortfalls: Fact[];
 }
 
 export function compareRuns(
@@ -58,16 +64,22 @@ export function compareRuns(
   const [{ cases: oldCases, ...before }, { cases: newCases, ...after }] = [earlier, later];
   // A new driver that is slower is a regression. Another GPU that is slower is not.
   const isOneAdapter = before.adapter.name === after.adapter.name;
+  const isUnrelated = areUnrelated(earlier, later);
   const cases = pairsOf(oldCases, newCases)
     .map(({ id, old, current }): CaseChange => {
       const [from, to] = [old, current].map((entry) => (isBad(entry?.verdict) ? undefined : entry?.measure));
       const time = from && to && compareTimes(from, to, threshold);
-      const change = changeOf(old, current, time);
+      const change = isUnrelated ? 'unrelated' : changeOf(old, current, time);
       const isRegression = change === 'broke' || (change === 'slower' && isOneAdapter);
       return { id, change, isRegression, before: old, after: current, time };
     })
     .sort((a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change));
-  return { before, after, cases, regressions: cases.filter(({ isRegression }) => isRegression).length };
+  const shortfalls = Object.entries({ Before: earlier, After: later }).flatMap(([side, run]): Fact[] => {
+    const shortfall = describeShortfall(run.planned, run.cases.length);
+    return shortfall ? [[side, shortfall]] : [];
+  });
+  const regressions = cases.filter(({ isRegression }) => isRegression).length;
+  return { before, after, cases, regressions, shortfalls };
 }
 
 interface Pair {
@@ -118,16 +130,17 @@ export function describeTimes({ before, after, time }: CaseChange): string | und
   return `${describeMeasure(before.measure)} → ${describeMeasure(after.measure)}: ${describeTimeChange(time)}`;
 }
 
-/** What differs between the two machines. */
-export function changedFacts({ before, after }: RunComparison): Fact[] {
+/** What differs between the two machines, after whichever run was cut short. */
+export function changedFacts({ before, after, shortfalls }: RunComparison): Fact[] {
   const [old, current] = [before, after].map(({ adapter }) => new Map(adapterFacts(adapter)));
-  return [...new Set([...old.keys(), ...current.keys()])].flatMap((name): Fact[] => {
+  const changed = [...new Set([...old.keys(), ...current.keys()])].flatMap((name): Fact[] => {
     const [from = '', to = ''] = [old.get(name), current.get(name)];
     if (from === to) return [];
     return [
       [name, name === 'Features' ? describeGainsAndLosses(from, to) : `${from || 'none'} → ${to || 'none'}`],
     ];
   });
+  return [...shortfalls, ...changed];
 }
 
 function describeGainsAndLosses(...lists: [from: string, to: string]): string {

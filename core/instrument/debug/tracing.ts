@@ -24,11 +24,18 @@ export interface TracingOptions {
   isAlone?: boolean;
 }
 
+export interface TracedPass {
+  logged: LoggedPass;
+  tables: TraceTables;
+  /** The plan, with a log of so many words for each invocation. */
+  withRegions: (words: number) => Plan;
+}
+
 export function rewriteForTrace(
   plan: Plan,
   request: TraceRequest,
   { mostLanes, isAlone }: TracingOptions,
-): { logged: LoggedPass; tables: TraceTables } {
+): TracedPass {
   const logged = new LoggedPass(plan, request.pass);
   const { program } = logged.pass;
   const diversion = divertOthers(logged, isAlone);
@@ -46,7 +53,10 @@ export function rewriteForTrace(
   const ballots = mostLanes ? [ballotHelpers, mostLanes > 32 ? wideBallots : narrowBallots] : [];
   const helpers = [traceHelpers, ...ballots, ...diversion, ...recorder.functions.definitions];
   logged.finish(helpers, { WORKGROUP: `${request.workgroup}u`, TURN: `${request.turn}u` }, { indices });
-  return { logged, tables: recorder.tables };
+  // One spare word follows the regions.
+  const withRegions = (words: number): Plan =>
+    logged.within(plan, words * volume(logged.pass.workgroupSize) + 1);
+  return { logged, tables: recorder.tables, withRegions };
 }
 
 /** Keeps the workgroups that are not traced out of the logging. Gives the definitions that this takes. */

@@ -2,7 +2,8 @@
 import { Play } from '@lucide/vue';
 import { computed } from 'vue';
 import type { OverviewCase } from '@core/history/history';
-import { plural } from '@core/wording';
+import { totalOf } from '@core/verdict';
+import { formatCount, plural } from '@core/wording';
 import { useCatalog } from '../../state/catalog';
 import { labelOf, perform } from '../../state/commands';
 import type { CatalogPart } from '../../state/overview';
@@ -17,13 +18,19 @@ const [catalog, runner] = [useCatalog(), useRunner()];
 const cases = computed((): OverviewCase[] =>
   props.part.cases.map(({ id }) => catalog.latest.get(id) ?? { id }),
 );
+const counts = computed(() => countsOf(cases.value));
+const size = computed(() => {
+  const [all, judged] = [plural(cases.value.length, 'case'), totalOf(counts.value)];
+  return judged > 0 && judged < cases.value.length ? `${formatCount(judged)} of ${all} run` : all;
+});
 </script>
 
 <template>
   <OverviewPage
     :heading="part.title"
-    :size="plural(cases.length, 'case')"
-    :counts="countsOf(cases)"
+    :size="size"
+    :counts="counts"
+    :has-report="totalOf(counts) > 0"
     :detail="part.description"
   >
     <template #actions>

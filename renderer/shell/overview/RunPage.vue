@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { describeShortfall, labelOfRun, type Run } from '@core/history/history';
+import { labelOfRun, type Run } from '@core/history/history';
+import { describeShortfall } from '@core/record/run-verdict';
 import { countVerdicts } from '@core/verdict';
 import { plural } from '@core/wording';
 import { useHistory } from '../../state/history';

@@ -1,13 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { type CaseChange, CHANGE_LABELS, describeTimes } from '@core/history/comparison/runs';
+import CaseId from '../../widgets/CaseId.vue';
 import RowList from '../../widgets/RowList.vue';
 import VerdictMark from '../../widgets/VerdictMark.vue';
+import { withNeighbours } from '../../widgets/neighbours';
 
 const props = defineProps<{ cases: CaseChange[] }>();
 const selected = defineModel<string[]>('selected', { required: true });
 
-const rows = computed(() => props.cases.map((entry) => ({ ...entry, key: entry.id })));
+const rows = computed(() => withNeighbours(props.cases.map((entry) => ({ ...entry, key: entry.id }))));
 
 function detailOf(entry: CaseChange): string | undefined {
   const isJudged = entry.time && entry.time.finding !== 'unknown';
@@ -21,7 +23,7 @@ function detailOf(entry: CaseChange): string | undefined {
       {{ CHANGE_LABELS[row.change] }}
     </span>
     <VerdictMark :verdict="row.before?.verdict" />→<VerdictMark :verdict="row.after?.verdict" />
-    <span class="mono truncate id">{{ row.id }}</span>
+    <CaseId :id="row.id" class="id" :neighbour="row.neighbour" />
     <span class="muted truncate fill" :title="detailOf(row)">{{ detailOf(row) }}</span>
   </RowList>
 </template>

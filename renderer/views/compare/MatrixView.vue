@@ -3,10 +3,13 @@
 import { computed, ref } from 'vue';
 import type { Matrix, MatrixRow } from '@core/history/comparison/matrix';
 import type { KeptCase } from '@core/history/history';
+import { hasWords } from '@core/search';
 import { formatCount, formatDuration } from '@core/wording';
+import CaseId from '../../widgets/CaseId.vue';
 import RowList from '../../widgets/RowList.vue';
 import VerdictCounts from '../../widgets/VerdictCounts.vue';
 import VerdictMark from '../../widgets/VerdictMark.vue';
+import { withNeighbours } from '../../widgets/neighbours';
 
 const props = defineProps<{ matrix: Matrix }>();
 const emit = defineEmits<{ open: [entry: KeptCase] }>();
@@ -17,15 +20,13 @@ const selected = ref<string[]>([]);
 /** With the selected row, the cell that Enter opens. */
 const column = ref(0);
 
-const rows = computed(() => {
-  const words = search.value.toLowerCase().split(/\s+/);
-  return props.matrix.rows
-    .filter(
-      ({ id, differs }) =>
-        (differs || !onlyDiffering.value) && words.every((word) => id.toLowerCase().includes(word)),
-    )
-    .map((row) => ({ ...row, key: row.id }));
-});
+const rows = computed(() =>
+  withNeighbours(
+    props.matrix.rows
+      .filter(({ id, differs }) => (differs || !onlyDiffering.value) && hasWords(id, search.value))
+      .map((row) => ({ ...row, key: row.id })),
+  ),
+);
 const differing = computed(() => props.matrix.rows.filter(({ differs }) => differs).length);
 
 function open({ cells }: MatrixRow): void {
@@ -72,7 +73,7 @@ function move(step: 1 | -1): void {
           @keydown.right.prevent="move(1)"
         >
           <div class="fill line">
-            <span class="mono truncate" :title="row.id">{{ row.id }}</span>
+            <CaseId :id="row.id" :neighbour="row.neighbour" />
             <span
               v-for="(cell, index) in row.cells"
               :key="index"

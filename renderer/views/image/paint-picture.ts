@@ -21,6 +21,12 @@ export interface Scene {
 /** From this zoom on, a wrong pixel has room for a mark beside its own colour. */
 const MARKED_ZOOM = 6;
 const LEAST_CURSOR_SIDE = 7;
+const NEIGHBOURS = [
+  [-1, 0],
+  [1, 0],
+  [0, -1],
+  [0, 1],
+];
 
 export function paintPicture(
   context: CanvasRenderingContext2D,
@@ -39,8 +45,16 @@ export function paintPicture(
   ];
   if (columns <= 0 || rows <= 0) return;
 
-  const [image, marks, side] = [new ImageData(columns, rows), new Path2D(), step * zoom];
+  const [image, side] = [new ImageData(columns, rows), step * zoom];
+  const [wrong, changed] = [new Path2D(), new Path2D()];
   const [originX, originY] = [x + left * zoom, y + top * zoom];
+  const hasChanged = (column: number, row: number): boolean => {
+    const isInView = column >= 0 && column < columns && row >= 0 && row < rows;
+    const first = isInView
+      ? picture.firstScalarAt([left + column * step, top + row * step, layer])
+      : undefined;
+    return first !== undefined && picture.hasChangedFrom(first);
+  };
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
       const first = picture.firstScalarAt([left + column * step, top + row * step, layer]);
@@ -48,25 +62,32 @@ export function paintPicture(
       const at = 4 * (row * columns + column);
       image.data.set(picture.colourFrom(first, range), at);
       image.data[at + 3] = 255;
-      if (picture.wrongScalarFrom(first) !== undefined)
-        mark(marks, originX + column * side, originY + row * side, side);
+      const [cornerX, cornerY] = [originX + column * side, originY + row * side];
+      if (picture.wrongScalarFrom(first) !== undefined) mark(wrong, cornerX, cornerY, side, 1);
+      // Small pixels get a mark only along the edge of a change, which would otherwise hide the picture.
+      const isOnEdge = (): boolean =>
+        NEIGHBOURS.some(([right, down]) => !hasChanged(column + right, row + down));
+      if (picture.hasChangedFrom(first) && (side >= MARKED_ZOOM || isOnEdge()))
+        mark(changed, cornerX + side, cornerY, side, -1);
     }
   }
   const sheet = new OffscreenCanvas(columns, rows);
   sheet.getContext('2d')?.putImageData(image, 0, 0);
   context.imageSmoothingEnabled = false;
   context.drawImage(sheet, originX, originY, columns * side, rows * side);
+  context.fillStyle = palette.accent;
+  context.fill(changed);
   context.fillStyle = palette.fail;
-  context.fill(marks);
+  context.fill(wrong);
   if (selected?.[2] === layer)
     outline(context, x + (selected[0] + 0.5) * zoom, y + (selected[1] + 0.5) * zoom, zoom);
 }
 
 /** A corner, as in the grid. */
-function mark(path: Path2D, x: number, y: number, side: number): void {
+function mark(path: Path2D, x: number, y: number, side: number, towards: 1 | -1): void {
   const reach = side < MARKED_ZOOM ? 1.4 * side : 0.6 * side;
   path.moveTo(x, y);
-  path.lineTo(x + reach, y);
+  path.lineTo(x + towards * reach, y);
   path.lineTo(x, y + reach);
 }
 

@@ -90,6 +90,12 @@ export class Picture {
     return undefined;
   }
 
+  hasChangedFrom(first: number): boolean {
+    for (let scalar = first; scalar < first + this.series.element.scalars; scalar++)
+      if (this.reading.differsFromPrevious(scalar)) return true;
+    return false;
+  }
+
   colourFrom(first: number, [black, white]: Range): Colour {
     const values = this.valuesOf(first);
     if (!values.every(Number.isFinite)) return NOT_FINITE;

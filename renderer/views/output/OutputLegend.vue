@@ -1,18 +1,18 @@
 <script setup lang="ts">
 import type { BufferReading } from './buffer-reading';
 
-defineProps<{ reading: BufferReading; layout: 'grid' | 'table' }>();
+defineProps<{ reading: BufferReading; layout: 'grid' | 'table' | 'image' }>();
 </script>
 
 <template>
   <div class="legend muted">
     <template v-if="reading.buffer.marks">
       <span><i class="wrong">◤</i> wrong</span>
-      <span><i class="allowed">◸</i> allowed</span>
+      <span v-if="layout !== 'image'"><i class="allowed">◸</i> allowed</span>
     </template>
-    <span v-if="reading.buffer.after"><i class="unchanged">0</i> unchanged</span>
-    <span v-if="reading.hasPrevious"><i class="new">▝</i> changed since last run</span>
-    <span><i class="gap" /> {{ layout === 'grid' ? 'no lane' : 'padding' }}</span>
+    <span v-if="reading.buffer.after && layout !== 'image'"><i class="unchanged">0</i> unchanged</span>
+    <span v-if="reading.hasPrevious"><i class="new">◥</i> changed since last run</span>
+    <span v-if="layout !== 'image'"><i class="gap" /> {{ layout === 'grid' ? 'no lane' : 'padding' }}</span>
   </div>
 </template>
 
@@ -54,7 +54,7 @@ i {
 }
 
 .new {
-  width: 7px;
+  width: 9px;
   color: var(--accent);
 }
 

@@ -11,6 +11,7 @@ import ImageView from '../image/ImageView.vue';
 import { BufferReading, type Mode, MODES, type Search, SEARCHES } from './buffer-reading';
 import BufferSheet from './BufferSheet.vue';
 import CellInspector from './CellInspector.vue';
+import { findNext } from './find-next';
 import { GO_TO_HELP, goTo, selectionOfInvocation } from './go-to';
 import MappingControl from './MappingControl.vue';
 import OutputLegend from './OutputLegend.vue';
@@ -46,16 +47,13 @@ const buffer = computed((): BufferRecord => {
     buffers.find((each) => each.name === name) ?? written.find(({ marks }) => marks) ?? written.at(-1);
   return shown ?? buffers[0];
 });
-const reading = computed(() => {
-  const { name, pass, mapping, texture } = buffer.value;
+function readingOf(own: BufferRecord): BufferReading {
+  const { name, pass, mapping, texture } = own;
   const previous = props.previous?.buffers.find((other) => other.name === name);
-  return new BufferReading(
-    buffer.value,
-    props.output.passes[pass],
-    mappingOver(texture?.size, remapped.value.get(name) ?? mapping),
-    previous,
-  );
-});
+  const chosen = mappingOver(texture?.size, remapped.value.get(name) ?? mapping);
+  return new BufferReading(own, props.output.passes[pass], chosen, previous);
+}
+const reading = computed(() => readingOf(buffer.value));
 /** A selection outlives its run, and the next run's buffer may be another or a shorter one. */
 const validSelection = computed((): Selection => {
   const { buffer: name, scalar = 0, invocation, pass = buffer.value.pass } = selection.value;
@@ -94,9 +92,10 @@ function remap(mapping: ElementMapping): void {
 }
 
 function find(step: 1 | -1, what: Search = search.value): void {
-  const scalar = reading.value.find(what, validSelection.value.scalar ?? (step > 0 ? -1 : 0), step);
-  if (scalar === undefined) note.value = `No ${what} in ${buffer.value.name}.`;
-  else selection.value = { buffer: buffer.value.name, scalar };
+  const from = { buffer: buffer.value.name, scalar: validSelection.value.scalar };
+  const found = findNext(props.output.buffers.map(readingOf), from, what, step);
+  if (typeof found === 'string') note.value = found;
+  else selection.value = found;
 }
 
 function onGoTo({ target }: Event): void {
@@ -216,7 +215,7 @@ defineExpose({ find });
         :model-value="reading.mapping"
         @update:model-value="remap"
       />
-      <OutputLegend v-if="layout !== 'image'" :reading="reading" :layout="layout" />
+      <OutputLegend :reading="reading" :layout="layout" />
     </div>
   </div>
 </template>

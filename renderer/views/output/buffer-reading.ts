@@ -5,6 +5,8 @@ import { elementHolding, mainSeriesOf, type Series } from '@core/data/series';
 import { Mark } from '@core/oracles/comparison';
 import type { BufferRecord, PassRecord } from '@core/record/record';
 import { type ElementMapping, type Invocation, ownerOf } from '@core/trace/invocations';
+import type { Layout } from '@core/wgsl/layout';
+import { formatCount, plural } from '@core/wording';
 
 export const MODES = ['actual', 'expected', 'difference', 'before'] as const;
 export type Mode = (typeof MODES)[number];
@@ -31,15 +33,17 @@ export class BufferReading {
     readonly buffer: BufferRecord,
     readonly pass: PassRecord,
     readonly mapping: ElementMapping,
-    previous?: BufferRecord,
+    private readonly earlier?: BufferRecord,
   ) {
-    const { layout, before, after = before, expected } = buffer;
+    const [{ layout, before, after = before, expected }, previous] = [buffer, earlier];
     this.series = mainSeriesOf(layout);
     this.actual = new Scalars(layout, after);
     this.before = new Scalars(layout, before);
     this.expected = expected && new Scalars(layout, expected);
-    const isComparable = previous && JSON.stringify(previous.layout) === JSON.stringify(layout);
-    this.previous = isComparable ? new Scalars(layout, previous.after ?? previous.before) : undefined;
+    const isComparable = previous && shapeOf(previous.layout) === shapeOf(layout);
+    this.previous = isComparable
+      ? new Scalars(previous.layout, previous.after ?? previous.before)
+      : undefined;
   }
 
   get hasPrevious(): boolean {
@@ -56,7 +60,21 @@ export class BufferReading {
   }
 
   differsFromPrevious(scalar: number): boolean {
-    return this.previous !== undefined && this.actual.bitsAt(scalar) !== this.previous.bitsAt(scalar);
+    const { actual, previous } = this;
+    return (
+      previous !== undefined &&
+      (scalar >= previous.length || actual.bitsAt(scalar) !== previous.bitsAt(scalar))
+    );
+  }
+
+  /** What has changed since the last run that no value can show. */
+  get reshaping(): string | undefined {
+    const { buffer, earlier, previous, actual } = this;
+    if (!earlier) return `${buffer.name} has no earlier run to be compared with.`;
+    if (!previous)
+      return `${buffer.name} was of another type in the last run, so its values are not compared.`;
+    if (previous.length <= actual.length) return undefined;
+    return `${buffer.name} has ${plural(actual.length, 'value')}, and had ${formatCount(previous.length)} in the last run.`;
   }
 
   valueAt(scalar: number, mode: Mode): number | undefined {
@@ -89,8 +107,8 @@ export class BufferReading {
     return isMapped ? ownerOf(this.pass, this.mapping, element) : undefined;
   }
 
-  /** The next scalar of that kind after `from`, going round the end. */
-  find(search: Search, from: number, step: 1 | -1): number | undefined {
+  /** The next scalar of that kind after `from`, or else from the start or the end. */
+  find(search: Search, step: 1 | -1, from: number = step > 0 ? -1 : this.actual.length): number | undefined {
     const tests: Record<Search, (scalar: number) => boolean> = {
       mismatch: (scalar) => this.markAt(scalar) >= Mark.allowed,
       'NaN or infinity': (scalar) => !Number.isFinite(this.actual.get(scalar)),
@@ -98,10 +116,8 @@ export class BufferReading {
       'unchanged element': (scalar) => this.isUnchanged(scalar),
     };
     const [test, { length }] = [tests[search], this.actual];
-    for (let taken = 1; taken <= length; taken++) {
-      const scalar = (from + step * taken + 2 * length) % length;
+    for (let scalar = from + step; scalar >= 0 && scalar < length; scalar += step)
       if (test(scalar)) return scalar;
-    }
     return undefined;
   }
 
@@ -116,6 +132,14 @@ export class BufferReading {
   }
 
   private scalarsOf(scalar: number, mode: Exclude<Mode, 'difference'> | 'previous'): Scalars | undefined {
-    return mode === 'expected' && this.markAt(scalar) === Mark.unchecked ? undefined : this[mode];
+    const isAbsent =
+      mode === 'expected' ? this.markAt(scalar) === Mark.unchecked : scalar >= (this[mode]?.length ?? 0);
+    return isAbsent ? undefined : this[mode];
   }
+}
+
+/** Equal for two buffers that differ in length alone. */
+function shapeOf(layout: Layout): string {
+  const { element, offset, stride } = mainSeriesOf(layout);
+  return JSON.stringify([element, offset, stride]);
 }

@@ -65,10 +65,12 @@ export class SheetPainter {
       const colour = flag ? palette[flag] : isQuiet || cell.mode ? palette.muted : palette.text;
       this.write(reading.textAt(scalar, mode, format), cell, y, colour, 'right');
 
-      if (flag) this.corner(palette[flag], x, y + 1, flag === 'fail');
+      if (flag) this.corner(palette[flag], x + 0.5, y + 1.5, 1, flag === 'fail');
       if (isQuiet && mode === 'actual') this.dots(cell, y);
-      if (!cell.mode && reading.differsFromPrevious(scalar))
-        this.fill(palette.accent, x + width - 5, y + 2, 3, 3);
+      if (!cell.mode && reading.differsFromPrevious(scalar)) {
+        this.corner(palette.accent, x + width - 1.5, y + 1.5, -1, true);
+        this.fill(palette.accent, x + 1, y + LINE_HEIGHT - 2, width - 2, 2);
+      }
     }
     if (cell.mode || !isSelected(cell, this.selection)) return;
     context.strokeStyle = palette.accent;
@@ -99,12 +101,12 @@ export class SheetPainter {
     this.context.fillRect(x, y, width, height);
   }
 
-  private corner(colour: string, x: number, y: number, isSolid: boolean): void {
+  private corner(colour: string, x: number, y: number, towards: 1 | -1, isSolid: boolean): void {
     const { context } = this;
     context.beginPath();
-    context.moveTo(x + 0.5, y + 0.5);
-    context.lineTo(x + 7.5, y + 0.5);
-    context.lineTo(x + 0.5, y + 7.5);
+    context.moveTo(x, y);
+    context.lineTo(x + 7 * towards, y);
+    context.lineTo(x, y + 7);
     context.closePath();
     context.fillStyle = context.strokeStyle = colour;
     context.lineWidth = 1;

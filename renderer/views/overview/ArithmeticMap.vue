@@ -66,7 +66,9 @@ function move({ key, target }: KeyboardEvent): void {
           <option v-for="value in values" :key="value">{{ value }}</option>
         </select>
       </template>
-      <span class="muted">Workgroup sizes run across. A cell opens the most pressing of its cases.</span>
+      <span class="muted"
+        >Workgroup sizes run across. A cell stands for several cases, and opens its worst.</span
+      >
     </div>
     <div class="fill scroll page">
       <table aria-label="Sweep map" @keydown="move">

@@ -2,8 +2,10 @@
 import { computed, ref } from 'vue';
 import type { OverviewCase } from '@core/history/history';
 import { VERDICTS } from '@core/verdict';
+import CaseId from '../../widgets/CaseId.vue';
 import RowList from '../../widgets/RowList.vue';
 import VerdictMark from '../../widgets/VerdictMark.vue';
+import { withNeighbours } from '../../widgets/neighbours';
 
 const props = defineProps<{ cases: OverviewCase[] }>();
 defineEmits<{ open: [position: number] }>();
@@ -12,9 +14,10 @@ const selected = ref<string[]>([]);
 const rows = computed(() => {
   const urgency = ({ verdict }: OverviewCase): number =>
     verdict ? VERDICTS.indexOf(verdict) : VERDICTS.length;
-  return props.cases
+  const sorted = props.cases
     .map((entry, position) => ({ ...entry, position, key: String(position) }))
     .sort((a, b) => urgency(a) - urgency(b));
+  return withNeighbours(sorted);
 });
 </script>
 
@@ -27,7 +30,7 @@ const rows = computed(() => {
     @choose="$emit('open', $event.position)"
   >
     <VerdictMark :verdict="row.verdict" />
-    <span class="mono truncate id">{{ row.id }}</span>
+    <CaseId :id="row.id" class="id" :neighbour="row.neighbour" />
     <span class="muted truncate fill" :title="row.summary">{{ row.summary }}</span>
   </RowList>
 </template>

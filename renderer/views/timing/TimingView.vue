@@ -3,6 +3,7 @@ import { computed } from 'vue';
 import type { TimeSeries } from '@core/oracles/timing/record';
 import { describeClock, describeThroughput } from '@core/record/describe-timing';
 import type { CaseResult } from '@core/record/record';
+import { fastestOf, labelOfPoint, shownPointOf } from '@core/record/sweep';
 import { plural } from '@core/wording';
 import { palette } from '../../styles/theme';
 import ChartCanvas from '../charts/ChartCanvas.vue';
@@ -30,14 +31,15 @@ const passes = computed((): TimedRow[] => {
   );
 });
 
-const points = computed(() =>
-  props.result.sweep?.points.map(({ value, verdict, summary, timing }): TimedRow => {
-    const label = String(value);
+const points = computed(() => {
+  const { sweep } = props.result;
+  return sweep?.points.map((point): TimedRow => {
+    const [{ verdict, summary, timing }, label] = [point, labelOfPoint(sweep, point)];
     return timing && verdict !== 'fail'
-      ? { ...rowOf(timing.total), label }
-      : { label, median: undefined, note: `${verdict}: ${summary}` };
-  }),
-);
+      ? { ...rowOf(timing.total), label, isBest: point === fastestOf(sweep) }
+      : { label, median: undefined, note: summary };
+  });
+});
 
 const notes = computed(() => {
   const { timing, output } = props.result;
@@ -47,14 +49,19 @@ const notes = computed(() => {
   const software = props.isSoftware
     ? ['This is a software adapter, so these times say nothing of a GPU.']
     : [];
-  return [origin, ...describeClock(timing).map(({ message }) => message), ...software];
+  const uneven = props.result.sweep?.isUneven
+    ? ['The values did different work, so none is called the fastest.']
+    : [];
+  return [origin, ...uneven, ...describeClock(timing).map(({ message }) => message), ...software];
 });
 </script>
 
 <template>
   <div class="scroll page">
     <TimeTable v-if="result.sweep && points" :heading="result.sweep.override" :rows="points" />
-    <h3 v-if="result.sweep && result.timing">At the fastest value</h3>
+    <h3 v-if="result.sweep && result.timing">
+      At {{ result.sweep.override }} = {{ labelOfPoint(result.sweep, shownPointOf(result.sweep.points)) }}
+    </h3>
     <TimeTable v-if="passes.length > 0" heading="Pass" :rows="passes" />
     <ChartCanvas
       v-if="result.timing"

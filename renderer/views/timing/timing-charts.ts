@@ -15,6 +15,7 @@ export interface TimedRow {
   /** Absent for a single run. */
   spread?: Statistics;
   note?: string;
+  isBest?: boolean;
 }
 
 /** A bar to each median, with a thin one across its quartiles. */
@@ -28,7 +29,11 @@ export function mediansChart(rows: TimedRow[], palette: Palette): ChartConfigura
       labels: rows.map(({ label }) => label),
       datasets: [
         { data: quartiles, backgroundColor: palette.text, barThickness: 3 },
-        { data: rows.map(({ median }) => median ?? null), backgroundColor: palette.accent, barThickness: 14 },
+        {
+          data: rows.map(({ median }) => median ?? null),
+          backgroundColor: rows.map(({ isBest }) => (isBest ? palette.pass : palette.accent)),
+          barThickness: 14,
+        },
       ],
     },
     options: {

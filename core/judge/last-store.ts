@@ -1,0 +1,20 @@
+import { Scalars, slotAt } from '../data/scalars';
+import { isError } from '../problem';
+import type { CaseResult } from '../record/record';
+import { LastWriter } from '../reference/last-writer';
+import type { Trial } from './trial';
+
+/** Leads from the first value that misses the setup's expectation to the line that stored it. */
+export async function withLastStore(result: CaseResult, trial: Trial): Promise<CaseResult> {
+  const problem = result.problems.find((each) => isError(each) && each.cell);
+  const buffer = result.output?.buffers.find(({ name }) => name === problem?.cell?.buffer);
+  if (!problem?.cell || !buffer || problem.place || problem.related) return result;
+  const { name, layout, before } = buffer;
+  const writers = new LastWriter(new Scalars(layout, before).offsetAt(problem.cell.scalar));
+  await trial.attempt(writers);
+  const { site: { place } = {}, invocation } = writers.in(name) ?? {};
+  if (!place) return result;
+  const message = `On the reference, this is the last store to ${name}${slotAt(layout, problem.cell.scalar).path}.`;
+  const placed = { ...problem, related: [{ place, message, invocation }] };
+  return { ...result, problems: result.problems.map((each) => (each === problem ? placed : each)) };
+}

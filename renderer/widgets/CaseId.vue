@@ -1,0 +1,45 @@
+<script setup lang="ts">
+// A case's id in a list. Where there is no room for all of it, what it shares with its neighbour gives way first.
+import { computed } from 'vue';
+
+const props = defineProps<{ id: string; neighbour?: string }>();
+
+const split = (id: string): string[] => id.split(/(?=[/?&])/);
+const parts = computed(() => {
+  const shared = new Set(split(props.neighbour ?? ''));
+  const all = split(props.id).map((text) => ({ text, isShared: shared.has(text) }));
+  return all.reduce<typeof all>((runs, part) => {
+    const last = runs.at(-1);
+    return last?.isShared === part.isShared
+      ? runs.with(-1, { ...part, text: last.text + part.text })
+      : [...runs, part];
+  }, []);
+});
+</script>
+
+<template>
+  <span class="mono case-id" :title="id">
+    <span
+      v-for="({ text, isShared }, index) in parts"
+      :key="index"
+      class="truncate"
+      :class="{ shared: isShared }"
+      >{{ text }}</span
+    >
+  </span>
+</template>
+
+<style scoped>
+.case-id {
+  min-width: 0;
+  overflow: hidden;
+  white-space: nowrap;
+  display: flex;
+}
+
+.shared {
+  flex-shrink: 1000;
+  min-width: 3ch;
+  color: var(--muted);
+}
+</style>
