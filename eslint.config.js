@@ -15,22 +15,28 @@ const CORE_LAYERS = [
   'reference',
   'profile',
   'catalog',
+  'record',
+  'backend',
+  'judge',
+  'debug',
+  'capture',
   'run',
+  'history',
 ];
 
 const ban = (regex, message, allowTypeImports = false) => ({ regex, message, allowTypeImports });
-const forbid = (files, patterns, ignores = []) => ({
+const forbid = (files, patterns) => ({
   files,
-  ignores,
   rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
 });
 
 const PLATFORM = ban(
-  '^(node:|@main/|@renderer/|vue$|electron$)',
+  '^(node:|@core|@main/|@renderer/|vue$|electron$)',
   'core/ runs in Node, windows and workers alike.',
 );
 const WESL = ban('^wesl', 'Only core/wgsl knows the parser.');
 const ELECTRON = ban('^electron$', 'Only main/electron and the preload know Electron.');
+const INNER_CORE = ban('^@core/|/core/', 'The app takes from the engine only what core/index.ts gives.');
 const RENDERER = ban('^@renderer/', 'The Node side never imports the window.');
 
 export default defineConfig(
@@ -80,11 +86,13 @@ export default defineConfig(
       ],
     ),
   ),
-  forbid(['main/**'], [WESL, ELECTRON, RENDERER], ['main/electron/**']),
+  forbid(['main/**'], [WESL, INNER_CORE, RENDERER, ELECTRON]),
+  forbid(['main/electron/**'], [WESL, INNER_CORE, RENDERER]),
   forbid(
     ['renderer/**'],
     [
       WESL,
+      INNER_CORE,
       ELECTRON,
       ban(
         '^(node:|@main/(?!api/(commands|workspace-state)$))',

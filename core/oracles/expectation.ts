@@ -1,5 +1,5 @@
 import { fileNamedBy } from '../data/files';
-import { refuse } from '../problem';
+import { isError, refuse } from '../problem';
 import { z } from '../schema';
 import { arithmeticSchema, judgeArithmetic } from './arithmetic';
 import { convergenceSchema, judgeConvergence } from './convergence/judge';
@@ -41,7 +41,7 @@ export function consultOracle(expectation: Expectation, evidence: Evidence): Opi
     ('count' in expectation && expectation.count === 0) ||
     ('from' in expectation && expectation.from === comparison.actual.length);
   if (
-    opinion.verdict === 'fail' ||
+    opinion.remarks?.some(isError) ||
     comparison.statements > earlier ||
     (isEmptyRange && evidence.mayOthersCheck())
   )

@@ -1,10 +1,7 @@
 // All behaviour of the Node side. The two hosts only carry calls to it and events from it.
 import { EventEmitter } from 'node:events';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Runtime } from '@core/gpu/adapter';
-import { problemsOf, refuse } from '@core/problem';
-import { z } from '@core/schema';
-import { isShaderFile } from '@core/wgsl/modules';
+import { isShaderFile, problemsOf, refuse, type Runtime, z } from '@core';
 import { readIfPresent, realPathOf, writeWhole } from '../files/disk';
 import { listFolder } from '../files/folders';
 import { OpenKernels } from '../files/open-kernels';

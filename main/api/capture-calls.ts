@@ -1,7 +1,5 @@
 // The part of the contract that captures a program.
-import type { DispatchCell } from '@core/capture/producer';
-import type { Dropped } from '@core/history/history';
-import { z } from '@core/schema';
+import { type DispatchCell, type Dropped, z } from '@core';
 
 export const CAPTURE_ARGUMENTS = {
   /** `text` is an address or a command. It comes from the field that the user types it in, and from nowhere else. */

@@ -2,8 +2,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { findProducer } from '@core/capture/producer';
-import { messageOf, refuse } from '@core/problem';
+import { findProducer, messageOf, refuse } from '@core';
 import { Capture } from '../capture/capture';
 import { addressIn, type Target } from '../capture/target';
 import type { RunStore } from '../store/run-store';

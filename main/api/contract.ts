@@ -1,25 +1,26 @@
 // The whole of what passes between the window and the Node side, through either host.
-import { adapterInfoSchema, type Runtime } from '@core/gpu/adapter';
-import type { Problem } from '@core/problem';
 import {
+  adapterInfoSchema,
+  agendaSchema,
+  type Bytes,
+  bytesSchema,
+  type CaseResult,
+  caseResultSchema,
   type Dropped,
   type KeptCase,
+  type Problem,
+  type Recipe,
   type Run,
   runFilterSchema,
-  type RunListing,
-  runMarksSchema,
-  type StoreStatus,
-  type TrendPoint,
-} from '@core/history/history';
-import {
-  type CaseResult,
-  agendaSchema,
-  caseResultSchema,
   type RunHeader,
   runHeaderSchema,
-} from '@core/record/record';
-import type { Recipe } from '@core/record/upgrade';
-import { type Bytes, bytesSchema, z } from '@core/schema';
+  type RunListing,
+  runMarksSchema,
+  type Runtime,
+  type StoreStatus,
+  type TrendPoint,
+  z,
+} from '@core';
 import { CAPTURE_ARGUMENTS, type CaptureResults, type CaptureStatus } from './capture-calls';
 import type { CommandId } from './commands';
 import { type Preferences, preferencesSchema, tabRevisionSchema, type TabState } from './workspace-state';

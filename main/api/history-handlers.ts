@@ -1,5 +1,5 @@
 // The calls that reach the run store.
-import { compareRuns } from '@core/history/comparison/runs';
+import { compareRuns } from '@core';
 import { renderComparison, renderReport, renderSelection } from '../report/report';
 import { exportRuns } from '../store/archive/export-runs';
 import { readExport } from '../store/archive/read-export';

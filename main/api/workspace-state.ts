@@ -1,8 +1,5 @@
 // What the window remembers between launches.
-import { placeSchema } from '@core/problem';
-import { z } from '@core/schema';
-import { traceRequestSchema } from '@core/trace/format';
-import { SUBGROUP_SIZES } from '@core/trace/lane-map';
+import { placeSchema, SUBGROUP_SIZES, traceRequestSchema, z } from '@core';
 
 const originSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('file'), path: z.string() }),

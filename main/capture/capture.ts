@@ -1,12 +1,17 @@
 // One capture, from starting the program to the last case in the store. The command line and the window share it.
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type DispatchCase, failedCaseOf } from '@core/capture/dispatch-case';
-import { Intake, type RecordedDispatch } from '@core/capture/intake';
-import type { Wanted } from '@core/capture/selection';
-import type { Dropped } from '@core/history/history';
-import { refuse } from '@core/problem';
-import { newRun, type RunHeader } from '@core/record/record';
+import {
+  type DispatchCase,
+  type Dropped,
+  failedCaseOf,
+  Intake,
+  newRun,
+  type RecordedDispatch,
+  refuse,
+  type RunHeader,
+  type Wanted,
+} from '@core';
 import type { RunStore } from '../store/run-store';
 import { Checkers } from './checkers';
 import { SharedContents } from './contents';

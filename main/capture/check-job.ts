@@ -1,8 +1,6 @@
 // What passes between a capture and its checkers. A result names the job's own buffers by number, so that it comes
 // back with the very arrays that were sent: the store then knows a model's weights without hashing them again.
-import type { DispatchCase } from '@core/capture/dispatch-case';
-import type { RecordedDispatch } from '@core/capture/intake';
-import { replaceIn } from '@core/record/replace-in';
+import { type DispatchCase, type RecordedDispatch, replaceIn } from '@core';
 
 export interface CheckJob {
   recorded: RecordedDispatch;

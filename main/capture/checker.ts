@@ -1,7 +1,6 @@
 // A worker thread that turns recorded dispatches into judged cases, one at a time.
 import { parentPort } from 'node:worker_threads';
-import { caseOfDispatch, failedCaseOf } from '@core/capture/dispatch-case';
-import { judgeDispatch } from '@core/capture/judge-dispatch';
+import { caseOfDispatch, failedCaseOf, judgeDispatch } from '@core';
 import { type CheckJob, withoutBytesOf } from './check-job';
 
 const port = parentPort!;

@@ -1,6 +1,6 @@
 // The worker threads that check a capture's dispatches.
 import { Worker } from 'node:worker_threads';
-import type { DispatchCase } from '@core/capture/dispatch-case';
+import type { DispatchCase } from '@core';
 import { builtFile } from '../machine/build';
 import { buffersOf, type CheckJob, withBytesOf } from './check-job';
 

@@ -1,5 +1,4 @@
-import type { ContentStore } from '@core/capture/intake';
-import type { Bytes } from '@core/schema';
+import type { Bytes, ContentStore } from '@core';
 import { hashOf } from '../store/blobs';
 
 /** Smaller contents are cheaper to copy than to share. */

@@ -2,12 +2,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { DispatchCase } from '@core/capture/dispatch-case';
-import { fileNamedBy } from '@core/data/files';
-import { keepAsExpected } from '@core/judge/keep-expected';
-import type { Setup } from '@core/kernel/setup';
-import { setupFileOf } from '@core/kernel/setup-file';
-import { refuse } from '@core/problem';
+import { type DispatchCase, fileNamedBy, keepAsExpected, refuse, type Setup, setupFileOf } from '@core';
 import { causeOf, pathInFolder, writeWhole } from '../files/disk';
 import { hashOf } from '../store/blobs';
 

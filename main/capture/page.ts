@@ -1,9 +1,7 @@
 // Opens an address with the recorder in each of its frames and workers, through the DevTools protocol.
 import { readFile } from 'node:fs/promises';
 import type { CDPSession, Protocol } from 'puppeteer-core';
-import { PAGE_GLOBALS } from '@core/capture/recorder/link';
-import type { Orders } from '@core/capture/selection';
-import { refuse } from '@core/problem';
+import { type Orders, PAGE_GLOBALS, refuse } from '@core';
 import { builtFile } from '../machine/build';
 import { launchBrowser } from './page-browser';
 import type { Listener, Subject } from './subject';

@@ -2,10 +2,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { appendFileSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Link } from '@core/capture/recorder/link';
-import type { Classes } from '@core/capture/recorder/objects';
-import { record } from '@core/capture/recorder/record';
-import type { Orders } from '@core/capture/selection';
+import { type Classes, type Link, type Orders, record } from '@core';
 import { JOURNAL_FILES } from './journal';
 
 /** A program that outlives its capture, or fills the disk, goes on as if there had been none. */

@@ -1,6 +1,5 @@
 // What is captured: a program in Node, or a page.
-import type { Runtime } from '@core/gpu/adapter';
-import type { Orders } from '@core/capture/selection';
+import type { Orders, Runtime } from '@core';
 
 /** Makes Electron the browser of a capture, and nothing else. Its value is `shown` or `hidden`. */
 export const CAPTURED_PAGE_SWITCH = 'captured-page';

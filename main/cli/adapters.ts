@@ -1,6 +1,5 @@
 import { Command } from 'commander';
-import type { AdapterInfo } from '@core/gpu/adapter';
-import { formatBytes, formatCount } from '@core/wording';
+import { type AdapterInfo, formatBytes, formatCount } from '@core';
 import { adapterNames, openDawn } from '../machine/dawn';
 import { adapterOption, jsonOption, printJson, type RecordFlags } from './command';
 import { adapterLine } from './text';

@@ -1,9 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Benchmark, benchmarkSchema, DEFAULT_BENCHMARK } from '@core/kernel/setup';
-import { refuse } from '@core/problem';
-import { withoutBulk } from '@core/record/bulk';
-import { withoutComments } from '@core/wgsl/preprocessor/comments';
-import type { Sources } from '@core/wgsl/source';
+import {
+  type Benchmark,
+  benchmarkSchema,
+  DEFAULT_BENCHMARK,
+  refuse,
+  type Sources,
+  withoutBulk,
+  withoutComments,
+} from '@core';
 import { count, recordingCommand, type RecordFlags, wholeNumber } from './command';
 import { type KernelFlags, loadKernel, overrideValue, withKernelFlags } from './kernel-flags';
 import { measurementLines } from './measurements';

@@ -1,18 +1,22 @@
 // A capture's outcome for the terminal and as JSON. It holds on to no buffers.
-import type { DispatchCase } from '@core/capture/dispatch-case';
-import type { KernelNames } from '@core/capture/kernel-names';
-import type { Problem } from '@core/problem';
 import {
+  byUrgency,
+  countVerdicts,
+  describeCounts,
   describeOmissions,
+  type DispatchCase,
   type FindingGroup,
+  formatCount,
   groupFindings,
+  type KernelNames,
   type ListedDispatch,
   listedDispatchOf,
+  plural,
+  type Problem,
   problemOf,
-} from '@core/record/dispatches';
-import type { RunHeader } from '@core/record/record';
-import { byUrgency, countVerdicts, describeCounts, type Verdict } from '@core/verdict';
-import { formatCount, plural } from '@core/wording';
+  type RunHeader,
+  type Verdict,
+} from '@core';
 import { caseJson, problemJson, runJson } from './json';
 import { adapterLine, printable, problemText, styled, verdictText } from './text';
 

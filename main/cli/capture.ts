@@ -1,9 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { CAPTURE_BUDGET } from '@core/capture/selection';
-import { refuse } from '@core/problem';
-import { verdictOfRun } from '@core/record/run-verdict';
-import { countVerdicts } from '@core/verdict';
-import { formatBytes, formatCount } from '@core/wording';
+import { CAPTURE_BUDGET, countVerdicts, formatBytes, formatCount, refuse, verdictOfRun } from '@core';
 import { Capture, type CaptureOptions } from '../capture/capture';
 import { makeTestFolder, saveAsTest } from '../capture/folder-test';
 import { addressIn, type Target } from '../capture/target';

@@ -1,16 +1,18 @@
 import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Gpus } from '@core/backend/choice';
-import type { Setup } from '@core/kernel/setup';
-import { testVariantsOf } from '@core/kernel/test-matrix';
-import { refuse } from '@core/problem';
-import { withoutBulk } from '@core/record/bulk';
-import { resultOfError } from '@core/record/outcomes';
-import type { CaseResult } from '@core/record/record';
-import type { RunRequest } from '@core/record/request';
-import { perform } from '@core/run/perform';
-import type { Sources } from '@core/wgsl/source';
+import {
+  type CaseResult,
+  type Gpus,
+  perform,
+  refuse,
+  resultOfError,
+  type RunRequest,
+  type Setup,
+  type Sources,
+  testVariantsOf,
+  withoutBulk,
+} from '@core';
 import { nameIn, writeWhole } from '../files/disk';
 import { findComputeKernels, readSetupBeside } from '../files/test-folder';
 import { dawnGpus } from '../machine/gpus';

@@ -1,6 +1,6 @@
 // What the commands share: common flags, and how an outcome becomes output and an exit status.
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { Verdict } from '@core/verdict';
+import type { Verdict } from '@core';
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2, interrupted: 130 } as const;
 

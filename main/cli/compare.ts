@@ -3,16 +3,17 @@ import {
   type CaseChange,
   CHANGE_LABELS,
   changedFacts,
+  compareOutputs,
   compareRuns,
   describeChanges,
   describeTimes,
+  diffLines,
+  labelOfRun,
+  pairTexts,
+  plural,
   type RunComparison,
-} from '@core/history/comparison/runs';
-import { diffLines, pairTexts } from '@core/history/comparison/texts';
-import { THRESHOLDS } from '@core/history/comparison/times';
-import { compareOutputs } from '@core/history/comparison/values';
-import { labelOfRun } from '@core/history/history';
-import { plural } from '@core/wording';
+  THRESHOLDS,
+} from '@core';
 import { writeWhole } from '../files/disk';
 import { renderComparison } from '../report/report';
 import type { RunStore } from '../store/run-store';

@@ -1,14 +1,20 @@
 // Results as JSON. Programs read these fields, so they are only ever added to.
-import { mainSeriesOf } from '@core/data/series';
-import type { Place, Problem } from '@core/problem';
-import { verdictOfRun } from '@core/record/run-verdict';
-import { isFinding } from '@core/reference/checks/findings';
-import type { CaseResult, RunHeader } from '@core/record/record';
-import { isCutOff, type Trace } from '@core/trace/format';
-import { stepsOf } from '@core/trace/steps';
-import { Timeline } from '@core/trace/timeline';
-import { describeValue } from '@core/trace/value-text';
-import { countVerdicts, type Verdict } from '@core/verdict';
+import {
+  type CaseResult,
+  countVerdicts,
+  describeValue,
+  isCutOff,
+  isFinding,
+  mainSeriesOf,
+  type Place,
+  type Problem,
+  type RunHeader,
+  stepsOf,
+  Timeline,
+  type Trace,
+  type Verdict,
+  verdictOfRun,
+} from '@core';
 
 /** A case without its sources and bytes. */
 export function caseJson({ kernel, output, traces, ...result }: CaseResult): Omit<CaseResult, 'kernel'> {

@@ -1,7 +1,4 @@
-import { parseCaseId } from '@core/catalog/suite';
-import { describeProblem } from '@core/problem';
-import type { CaseResult } from '@core/record/record';
-import { countVerdicts, type Verdict } from '@core/verdict';
+import { type CaseResult, countVerdicts, describeProblem, parseCaseId, type Verdict } from '@core';
 
 export type JunitCase = Pick<CaseResult, 'id' | 'verdict' | 'summary' | 'problems'> & { seconds: number };
 

@@ -1,10 +1,14 @@
 import { dirname, join } from 'node:path';
-import type { Setup } from '@core/kernel/setup';
-import { parseSetup, setupFileOf, withSetting } from '@core/kernel/setup-file';
-import { refuse } from '@core/problem';
-import { keepAsExpected } from '@core/judge/keep-expected';
-import type { CaseResult } from '@core/record/record';
-import { decodeText } from '@core/wgsl/source';
+import {
+  type CaseResult,
+  decodeText,
+  keepAsExpected,
+  parseSetup,
+  refuse,
+  type Setup,
+  setupFileOf,
+  withSetting,
+} from '@core';
 import { pathInFolder, readIfPresent, writeWhole } from '../files/disk';
 
 /** Writes the setup that the run had, flags included, with its output as what is expected. */

@@ -1,9 +1,6 @@
 // Looking after History: naming, pinning and deleting runs, and its size.
 import { Command } from 'commander';
-import { refuse } from '@core/problem';
-import { runMarksSchema } from '@core/history/history';
-import { z } from '@core/schema';
-import { formatBytes, plural } from '@core/wording';
+import { formatBytes, plural, refuse, runMarksSchema, z } from '@core';
 import { dataFolder } from '../machine/home';
 import { jsonOption, type OutputFlags, printJson } from './command';
 import { parseSize, resolveRuns, RUN_HELP, tellDropped, withStore } from './stored';

@@ -1,17 +1,28 @@
 // From a file and the flags that adjust it to a kernel.
 import { basename, dirname, resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import { type DataFiles, fileNamedBy } from '@core/data/files';
-import { JsonDocument } from '@core/data/json';
-import { numberIn, type Value, valueSchema } from '@core/data/values';
-import { subjectOf } from '@core/history/likeness';
-import { gatherFiles, type Kernel } from '@core/kernel/kernel';
-import type { Setup } from '@core/kernel/setup';
-import { locateInSetup, parseSetup, SETUP_SUFFIX, setupFileOf } from '@core/kernel/setup-file';
-import { LIMITS } from '@core/limits';
-import { type Problem, refuse } from '@core/problem';
-import type { OverrideValues } from '@core/wgsl/program';
-import { decodeText, type Sources } from '@core/wgsl/source';
+import {
+  type DataFiles,
+  decodeText,
+  fileNamedBy,
+  gatherFiles,
+  JsonDocument,
+  type Kernel,
+  LIMITS,
+  locateInSetup,
+  numberIn,
+  type OverrideValues,
+  parseSetup,
+  type Problem,
+  refuse,
+  type Setup,
+  SETUP_SUFFIX,
+  setupFileOf,
+  type Sources,
+  subjectOf,
+  type Value,
+  valueSchema,
+} from '@core';
 import { isInside, nameIn, pathInFolder, readIfPresent, readRequired } from '../files/disk';
 import { count, wholeNumber } from './command';
 import { reachOf, type SourceFlags, withComposition, withSourceFlags } from './source-flags';

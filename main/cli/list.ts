@@ -1,8 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { adapterFor } from '@core/backend/choice';
-import { selectCases, shardOf } from '@core/catalog/catalog';
-import type { CatalogCase } from '@core/catalog/suite';
-import type { AdapterInfo } from '@core/gpu/adapter';
+import { adapterFor, type AdapterInfo, type CatalogCase, selectCases, shardOf } from '@core';
 import { adapterOption, jsonOption, printJson, type RecordFlags } from './command';
 import { dawnGpus } from '../machine/gpus';
 import { type Assignments, collectAssignment } from './kernel-flags';

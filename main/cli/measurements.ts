@@ -1,10 +1,18 @@
 // Times and litmus counts as text for a terminal.
-import { OUTCOME_CLASSES, type LitmusRecord } from '@core/oracles/litmus/record';
-import type { TimeSeries, Timing } from '@core/oracles/timing/record';
-import { describeThroughput, formatRate } from '@core/record/describe-timing';
-import type { CaseResult, Sweep } from '@core/record/record';
-import { fastestOf } from '@core/record/sweep';
-import { formatCount, formatDuration, plural } from '@core/wording';
+import {
+  type CaseResult,
+  describeThroughput,
+  fastestOf,
+  formatCount,
+  formatDuration,
+  formatRate,
+  type LitmusRecord,
+  OUTCOME_CLASSES,
+  plural,
+  type Sweep,
+  type TimeSeries,
+  type Timing,
+} from '@core';
 import { printable } from './text';
 
 const INDENT = ' '.repeat('unchecked '.length);

@@ -1,11 +1,6 @@
 // What the commands that take one kernel share.
 import { createInterface } from 'node:readline/promises';
-import type { Kernel } from '@core/kernel/kernel';
-import type { Problem } from '@core/problem';
-import type { ProblemKind } from '@core/problem-kinds';
-import type { Performed } from '@core/record/record';
-import type { RunRequest } from '@core/record/request';
-import { perform } from '@core/run/perform';
+import { type Kernel, perform, type Performed, type Problem, type ProblemKind, type RunRequest } from '@core';
 import { threads } from '../machine/threads';
 import type { RecordFlags } from './command';
 import { dawnGpus } from '../machine/gpus';

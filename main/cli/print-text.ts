@@ -1,9 +1,5 @@
 // What `// @print` and `// @assert` comments logged, as text for a terminal.
-import { describePrinted } from '@core/debug/prints';
-import { nameDispatch } from '@core/kernel/schedule';
-import type { Setup } from '@core/kernel/setup';
-import { describePlace } from '@core/problem';
-import type { PrintLog } from '@core/trace/format';
+import { describePlace, describePrinted, nameDispatch, type PrintLog, type Setup } from '@core';
 import { printable, styled } from './text';
 
 export function printLines(prints: PrintLog, setup: Setup): string[] {

@@ -1,5 +1,4 @@
-import type { Profile } from '@core/profile/record';
-import type { CaseResult } from '@core/record/record';
+import type { CaseResult, Profile } from '@core';
 
 export function profileJson({ profile }: CaseResult): Pick<Profile, 'lines' | 'advice' | 'dispatches'> {
   return profile ?? { lines: [], advice: [], dispatches: [] };

@@ -1,10 +1,17 @@
 // A profile as text for a terminal.
-import { compareProfiles } from '@core/history/comparison/profiles';
-import { caveatsOf, describeAdvice, describeDispatch } from '@core/profile/describe';
-import { columnsFor, costliestOf, nameOfLine } from '@core/profile/line-table';
-import type { Advice, Profile } from '@core/profile/record';
-import type { Sources } from '@core/wgsl/source';
-import { plural } from '@core/wording';
+import {
+  type Advice,
+  caveatsOf,
+  columnsFor,
+  compareProfiles,
+  costliestOf,
+  describeAdvice,
+  describeDispatch,
+  nameOfLine,
+  plural,
+  type Profile,
+  type Sources,
+} from '@core';
 import { table } from './measurements';
 import { printable, problemText, styled } from './text';
 

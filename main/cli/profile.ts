@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { refuse } from '@core/problem';
+import { refuse } from '@core';
 import { dataFolder } from '../machine/home';
 import { RunStore } from '../store/run-store';
 import { recordingCommand, type RecordFlags } from './command';

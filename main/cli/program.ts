@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { messageOf, ProblemError, problemsOf } from '@core/problem';
+import { messageOf, ProblemError, problemsOf } from '@core';
 import { description, version } from '../../package.json';
 import { adaptersCommand } from './adapters';
 import { benchCommand } from './bench';

@@ -1,4 +1,4 @@
-import type { CaseProgress } from '@core/record/record';
+import type { CaseProgress } from '@core';
 
 /** Shows on a terminal how far `work` has come, and leaves no trace of that. */
 export async function withProgress<Result>(

@@ -1,11 +1,21 @@
-import { adapterFor, type Gpus, isNoAdapter } from '@core/backend/choice';
-import type { Setup } from '@core/kernel/setup';
-import { isError, messageOf } from '@core/problem';
-import { isFinding } from '@core/reference/checks/findings';
-import { type Agenda, type CaseResult, newRun, type RunHeader, type RunIntent } from '@core/record/record';
-import type { RunRequest } from '@core/record/request';
-import { countVerdicts, describeCounts } from '@core/verdict';
-import { plural } from '@core/wording';
+import {
+  adapterFor,
+  type Agenda,
+  type CaseResult,
+  countVerdicts,
+  describeCounts,
+  type Gpus,
+  isError,
+  isFinding,
+  isNoAdapter,
+  messageOf,
+  newRun,
+  plural,
+  type RunHeader,
+  type RunIntent,
+  type RunRequest,
+  type Setup,
+} from '@core';
 import { writeWhole } from '../files/disk';
 import { renderReport } from '../report/report';
 import type { RunStore } from '../store/run-store';

@@ -1,11 +1,14 @@
 import { type Command, Option } from 'commander';
-import { matchesQuery } from '@core/catalog/catalog';
-import { refuse } from '@core/problem';
-import { compareRuns, describeChanges } from '@core/history/comparison/runs';
-import { intentToRepeat } from '@core/record/again';
-import { movedTo } from '@core/record/request';
-import { isReference } from '@core/reference/adapter';
-import { performAll } from '@core/run/perform';
+import {
+  compareRuns,
+  describeChanges,
+  intentToRepeat,
+  isReference,
+  matchesQuery,
+  movedTo,
+  performAll,
+  refuse,
+} from '@core';
 import { threads } from '../machine/threads';
 import { recipesOf } from '../store/catalog-runs';
 import { recordingCommand, type RecordFlags } from './command';

@@ -1,9 +1,5 @@
 // What `run` prints before its verdict: everything where that fits one screen, and else what needs attention.
-import { sameBytes } from '@core/data/scalars';
-import type { Problem } from '@core/problem';
-import type { Output } from '@core/record/record';
-import type { Sources } from '@core/wgsl/source';
-import { formatDuration, plural } from '@core/wording';
+import { formatDuration, type Output, plural, type Problem, sameBytes, type Sources } from '@core';
 import { outputText, printable, problemText, styled } from './text';
 
 const SCREEN_LINES = 30;

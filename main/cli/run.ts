@@ -1,9 +1,14 @@
 import { type Command, Option } from 'commander';
-import { DATA_EXTENSIONS, encodeDataFile, formatToSave } from '@core/data/files';
-import { Scalars } from '@core/data/scalars';
-import { refuse } from '@core/problem';
-import type { CaseResult } from '@core/record/record';
-import { DEFAULT_ATTEMPTS, type RunRequest } from '@core/record/request';
+import {
+  type CaseResult,
+  DATA_EXTENSIONS,
+  DEFAULT_ATTEMPTS,
+  encodeDataFile,
+  formatToSave,
+  refuse,
+  type RunRequest,
+  Scalars,
+} from '@core';
 import { writeWhole } from '../files/disk';
 import { count, recordingCommand, type RecordFlags } from './command';
 import { findingsJson } from './json';

@@ -1,9 +1,16 @@
 import { Command, Option } from 'commander';
-import { describeMeasure } from '@core/history/comparison/times';
-import { type Run, type RunFilter, type RunListing, type TrendPoint } from '@core/history/history';
-import { refuse } from '@core/problem';
-import { describeShortfall } from '@core/record/run-verdict';
-import { describeCounts, totalOf, VERDICTS } from '@core/verdict';
+import {
+  describeCounts,
+  describeMeasure,
+  describeShortfall,
+  refuse,
+  type Run,
+  type RunFilter,
+  type RunListing,
+  totalOf,
+  type TrendPoint,
+  VERDICTS,
+} from '@core';
 import { count, jsonOption, type OutputFlags, printJson } from './command';
 import { runJson } from './json';
 import { localTime, parseDay, RUN_HELP, withStore } from './stored';

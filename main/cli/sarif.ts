@@ -1,7 +1,6 @@
 // SARIF 2.1.0, which code hosts and editors show beside the source.
 import { posix } from 'node:path';
-import { isError, type Place, type Problem } from '@core/problem';
-import { isFinding } from '@core/reference/checks/findings';
+import { isError, isFinding, type Place, type Problem } from '@core';
 import { version } from '../../package.json';
 
 export interface SarifFile {

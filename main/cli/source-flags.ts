@@ -1,8 +1,7 @@
 // The flags that say how a kernel's source is put together.
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Setup } from '@core/kernel/setup';
-import { type DefineValues, NAME } from '@core/wgsl/preprocessor/defines';
+import { type DefineValues, NAME, type Setup } from '@core';
 import { nameIn } from '../files/disk';
 
 export interface SourceFlags {

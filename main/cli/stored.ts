@@ -1,7 +1,6 @@
 // What the commands on stored runs share.
 import { InvalidArgumentError, Option } from 'commander';
-import { startOfDay } from '@core/history/days';
-import { describeDropped, type Dropped } from '@core/history/history';
+import { describeDropped, type Dropped, startOfDay } from '@core';
 import { dataFolder } from '../machine/home';
 import { RunStore } from '../store/run-store';
 import { whyNoSqlite } from '../store/sqlite';

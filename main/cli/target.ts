@@ -1,9 +1,6 @@
 // From the flags that say where and how to run, to a request.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { SubgroupSize } from '@core/gpu/subgroup-size';
-import { refuse } from '@core/problem';
-import type { RunRequest } from '@core/record/request';
-import { SUBGROUP_SIZES } from '@core/trace/lane-map';
+import { refuse, type RunRequest, SUBGROUP_SIZES, type SubgroupSize } from '@core';
 import { wholeNumber } from './command';
 
 export interface TargetFlags {

@@ -2,14 +2,18 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Gpus } from '@core/backend/choice';
-import { shardOf, SUITES } from '@core/catalog/catalog';
-import type { Setup } from '@core/kernel/setup';
-import { SETUP_SUFFIX } from '@core/kernel/setup-file';
-import { refuse } from '@core/problem';
-import { withoutBulk } from '@core/record/bulk';
-import { type FileTest, fileTestsOf } from '@core/run/file-tests';
-import { perform } from '@core/run/perform';
+import {
+  type FileTest,
+  fileTestsOf,
+  type Gpus,
+  perform,
+  refuse,
+  type Setup,
+  SETUP_SUFFIX,
+  shardOf,
+  SUITES,
+  withoutBulk,
+} from '@core';
 import { nameIn, pathInFolder, readIfPresent } from '../files/disk';
 import { findTestedKernels, kernelOfSetup } from '../files/test-folder';
 import { threads } from '../machine/threads';

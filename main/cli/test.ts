@@ -1,10 +1,5 @@
 import type { Command } from 'commander';
-import { adapterFor } from '@core/backend/choice';
-import type { CatalogCase } from '@core/catalog/suite';
-import { refuse } from '@core/problem';
-import type { CaseResult } from '@core/record/record';
-import { performCases } from '@core/run/perform';
-import { plural } from '@core/wording';
+import { adapterFor, type CaseResult, type CatalogCase, performCases, plural, refuse } from '@core';
 import { junitOption, recordingCommand } from './command';
 import { dawnGpus } from '../machine/gpus';
 import { selectedCases, withSelectionFlags } from './list';

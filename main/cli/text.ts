@@ -1,16 +1,29 @@
 // Results as text for a terminal.
 import { styleText } from 'node:util';
-import { formatValue } from '@core/data/format';
-import { Scalars } from '@core/data/scalars';
-import { firstScalarOf, mainSeriesOf } from '@core/data/series';
-import { type AdapterInfo, describeSubgroupSizes } from '@core/gpu/adapter';
-import { describePlace, type Place, type Problem } from '@core/problem';
-import { isFinding } from '@core/reference/checks/findings';
-import { listNeeds } from '@core/record/needs';
-import type { BufferRecord, CaseResult, CaseSummary, Output, PassRecord } from '@core/record/record';
-import type { Verdict } from '@core/verdict';
-import { LINE_BREAK, type Sources } from '@core/wgsl/source';
-import { formatCount, formatDuration, plural } from '@core/wording';
+import {
+  type AdapterInfo,
+  type BufferRecord,
+  type CaseResult,
+  type CaseSummary,
+  describePlace,
+  describeSubgroupSizes,
+  firstScalarOf,
+  formatCount,
+  formatDuration,
+  formatValue,
+  isFinding,
+  LINE_BREAK,
+  listNeeds,
+  mainSeriesOf,
+  type Output,
+  type PassRecord,
+  type Place,
+  plural,
+  type Problem,
+  Scalars,
+  type Sources,
+  type Verdict,
+} from '@core';
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -1,8 +1,14 @@
 // A trace as a chart for a terminal: a row for each statement, and a column for each lane.
-import { labelOf, type LaneMark, marksAt } from '@core/trace/marks';
-import type { Timeline } from '@core/trace/timeline';
-import { describeValues } from '@core/trace/value-text';
-import { formatCount, formatRanges, plural } from '@core/wording';
+import {
+  describeValues,
+  formatCount,
+  formatRanges,
+  labelOf,
+  type LaneMark,
+  marksAt,
+  plural,
+  type Timeline,
+} from '@core';
 import { printable, styled } from './text';
 
 const LINE_COLUMNS = 5;

@@ -1,11 +1,15 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { describeWrite, describeWriters, nameWriter } from '@core/debug/describe-writers';
-import type { Setup } from '@core/kernel/setup';
-import { refuse } from '@core/problem';
-import type { Tracing } from '@core/record/request';
-import { Timeline } from '@core/trace/timeline';
-import { describeValues } from '@core/trace/value-text';
-import { rowOfWriter } from '@core/trace/visits';
+import {
+  describeValues,
+  describeWrite,
+  describeWriters,
+  nameWriter,
+  refuse,
+  rowOfWriter,
+  type Setup,
+  Timeline,
+  type Tracing,
+} from '@core';
 import { count, EXIT, recordingCommand, type RecordFlags, wholeNumber } from './command';
 import { traceJson } from './json';
 import { type KernelFlags, loadKernel, parseExtent, withKernelFlags } from './kernel-flags';

@@ -1,7 +1,6 @@
 // Moving runs between machines.
 import { Command } from 'commander';
-import { LIMITS } from '@core/limits';
-import { formatBytes, plural } from '@core/wording';
+import { formatBytes, LIMITS, plural } from '@core';
 import { readRequired, writeWhole } from '../files/disk';
 import { renderReport } from '../report/report';
 import { exportRuns } from '../store/archive/export-runs';

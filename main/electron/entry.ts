@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { app, type BrowserWindow, dialog, ipcMain, type IpcMainEvent, session } from 'electron';
-import { messageOf } from '@core/problem';
+import { messageOf } from '@core';
 import { Backend, type Desktop } from '../api/backend';
 import { CHANNELS } from '../api/channels';
 import { CAPTURED_PAGE_SWITCH } from '../capture/subject';

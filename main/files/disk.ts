@@ -3,12 +3,16 @@ import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
-import { LIMITS } from '@core/limits';
-import { messageOf, refuse } from '@core/problem';
-import type { Bytes } from '@core/schema';
-import { MANIFEST, MANIFEST_LEVELS } from '@core/wgsl/manifest';
-import { isShaderFile } from '@core/wgsl/modules';
-import { formatBytes } from '@core/wording';
+import {
+  type Bytes,
+  formatBytes,
+  isShaderFile,
+  LIMITS,
+  MANIFEST,
+  MANIFEST_LEVELS,
+  messageOf,
+  refuse,
+} from '@core';
 
 export function causeOf(error: unknown): string {
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);

@@ -1,7 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { refuse } from '@core/problem';
-import { isShaderFile } from '@core/wgsl/modules';
+import { isShaderFile, refuse } from '@core';
 import type { FolderListing } from '../api/contract';
 import { causeOf } from './disk';
 

@@ -1,12 +1,14 @@
 import { type Stats, unwatchFile, watchFile } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { isDataFile } from '@core/data/files';
-import { SETUP_SUFFIX } from '@core/kernel/setup-file';
-import { refuse } from '@core/problem';
-import { EXPECTED_SUFFIX } from '@core/judge/keep-expected';
-import type { Bytes } from '@core/schema';
-import { isShaderFile } from '@core/wgsl/modules';
-import { decodeText } from '@core/wgsl/source';
+import {
+  type Bytes,
+  decodeText,
+  EXPECTED_SUFFIX,
+  isDataFile,
+  isShaderFile,
+  refuse,
+  SETUP_SUFFIX,
+} from '@core';
 import { makeFolderFor, pathInFolder, readIfPresent, realPathOf, writeTogether, writeWhole } from './disk';
 
 // Polling sees a file that an editor replaces by renaming, and one that does not exist yet.

@@ -1,12 +1,16 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Setup } from '@core/kernel/setup';
-import { parseSetup, SETUP_SUFFIX, setupFileOf } from '@core/kernel/setup-file';
-import { LIMITS } from '@core/limits';
-import { refuse } from '@core/problem';
-import { isShaderFile } from '@core/wgsl/modules';
-import { decodeText } from '@core/wgsl/source';
-import { formatCount } from '@core/wording';
+import {
+  decodeText,
+  formatCount,
+  isShaderFile,
+  LIMITS,
+  parseSetup,
+  refuse,
+  type Setup,
+  SETUP_SUFFIX,
+  setupFileOf,
+} from '@core';
 import { causeOf, readIfPresent, readRequired } from './disk';
 
 const SKIPPED = /^(\.|node_modules$|target$)/;

@@ -1,12 +1,18 @@
 // From the options of a call to a job.
 import { basename, dirname, resolve } from 'node:path';
-import { gatherFiles, type Kernel } from '@core/kernel/kernel';
-import { type Setup, setupSchema } from '@core/kernel/setup';
-import { describeIssue, settingAt } from '@core/kernel/setup-file';
-import { refuse } from '@core/problem';
-import type { Job, RunRequest } from '@core/record/request';
-import { z } from '@core/schema';
-import { decodeText } from '@core/wgsl/source';
+import {
+  decodeText,
+  describeIssue,
+  gatherFiles,
+  type Job,
+  type Kernel,
+  refuse,
+  type RunRequest,
+  settingAt,
+  type Setup,
+  setupSchema,
+  z,
+} from '@core';
 import { requestOf } from '../cli/target';
 import { pathInFolder, readIfPresent, readRequired } from '../files/disk';
 import { readSetupBeside } from '../files/test-folder';

@@ -1,9 +1,17 @@
 // The library's child process.
-import { adapterFor, type Gpus } from '@core/backend/choice';
-import { describeProblem, isError, problemsOf, refuse } from '@core/problem';
-import { newRun, type Performed, type RunHeader } from '@core/record/record';
-import { perform } from '@core/run/perform';
-import type { PrintLog } from '@core/trace/format';
+import {
+  adapterFor,
+  describeProblem,
+  type Gpus,
+  isError,
+  newRun,
+  perform,
+  type Performed,
+  type PrintLog,
+  problemsOf,
+  refuse,
+  type RunHeader,
+} from '@core';
 import { findingsJson, traceJson } from '../cli/json';
 import { profileJson } from '../cli/profile-json';
 import { dawnGpus } from '../machine/gpus';

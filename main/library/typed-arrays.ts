@@ -1,13 +1,18 @@
 // A typed array holds a buffer as WebGPU's writeBuffer would take it, padding included.
 import { Float16Array } from '@petamoriken/float16';
-import { readPrograms } from '@core/backend/programs';
-import { kindsIn } from '@core/data/scalars';
-import type { Kernel } from '@core/kernel/kernel';
-import { ProblemError, refuse } from '@core/problem';
-import type { Bytes } from '@core/schema';
-import type { Layout, ScalarKind } from '@core/wgsl/layout';
-import { reflect, type Resource } from '@core/wgsl/reflect';
-import { TEXEL_FORMATS } from '@core/wgsl/texel-formats';
+import {
+  type Bytes,
+  type Kernel,
+  kindsIn,
+  type Layout,
+  ProblemError,
+  readPrograms,
+  reflect,
+  refuse,
+  type Resource,
+  type ScalarKind,
+  TEXEL_FORMATS,
+} from '@core';
 import type { BufferContents } from './lanescope';
 
 export type Binary = ArrayBufferView | ArrayBuffer;

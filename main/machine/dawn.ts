@@ -1,7 +1,6 @@
 // WebGPU outside a browser: Dawn, through the npm package `webgpu`.
 import { delimiter } from 'node:path';
-import { Gpu } from '@core/gpu/device';
-import { messageOf, refuse } from '@core/problem';
+import { Gpu, messageOf, refuse } from '@core';
 import { findBrowsers, findSwiftShader } from './browsers';
 import { findElectron } from './electron-binary';
 import { F16_TOGGLE } from './switches';

@@ -1,6 +1,4 @@
-import { VULKAN_MEMORY_MODEL_TOGGLE } from '@core/gpu/adapter';
-import { keepOpen } from '@core/gpu/device';
-import type { Gpus } from '@core/backend/choice';
+import { type Gpus, keepOpen, VULKAN_MEMORY_MODEL_TOGGLE } from '@core';
 import { DAWN_USES_VULKAN, openDawn } from './dawn';
 
 /** Each is opened when it is first asked for. */

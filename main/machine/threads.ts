@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { Threads } from '@core/backend/threads/threads';
+import type { Threads } from '@core';
 import { builtFile } from './build';
 
 /** LANESCOPE_THREADS limits them, the asking one included. */

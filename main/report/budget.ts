@@ -1,7 +1,5 @@
 // How a report stays small enough to mail. The most pressing cases come first, and so are the last to be left out.
-import { type Bulk, bytesIn, splitBulk } from '@core/record/bulk';
-import type { ShownCase } from '@core/history/payload';
-import type { CaseResult, RunHeader } from '@core/record/record';
+import { type Bulk, bytesIn, type CaseResult, type RunHeader, type ShownCase, splitBulk } from '@core';
 import type { Listings } from './listings';
 import { bytesOf, type Part, remark } from './markup';
 

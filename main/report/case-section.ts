@@ -1,19 +1,25 @@
 import { html } from 'hono/html';
-import { describePrinted } from '@core/debug/prints';
-import { nameDispatch } from '@core/kernel/schedule';
-import { setupFileOf } from '@core/kernel/setup-file';
-import { describePlace, isError, type Problem } from '@core/problem';
-import { splitBulk } from '@core/record/bulk';
-import { reproductionOf } from '@core/record/command-line';
-import { seedFacts } from '@core/record/facts';
-import { listNeeds } from '@core/record/needs';
-import type { CaseAddress } from '@core/history/history';
-import { anchorOf } from '@core/history/payload';
-import type { CaseResult, Performed, RunHeader } from '@core/record/record';
-import { Timeline } from '@core/trace/timeline';
-import { rowOfWriter } from '@core/trace/visits';
-import { isBad } from '@core/verdict';
-import { plural } from '@core/wording';
+import {
+  anchorOf,
+  type CaseAddress,
+  type CaseResult,
+  describePlace,
+  describePrinted,
+  isBad,
+  isError,
+  listNeeds,
+  nameDispatch,
+  type Performed,
+  plural,
+  type Problem,
+  reproductionOf,
+  rowOfWriter,
+  type RunHeader,
+  seedFacts,
+  setupFileOf,
+  splitBulk,
+  Timeline,
+} from '@core';
 import type { Budget } from './budget';
 import type { Listings } from './listings';
 import { factList, type Html, type Part, remark, shortTable, verdictLabel, viewSlot } from './markup';

@@ -1,11 +1,18 @@
 // The summary of several runs: who ran what, what failed, and cases against adapters.
 import { html } from 'hono/html';
-import { matrixOf } from '@core/history/comparison/matrix';
-import { describeShards } from '@core/history/comparison/shards';
-import { labelOfRun, type Run } from '@core/history/history';
-import { describeShortfall } from '@core/record/run-verdict';
-import { byUrgency, countVerdicts, describeCounts, isBad, overallVerdict } from '@core/verdict';
-import { plural } from '@core/wording';
+import {
+  byUrgency,
+  countVerdicts,
+  describeCounts,
+  describeShards,
+  describeShortfall,
+  isBad,
+  labelOfRun,
+  matrixOf,
+  overallVerdict,
+  plural,
+  type Run,
+} from '@core';
 import { type Html, remark, shortTable, table, verdictLabel, viewSlot } from './markup';
 import { caseLink, withoutHashes } from './run-section';
 

@@ -1,8 +1,6 @@
 // The sources of a report, each printed once however many cases share it.
 import { html } from 'hono/html';
-import type { Kernel } from '@core/kernel/kernel';
-import type { Place, Problem } from '@core/problem';
-import { LINE_BREAK } from '@core/wgsl/source';
+import { type Kernel, LINE_BREAK, type Place, type Problem } from '@core';
 import { bytesOf, type Html, type Part } from './markup';
 
 const TOKEN =

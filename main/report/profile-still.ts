@@ -1,10 +1,16 @@
 // A profile where no script runs, and on paper.
 import { html } from 'hono/html';
-import { compareProfiles } from '@core/history/comparison/profiles';
-import { caveatsOf, describeAdvice, describeDispatch } from '@core/profile/describe';
-import { columnsFor, costliestOf, nameOfLine } from '@core/profile/line-table';
-import type { Profile } from '@core/profile/record';
-import { plural } from '@core/wording';
+import {
+  caveatsOf,
+  columnsFor,
+  compareProfiles,
+  costliestOf,
+  describeAdvice,
+  describeDispatch,
+  nameOfLine,
+  plural,
+  type Profile,
+} from '@core';
 import { factList, type Part, remark, table } from './markup';
 
 export function profileStill(profile: Profile): Part {

@@ -1,15 +1,25 @@
 // One run, or the shards of one together.
 import { html } from 'hono/html';
-import { describeShards } from '@core/history/comparison/shards';
-import { describeOmissions, groupFindings } from '@core/record/dispatches';
-import { adapterFacts } from '@core/record/facts';
-import { type KeptCase, labelOfRun, type Run } from '@core/history/history';
-import { anchorOf } from '@core/history/payload';
-import { describeShortfall, verdictOfRun } from '@core/record/run-verdict';
-import { shareable } from '@core/record/shareable';
-import { isArithmeticCase } from '@core/history/arithmetic-map';
-import { byUrgency, countVerdicts, describeCounts, isBad } from '@core/verdict';
-import { formatCount, plural } from '@core/wording';
+import {
+  adapterFacts,
+  anchorOf,
+  byUrgency,
+  countVerdicts,
+  describeCounts,
+  describeOmissions,
+  describeShards,
+  describeShortfall,
+  formatCount,
+  groupFindings,
+  isArithmeticCase,
+  isBad,
+  type KeptCase,
+  labelOfRun,
+  plural,
+  type Run,
+  shareable,
+  verdictOfRun,
+} from '@core';
 import type { RunStore } from '../store/run-store';
 import { caseSection, type Sheet } from './case-section';
 import { factList, type Html, type Part, remark, shortTable, verdictLabel, viewSlot } from './markup';

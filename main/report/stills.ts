@@ -1,22 +1,30 @@
 // What stands in for the window's views where no script runs, and on paper: tables, with bars in them.
 import { html } from 'hono/html';
-import { formatValue } from '@core/data/format';
-import { Scalars, slotAt } from '@core/data/scalars';
-import { Mark } from '@core/oracles/comparison';
-import type { LitmusRecord } from '@core/oracles/litmus/record';
-import type { Statistics } from '@core/oracles/timing/record';
-import { describeInvocation, ownerOfScalar } from '@core/record/cells';
-import { compareIds } from '@core/history/comparison/matrix';
-import { describeMeasure } from '@core/history/comparison/times';
-import { formatRate } from '@core/record/describe-timing';
-import { outputFacts } from '@core/record/facts';
-import type { KeptCase } from '@core/history/history';
-import { ratesOf } from '@core/history/rates';
-import type { BufferRecord, CaseResult, PassRecord } from '@core/record/record';
-import { mapOf, arithmeticCasesOf } from '@core/history/arithmetic-map';
-import { labelOfPoint } from '@core/record/sweep';
-import { isBad, VERDICT_SIGNS } from '@core/verdict';
-import { formatCount } from '@core/wording';
+import {
+  arithmeticCasesOf,
+  type BufferRecord,
+  type CaseResult,
+  compareIds,
+  describeInvocation,
+  describeMeasure,
+  formatCount,
+  formatRate,
+  formatValue,
+  isBad,
+  type KeptCase,
+  labelOfPoint,
+  type LitmusRecord,
+  mapOf,
+  Mark,
+  outputFacts,
+  ownerOfScalar,
+  type PassRecord,
+  ratesOf,
+  Scalars,
+  slotAt,
+  type Statistics,
+  VERDICT_SIGNS,
+} from '@core';
 import { factList, type Html, type Part, shortTable, table } from './markup';
 import { profileStill } from './profile-still';
 

@@ -1,10 +1,18 @@
 // A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
-import { type KeptCase, measureOf } from '@core/history/history';
-import { sketchOf } from '@core/history/likeness';
-import { listedDispatchOf } from '@core/record/dispatches';
-import { type CaseResult, caseResultSchema, type Performed, type RunHeader } from '@core/record/record';
-import { requestBehind, type TraceNote } from '@core/record/upgrade';
-import { bytesSchema, z } from '@core/schema';
+import {
+  bytesSchema,
+  type CaseResult,
+  caseResultSchema,
+  type KeptCase,
+  listedDispatchOf,
+  measureOf,
+  type Performed,
+  requestBehind,
+  type RunHeader,
+  sketchOf,
+  type TraceNote,
+  z,
+} from '@core';
 import { hashOf } from './blobs';
 
 const HASH_DIGITS = 16;

@@ -1,10 +1,5 @@
 // What History knows of the catalog: each case's latest verdict, and the cases that a run never reached.
-import { atSubgroupSize } from '@core/catalog/catalog';
-import { findCase } from '@core/catalog/own-case';
-import type { AdapterInfo } from '@core/gpu/adapter';
-import { adapterKey } from '@core/history/comparison/matrix';
-import type { KeptCase } from '@core/history/history';
-import type { Recipe } from '@core/record/upgrade';
+import { type AdapterInfo, adapterKey, atSubgroupSize, findCase, type KeptCase, type Recipe } from '@core';
 import type { RunStore } from './run-store';
 
 /** All that a run set out to do, as far as that can still be made. */

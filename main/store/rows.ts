@@ -1,8 +1,13 @@
 // From the rows of runs-1.sql to the shapes that the rest of the program knows.
-import type { KeptCase, Run, RunListing } from '@core/history/history';
-import type { CaseSummary, RunHeader } from '@core/record/record';
-import { verdictOfRun } from '@core/record/run-verdict';
-import type { VerdictCounts } from '@core/verdict';
+import {
+  type CaseSummary,
+  type KeptCase,
+  type Run,
+  type RunHeader,
+  type RunListing,
+  type VerdictCounts,
+  verdictOfRun,
+} from '@core';
 import type { Digest } from './case-form';
 
 export interface RunRow {

@@ -1,10 +1,17 @@
-import { selectCases, textOfCase } from '@core/catalog/catalog';
-import type { CatalogCase } from '@core/catalog/suite';
-import { refuse } from '@core/problem';
-import type { KeptCase, RunFilter, RunListing, TrendPoint } from '@core/history/history';
-import type { RunHeader } from '@core/record/record';
-import { referenceAdapter } from '@core/reference/adapter';
-import { hasWords, wordsOf } from '@core/search';
+import {
+  type CatalogCase,
+  hasWords,
+  type KeptCase,
+  referenceAdapter,
+  refuse,
+  type RunFilter,
+  type RunHeader,
+  type RunListing,
+  selectCases,
+  textOfCase,
+  type TrendPoint,
+  wordsOf,
+} from '@core';
 import type { Database, Parameter } from './database';
 import { type CaseRow, keptCaseOf, listingOf, runOf, type RunRow } from './rows';
 

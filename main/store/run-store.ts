@@ -1,19 +1,26 @@
 import { join } from 'node:path';
-import { LIMITS } from '@core/limits';
-import { ProblemError, refuse } from '@core/problem';
-import { splitBulk } from '@core/record/bulk';
-import type { Dropped, Run, RunMarks, StoreStatus } from '@core/history/history';
 import {
   type Agenda,
   agendaSchema,
   type CaseResult,
+  countVerdicts,
+  type Dropped,
+  formatBytes,
+  LIMITS,
   type Performed,
+  ProblemError,
+  type Recipe,
+  refuse,
+  type Run,
   type RunHeader,
-} from '@core/record/record';
-import { type Recipe, type TraceNote, traceNoteOf } from '@core/record/upgrade';
-import { shareable } from '@core/record/shareable';
-import { countVerdicts, totalOf } from '@core/verdict';
-import { formatBytes } from '@core/wording';
+  type RunMarks,
+  shareable,
+  splitBulk,
+  type StoreStatus,
+  totalOf,
+  type TraceNote,
+  traceNoteOf,
+} from '@core';
 import { Blobs } from './blobs';
 import { type Digest, digestOf, fromStored, toStored } from './case-form';
 import { Database } from './database';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from '@core/schema';
+import { z } from '@core';
 import {
   type Preferences,
   preferencesSchema,

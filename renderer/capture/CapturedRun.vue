@@ -1,10 +1,7 @@
 <script setup lang="ts">
 // A capture, live or from History: what it left out, its findings, and its dispatches.
 import { computed, shallowRef } from 'vue';
-import { labelOfRun, type Run } from '@core/history/history';
-import { describeOmissions, groupFindings } from '@core/record/dispatches';
-import { countVerdicts } from '@core/verdict';
-import { plural } from '@core/wording';
+import { countVerdicts, describeOmissions, groupFindings, labelOfRun, plural, type Run } from '@core';
 import OverviewPage from '../shell/overview/OverviewPage.vue';
 import { describeOrigin } from '../views/moment';
 import RowList from '../widgets/RowList.vue';

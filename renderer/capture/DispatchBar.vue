@@ -3,8 +3,7 @@
 import { ArrowUpLeft, ChevronLeft, ChevronRight, List } from '@lucide/vue';
 import { computedAsync } from '@vueuse/core';
 import { computed } from 'vue';
-import { labelOfRun, type Run } from '@core/history/history';
-import { describeDispatchSize } from '@core/record/dispatches';
+import { describeDispatchSize, labelOfRun, type Run } from '@core';
 import { call } from '../host/api';
 import { perform } from '../state/commands';
 import { useHistory } from '../state/history';

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { describeDispatchSize, type ListedDispatch } from '@core/record/dispatches';
-import { VERDICTS } from '@core/verdict';
+import { describeDispatchSize, type ListedDispatch, VERDICTS } from '@core';
 import RowList from '../widgets/RowList.vue';
 import SegmentedControl from '../widgets/SegmentedControl.vue';
 import VerdictCounts from '../widgets/VerdictCounts.vue';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { CircleX, Info, TriangleAlert } from '@lucide/vue';
-import type { ListedFinding } from '@core/record/dispatches';
+import type { ListedFinding } from '@core';
 
 defineProps<{ finding: ListedFinding }>();
 

@@ -1,7 +1,7 @@
 // The capture that is under way, and how the list of a capture's dispatches is shown.
 import { defineStore } from 'pinia';
 import { computed, reactive, shallowRef, watch } from 'vue';
-import type { Run } from '@core/history/history';
+import type { Run } from '@core';
 import type { CaptureStatus } from '@main/api/capture-calls';
 import type { ArgumentOf } from '@main/api/contract';
 import { call } from '../host/api';

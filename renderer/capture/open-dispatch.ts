@@ -1,11 +1,15 @@
 // The ways from a capture into one of its dispatches, and from one dispatch to another.
 import { proxy } from 'comlink';
-import type { DispatchCase } from '@core/capture/dispatch-case';
-import { slotAt } from '@core/data/scalars';
-import type { Run } from '@core/history/history';
-import { refuse } from '@core/problem';
-import { type FindingGroup, problemOf } from '@core/record/dispatches';
-import { type CaseProgress, newRun } from '@core/record/record';
+import {
+  type CaseProgress,
+  type DispatchCase,
+  type FindingGroup,
+  newRun,
+  problemOf,
+  refuse,
+  type Run,
+  slotAt,
+} from '@core';
 import { call } from '../host/api';
 import { useHistory } from '../state/history';
 import { usePrompts } from '../state/prompts';

@@ -15,10 +15,7 @@ import {
   Flame,
 } from '@lucide/vue';
 import { computed, ref } from 'vue';
-import { DEFAULT_LOG_BYTES } from '@core/debug/record-trace';
-import { volume } from '@core/schema';
-import type { TraceRequest } from '@core/trace/format';
-import { formatCount } from '@core/wording';
+import { DEFAULT_LOG_BYTES, formatCount, type TraceRequest, volume } from '@core';
 import type { CommandId } from '@main/api/commands';
 import { labelOf, perform } from '../state/commands';
 import { useSession } from '../state/session';

@@ -1,10 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import { describePrinted } from '@core/debug/prints';
-import { nameDispatch } from '@core/kernel/schedule';
-import type { Setup } from '@core/kernel/setup';
-import type { PrintLog } from '@core/trace/format';
-import { plural } from '@core/wording';
+import { describePrinted, nameDispatch, plural, type PrintLog, type Setup } from '@core';
 import type { Link } from '../views/output/selection';
 import RowList from '../widgets/RowList.vue';
 

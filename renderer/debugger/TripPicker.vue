@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { inOtherTrip, tripsOf } from '@core/trace/navigation';
+import { inOtherTrip, tripsOf } from '@core';
 import type { Standpoint } from '../state/debugger';
 
 /** `holder` is the row of the trip that the standpoint lies in. */

@@ -1,8 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue';
-import { describeWrite, describeWriters, nameWriter } from '@core/debug/describe-writers';
-import type { Setup } from '@core/kernel/setup';
-import type { Writers } from '@core/trace/format';
+import { describeWrite, describeWriters, nameWriter, type Setup, type Writers } from '@core';
 import type { Link } from '../views/output/selection';
 import RowList from '../widgets/RowList.vue';
 

@@ -1,10 +1,14 @@
 // Variables as lines of cells. An invocation's own variable has a line for each scalar and a cell for each
 // invocation. A workgroup variable has a line for each scalar of an element, and a cell for each element.
-import { slotAt } from '@core/data/scalars';
-import { MOST_LOGGED_SCALARS } from '@core/trace/format';
-import { contentsAt, sharedContentsAt, variablesAt } from '@core/trace/memory';
-import { formatScalar } from '@core/trace/value-text';
-import { isArray } from '@core/wgsl/layout';
+import {
+  contentsAt,
+  formatScalar,
+  isArray,
+  MOST_LOGGED_SCALARS,
+  sharedContentsAt,
+  slotAt,
+  variablesAt,
+} from '@core';
 import type { Standpoint } from '../state/debugger';
 
 export interface VariableCell {

@@ -3,7 +3,7 @@
 import { useDevicePixelRatio, useElementSize } from '@vueuse/core';
 import { editor } from 'monaco-editor/editor';
 import { computed, onUnmounted, ref, useTemplateRef, watchPostEffect } from 'vue';
-import { marksAt } from '@core/trace/marks';
+import { marksAt } from '@core';
 import { palette } from '../styles/theme';
 import { contextOf } from '../views/canvas-context';
 import { paintMark } from '../views/lanes/lane-colours';

@@ -1,9 +1,7 @@
 <script setup lang="ts">
 import { editor } from 'monaco-editor/editor';
 import { computed, onUnmounted, ref, useTemplateRef, watchEffect, watchPostEffect } from 'vue';
-import type { Kernel } from '@core/kernel/kernel';
-import { SETUP_SUFFIX } from '@core/kernel/setup-file';
-import { pairTexts } from '@core/history/comparison/texts';
+import { type Kernel, pairTexts, SETUP_SUFFIX } from '@core';
 import { palette } from '../styles/theme';
 import { applyTheme, createDiffEditor } from './monaco';
 import { WGSL } from './wgsl-language';

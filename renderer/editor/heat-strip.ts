@@ -1,8 +1,7 @@
 // A profile in the editor: each line's share of the cost in the gutter, and the kind of any advice after it.
 import { editor, Range } from 'monaco-editor/editor';
 import { watchPostEffect } from 'vue';
-import { describeLine } from '@core/profile/line-table';
-import type { Profile } from '@core/profile/record';
+import { describeLine, type Profile } from '@core';
 import type { Tab } from '../state/tab';
 import './heat-strip.css';
 

@@ -1,8 +1,7 @@
 // A trace in the editor: the present line, the selected lane's values, idle lanes, and breakpoints.
 import { editor, Range } from 'monaco-editor/editor';
 import { computed, type ComputedRef, watch, watchPostEffect } from 'vue';
-import { linesOf, rowNear } from '@core/trace/lines';
-import { describeValues } from '@core/trace/value-text';
+import { describeValues, linesOf, rowNear } from '@core';
 import type { Standpoint } from '../state/debugger';
 import { toggleBreakpoint } from '../state/debugging';
 import { useSession } from '../state/session';

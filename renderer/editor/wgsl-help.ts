@@ -1,11 +1,7 @@
 // Hover, completion and go to definition.
 import { type Remote, wrap } from 'comlink';
 import { type editor, type IMarkdownString, languages, type Position, Range } from 'monaco-editor/editor';
-import { BUILTIN_DOCS } from '@core/reference/builtins/docs';
-import type { Completion } from '@core/wgsl/editor/completions';
-import { describeLayout } from '@core/wgsl/editor/layout-table';
-import type { SymbolInfo } from '@core/wgsl/editor/symbols';
-import type { Sources } from '@core/wgsl/source';
+import { BUILTIN_DOCS, type Completion, describeLayout, type Sources, type SymbolInfo } from '@core';
 import type { Help } from './help.worker';
 import HelpWorker from './help.worker?worker';
 import { documentOf, modelOf, rangeOf } from './models';

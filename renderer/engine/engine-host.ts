@@ -1,6 +1,5 @@
 import { type Remote, wrap } from 'comlink';
-import type { Runtime } from '@core/gpu/adapter';
-import { ProblemError } from '@core/problem';
+import { ProblemError, type Runtime } from '@core';
 import type { Engine } from './engine';
 import EngineWorker from './engine.worker?worker';
 import './thrown-problems';

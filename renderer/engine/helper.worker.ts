@@ -1,4 +1,3 @@
-import { help } from '@core/backend/threads/help';
-import type { Assignment } from '@core/backend/threads/threads';
+import { type Assignment, help } from '@core';
 
 onmessage = ({ data }: MessageEvent<Assignment>): void => help(data, (part) => postMessage(part));

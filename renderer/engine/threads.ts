@@ -1,4 +1,4 @@
-import type { Part, Threads } from '@core/backend/threads/threads';
+import type { Part, Threads } from '@core';
 import HelperWorker from './helper.worker?worker';
 
 export const threads: Threads = {

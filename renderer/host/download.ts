@@ -1,4 +1,4 @@
-import type { Bytes } from '@core/schema';
+import type { Bytes } from '@core';
 
 export function download(name: string, bytes: Bytes): void {
   const href = URL.createObjectURL(new Blob([bytes]));

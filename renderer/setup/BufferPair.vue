@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // Two buffers that a setup holds together or not at all, as those of a swap or a copy.
 import { computed, ref, watch } from 'vue';
-import type { SetupPath } from '@core/problem';
+import type { SetupPath } from '@core';
 import { useSetupDraft } from './setup-draft';
 
 const props = defineProps<{

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { Trash2 } from '@lucide/vue';
 import { computed } from 'vue';
-import { foldSchema } from '@core/oracles/fold';
-import { OPERATORS } from '@core/oracles/operators';
+import { foldSchema, OPERATORS } from '@core';
 import IconButton from '../widgets/IconButton.vue';
 import { changeOracle } from './change-oracle';
 import { useSetupDraft } from './setup-draft';

@@ -1,6 +1,5 @@
 <script setup lang="ts">
-import { ADDRESS_MODES, COMPARE_FUNCTIONS, FILTERS } from '@core/kernel/setup';
-import type { Outline } from '../engine/outline';
+import { ADDRESS_MODES, COMPARE_FUNCTIONS, FILTERS, type Outline } from '@core';
 import LeftOvers from './LeftOvers.vue';
 import { useSetupDraft } from './setup-draft';
 import SetupField from './SetupField.vue';

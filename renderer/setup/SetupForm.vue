@@ -1,10 +1,7 @@
 <script setup lang="ts">
 import { Trash2 } from '@lucide/vue';
 import { computed, provide } from 'vue';
-import { GENERATOR_NAMES } from '@core/data/generators';
-import { DEFAULT_BENCHMARK, DEFAULT_LOOP_LIMIT } from '@core/kernel/setup';
-import { SUBGROUP_SIZES } from '@core/trace/lane-map';
-import type { Outline } from '../engine/outline';
+import { DEFAULT_BENCHMARK, DEFAULT_LOOP_LIMIT, GENERATOR_NAMES, type Outline, SUBGROUP_SIZES } from '@core';
 import type { Tab } from '../state/tab';
 import IconButton from '../widgets/IconButton.vue';
 import ExpectationFields from './ExpectationFields.vue';

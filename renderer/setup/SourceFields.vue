@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue';
-import { NAME } from '@core/wgsl/preprocessor/defines';
-import { namesAskedBy } from '@core/wgsl/preprocessor/survey';
+import { NAME, namesAskedBy } from '@core';
 import type { Tab } from '../state/tab';
 import { readField } from './field-text';
 import { namesUnder, useSetupDraft } from './setup-draft';

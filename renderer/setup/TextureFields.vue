@@ -1,6 +1,5 @@
 <script setup lang="ts">
-import { extentsOf, type Texture } from '@core/data/texture';
-import { TEXEL_FORMATS } from '@core/wgsl/texel-formats';
+import { extentsOf, TEXEL_FORMATS, type Texture } from '@core';
 import SetupField from './SetupField.vue';
 
 defineProps<{ name: string; planned: Texture | undefined }>();

@@ -1,4 +1,4 @@
-import { expectationSchema } from '@core/oracles/expectation';
+import { expectationSchema } from '@core';
 import type { SetupDraft } from './setup-draft';
 
 /** The settings that an expectation with this oracle can have. */

@@ -1,6 +1,5 @@
 // Between what is typed in a field and the JSON value that it stands for.
-import { fileNamedBy, isDataFile } from '@core/data/files';
-import { GROUPED_THOUSANDS } from '@core/wording';
+import { fileNamedBy, GROUPED_THOUSANDS, isDataFile } from '@core';
 
 /**
  * What a field takes. `single` is a number or a word, `input` anything that a buffer can hold, `extent` up to three

@@ -1,8 +1,14 @@
 // The setup's text as the form sees it. Edits keep the rest of the file as the user wrote it.
 import { computed, type ComputedRef, inject, type InjectionKey } from 'vue';
-import { JsonDocument } from '@core/data/json';
-import { BLANK_SETUP, settingAt, settingsIn, withSetting } from '@core/kernel/setup-file';
-import { isError, type SetupPath } from '@core/problem';
+import {
+  BLANK_SETUP,
+  isError,
+  JsonDocument,
+  settingAt,
+  settingsIn,
+  type SetupPath,
+  withSetting,
+} from '@core';
 import type { Tab } from '../state/tab';
 
 export const SETUP_DRAFT: InjectionKey<SetupDraft> = Symbol('setup draft');

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue';
-import { isError } from '@core/problem';
-import { formatCount } from '@core/wording';
+import { formatCount, isError } from '@core';
 import CallStack from '../debugger/CallStack.vue';
 import { follow, trace } from '../state/debugging';
 import PrintList from '../debugger/PrintList.vue';

@@ -2,8 +2,7 @@
 // Stands in for the native dialog in a browser, whose own would hide the path and might be on another machine.
 import { FileCode, Folder } from '@lucide/vue';
 import { computed, ref, shallowRef } from 'vue';
-import { messageOf } from '@core/problem';
-import { isShaderFile } from '@core/wgsl/modules';
+import { isShaderFile, messageOf } from '@core';
 import type { FolderListing } from '@main/api/contract';
 import { call } from '../host/api';
 import RowList from '../widgets/RowList.vue';

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { Problem } from '@core/problem';
-import { repairFor, withDirective } from '@core/wgsl/repairs';
+import { type Problem, repairFor, withDirective } from '@core';
 import type { Tab } from '../state/tab';
 
 const props = defineProps<{ tab: Tab; problem: Problem }>();

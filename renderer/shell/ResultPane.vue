@@ -1,9 +1,7 @@
 <script setup lang="ts">
 import { BookmarkCheck, ChartLine, FileDown } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
-import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
-import { Scalars } from '@core/data/scalars';
-import type { BufferRecord } from '@core/record/record';
+import { type BufferRecord, DATA_EXTENSIONS, encodeDataFile, Scalars } from '@core';
 import { SetupDraft } from '../setup/setup-draft';
 import { useCatalog } from '../state/catalog';
 import { keysOf, labelOf, mismatchSought, perform } from '../state/commands';

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { useTimestamp } from '@vueuse/core';
 import { computed } from 'vue';
-import { describeSubgroupSizes } from '@core/gpu/adapter';
-import { formatCount } from '@core/wording';
+import { describeSubgroupSizes, formatCount } from '@core';
 import { labelOf, perform } from '../state/commands';
 import { useRunner } from '../state/runner';
 import { useSession } from '../state/session';

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { ListRestart, Play } from '@lucide/vue';
 import { computed, ref, shallowReactive, watch } from 'vue';
-import type { CatalogCase } from '@core/catalog/suite';
-import { plural } from '@core/wording';
+import { type CatalogCase, plural } from '@core';
 import { useCatalog } from '../state/catalog';
 import { useFolders } from '../state/folders';
 import { useOverview } from '../state/overview';

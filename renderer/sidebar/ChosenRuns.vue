@@ -11,10 +11,7 @@ import {
   Trash2,
 } from '@lucide/vue';
 import { computed, reactive, watch } from 'vue';
-import { type RunListing } from '@core/history/history';
-import { describeShortfall } from '@core/record/run-verdict';
-import { totalOf } from '@core/verdict';
-import { plural } from '@core/wording';
+import { describeShortfall, plural, type RunListing, totalOf } from '@core';
 import { call } from '../host/api';
 import { useHistory } from '../state/history';
 import { useOverview } from '../state/overview';

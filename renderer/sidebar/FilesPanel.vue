@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { FilePlus, FolderOpen, FolderTree } from '@lucide/vue';
 import { computed, ref } from 'vue';
-import { hasWords } from '@core/search';
+import { hasWords } from '@core';
 import { useFolders } from '../state/folders';
 import { chooseAndOpen, openPath, openScratch } from '../state/open-files';
 import { useSession } from '../state/session';

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Play, X } from '@lucide/vue';
 import { computed, ref, shallowReactive } from 'vue';
-import { hasWords } from '@core/search';
+import { hasWords } from '@core';
 import { type OpenFolder, useFolders } from '../state/folders';
 import { useHistory } from '../state/history';
 import { openPath } from '../state/open-files';

@@ -1,9 +1,7 @@
 <script setup lang="ts">
 import { ListFilter, Pin } from '@lucide/vue';
 import { reactive, ref, watch } from 'vue';
-import type { RunFilter } from '@core/history/history';
-import { startOfDay } from '@core/history/days';
-import { type Verdict, VERDICTS } from '@core/verdict';
+import { type RunFilter, startOfDay, type Verdict, VERDICTS } from '@core';
 import IconButton from '../widgets/IconButton.vue';
 
 defineProps<{ adapters: string[] }>();

@@ -2,10 +2,7 @@
 import { Import, Pin } from '@lucide/vue';
 import { useEventListener } from '@vueuse/core';
 import { computed, onActivated } from 'vue';
-import { labelOfRun } from '@core/history/history';
-import { describeShortfall } from '@core/record/run-verdict';
-import { totalOf } from '@core/verdict';
-import { formatBytes } from '@core/wording';
+import { describeShortfall, formatBytes, labelOfRun, totalOf } from '@core';
 import { labelOf, perform } from '../state/commands';
 import { useHistory } from '../state/history';
 import { useOverview } from '../state/overview';

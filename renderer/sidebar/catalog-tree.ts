@@ -1,7 +1,5 @@
 // The catalog as rows: suites, their tests, and the cases of each test that has several.
-import { SUITES, textOfCase } from '@core/catalog/catalog';
-import type { CatalogCase } from '@core/catalog/suite';
-import { hasWords } from '@core/search';
+import { type CatalogCase, hasWords, SUITES, textOfCase } from '@core';
 import type { CatalogPart } from '../state/overview';
 import type { Row } from '../widgets/row';
 

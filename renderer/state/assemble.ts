@@ -1,6 +1,4 @@
-import { gatherFiles, type Kernel, type ReadFile } from '@core/kernel/kernel';
-import { parseSetup } from '@core/kernel/setup-file';
-import { refuse } from '@core/problem';
+import { gatherFiles, type Kernel, parseSetup, type ReadFile, refuse } from '@core';
 import { call } from '../host/api';
 import type { Tab } from './tab';
 import { useTabs } from './tabs';

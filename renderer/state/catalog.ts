@@ -2,12 +2,20 @@ import { refThrottled } from '@vueuse/core';
 import { proxy } from 'comlink';
 import { defineStore } from 'pinia';
 import { computed, shallowRef, watch } from 'vue';
-import { selectCases, weightOf } from '@core/catalog/catalog';
-import { catalogCaseOf } from '@core/catalog/own-case';
-import type { CatalogCase } from '@core/catalog/suite';
-import { adapterKey } from '@core/history/comparison/matrix';
-import { type KeptCase, measured, type MeasuredCase } from '@core/history/history';
-import { type CaseProgress, type CaseResult, newRun, type RunHeader } from '@core/record/record';
+import {
+  adapterKey,
+  type CaseProgress,
+  type CaseResult,
+  type CatalogCase,
+  catalogCaseOf,
+  type KeptCase,
+  measured,
+  type MeasuredCase,
+  newRun,
+  type RunHeader,
+  selectCases,
+  weightOf,
+} from '@core';
 import { call } from '../host/api';
 import { coalesce } from './coalesce';
 import { useHistory } from './history';

@@ -1,7 +1,7 @@
 // What each command of the menus, the keys and the palette does.
 import { createEventHook, type EventHook } from '@vueuse/core';
 import { nextTick } from 'vue';
-import { DEFAULT_ATTEMPTS } from '@core/record/request';
+import { DEFAULT_ATTEMPTS } from '@core';
 import { type CommandDescription, type CommandId, COMMANDS } from '@main/api/commands';
 import type { Preferences } from '@main/api/workspace-state';
 import { runTo, runToNonFinite, step, toggleBreakpoint, traceOrContinue, traceWriter } from './debugging';

@@ -1,13 +1,18 @@
 // Where a tab's debugger stands: one dispatch, workgroup, invocation and step. It outlives traces, and no trace of
 // another place is ever shown as if it were this one's.
 import { shallowReactive } from 'vue';
-import type { CaseResult } from '@core/record/record';
-import { alignRows } from '@core/trace/alignment';
-import { TraceComparison } from '@core/trace/differences';
-import type { Trace, TraceRequest, Writers } from '@core/trace/format';
-import { NO_ROW } from '@core/trace/merge-logs';
-import { Timeline } from '@core/trace/timeline';
-import { rowOfWriter, visitsTo } from '@core/trace/visits';
+import {
+  alignRows,
+  type CaseResult,
+  NO_ROW,
+  rowOfWriter,
+  Timeline,
+  type Trace,
+  TraceComparison,
+  type TraceRequest,
+  visitsTo,
+  type Writers,
+} from '@core';
 import type { DebuggerState, DebugPlace, Logging } from '@main/api/workspace-state';
 
 export interface Standpoint {

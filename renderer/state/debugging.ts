@@ -1,12 +1,17 @@
 // What moves a tab's debugger. Where its place lies outside the trace on show, the kernel is traced again.
 import { until } from '@vueuse/core';
-import { ownerOfScalar } from '@core/record/cells';
-import { SUBGROUP_SIZES } from '@core/trace/lane-map';
-import { firstNonFinite } from '@core/trace/memory';
-import { type Direction, seek, stepOut, stepOver } from '@core/trace/navigation';
-import { isStatement } from '@core/trace/steps';
-import { visitsTo } from '@core/trace/visits';
-import { plural } from '@core/wording';
+import {
+  type Direction,
+  firstNonFinite,
+  isStatement,
+  ownerOfScalar,
+  plural,
+  seek,
+  stepOut,
+  stepOver,
+  SUBGROUP_SIZES,
+  visitsTo,
+} from '@core';
 import type { DebugPlace, Logging } from '@main/api/workspace-state';
 import { usePrompts } from './prompts';
 import { useRunner } from './runner';

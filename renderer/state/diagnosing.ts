@@ -1,8 +1,6 @@
 import { until, useDebounceFn } from '@vueuse/core';
 import { watch } from 'vue';
-import type { Kernel } from '@core/kernel/kernel';
-import { soundPartOf } from '@core/kernel/setup-file';
-import { isError, problemsOf } from '@core/problem';
+import { isError, type Kernel, problemsOf, soundPartOf } from '@core';
 import { assembleKernel } from './assemble';
 import { coalesce } from './coalesce';
 import { useRunner } from './runner';

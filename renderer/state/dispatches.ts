@@ -1,7 +1,5 @@
 // Which dispatches run a line.
-import type { DispatchId } from '@core/kernel/schedule';
-import type { Direction } from '@core/trace/navigation';
-import type { Outline } from '../engine/outline';
+import type { Direction, DispatchId, Outline } from '@core';
 import type { Line } from './tab';
 
 export function passesHolding({ passes }: Outline, lines: Line[]): number[] {

@@ -2,9 +2,7 @@
 import { proxy } from 'comlink';
 import { defineStore } from 'pinia';
 import { shallowReactive, shallowRef, watch } from 'vue';
-import { type FileTest, fileTestsOf } from '@core/run/file-tests';
-import { type CaseProgress, type CaseSummary, newRun } from '@core/record/record';
-import { withoutBulk } from '@core/record/bulk';
+import { type CaseProgress, type CaseSummary, type FileTest, fileTestsOf, newRun, withoutBulk } from '@core';
 import { call } from '../host/api';
 import { useHistory } from './history';
 import { usePrompts } from './prompts';

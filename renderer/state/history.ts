@@ -1,16 +1,18 @@
 import { defineStore } from 'pinia';
 import { shallowRef, watch } from 'vue';
 import {
+  type Agenda,
+  type CaseResult,
   describeDropped,
   type Dropped,
   labelOfRun,
+  plural,
   type RunFilter,
+  type RunHeader,
   type RunListing,
   type RunMarks,
   type StoreStatus,
-} from '@core/history/history';
-import type { Agenda, CaseResult, RunHeader } from '@core/record/record';
-import { plural } from '@core/wording';
+} from '@core';
 import { call } from '../host/api';
 import { coalesce } from './coalesce';
 import { usePrompts } from './prompts';

@@ -1,5 +1,4 @@
-import { refuse } from '@core/problem';
-import { keepAsExpected } from '@core/judge/keep-expected';
+import { keepAsExpected, refuse } from '@core';
 import { call } from '../host/api';
 import { SetupDraft } from '../setup/setup-draft';
 import { useFolders } from './folders';

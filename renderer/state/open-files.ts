@@ -1,10 +1,5 @@
 // Opening kernels, and following their files on disk.
-import { LIMITS } from '@core/limits';
-import { setupFileOf } from '@core/kernel/setup-file';
-import { refuse } from '@core/problem';
-import { isShaderFile } from '@core/wgsl/modules';
-import { decodeText } from '@core/wgsl/source';
-import { formatBytes } from '@core/wording';
+import { decodeText, formatBytes, isShaderFile, LIMITS, refuse, setupFileOf } from '@core';
 import starter from '@shaders/starter.wgsl?raw';
 import { bridge, call } from '../host/api';
 import { useFolders } from './folders';

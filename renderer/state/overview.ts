@@ -1,9 +1,7 @@
 // Many cases or runs at once. It shows while no tab is active.
 import { defineStore } from 'pinia';
 import { shallowRef, watch } from 'vue';
-import type { CatalogCase } from '@core/catalog/suite';
-import { compareRuns, type RunComparison } from '@core/history/comparison/runs';
-import type { Run, TrendPoint } from '@core/history/history';
+import { type CatalogCase, compareRuns, type Run, type RunComparison, type TrendPoint } from '@core';
 import { useCaptures } from '../capture/captures';
 import { call } from '../host/api';
 import { useHistory } from './history';

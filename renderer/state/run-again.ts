@@ -1,9 +1,13 @@
 import { proxy } from 'comlink';
-import { refuse } from '@core/problem';
-import { intentToRepeat } from '@core/record/again';
-import { type CaseProgress, type CaseResult, newRun } from '@core/record/record';
-import { movedTo } from '@core/record/request';
-import { isReference } from '@core/reference/adapter';
+import {
+  type CaseProgress,
+  type CaseResult,
+  intentToRepeat,
+  isReference,
+  movedTo,
+  newRun,
+  refuse,
+} from '@core';
 import { call } from '../host/api';
 import { useCatalog } from './catalog';
 import { useHistory } from './history';

@@ -1,10 +1,6 @@
 // Runs as files: reports, and exports for another machine.
 import { useFileDialog } from '@vueuse/core';
-import { LIMITS } from '@core/limits';
-import { refuse } from '@core/problem';
-import type { RunComparison } from '@core/history/comparison/runs';
-import type { RunHeader } from '@core/record/record';
-import { formatBytes, plural } from '@core/wording';
+import { formatBytes, LIMITS, plural, refuse, type RunComparison, type RunHeader } from '@core';
 import { useCaptures } from '../capture/captures';
 import { call } from '../host/api';
 import { useCatalog } from './catalog';

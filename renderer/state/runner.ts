@@ -2,12 +2,17 @@
 import { proxy } from 'comlink';
 import { defineStore } from 'pinia';
 import { computed, shallowRef } from 'vue';
-import { slotAt } from '@core/data/scalars';
-import type { Kernel } from '@core/kernel/kernel';
-import { problemsOf } from '@core/problem';
-import type { Cell } from '@core/record/cells';
-import { type CaseProgress, type CaseResult, newRun } from '@core/record/record';
-import type { Job, RunRequest } from '@core/record/request';
+import {
+  type CaseProgress,
+  type CaseResult,
+  type Cell,
+  type Job,
+  type Kernel,
+  newRun,
+  problemsOf,
+  type RunRequest,
+  slotAt,
+} from '@core';
 import { call } from '../host/api';
 import { assembleKernel } from './assemble';
 import { useHistory } from './history';

@@ -1,9 +1,4 @@
-import { sameBytes } from '@core/data/scalars';
-import { gatherFiles } from '@core/kernel/kernel';
-import { parseSetup, setupFileOf } from '@core/kernel/setup-file';
-import { testVariantsOf } from '@core/kernel/test-matrix';
-import { refuse } from '@core/problem';
-import type { Bytes } from '@core/schema';
+import { type Bytes, gatherFiles, parseSetup, refuse, sameBytes, setupFileOf, testVariantsOf } from '@core';
 import { call } from '../host/api';
 import { readerOf } from './assemble';
 import { useFolders } from './folders';

@@ -1,17 +1,24 @@
 // One open kernel. Fields are replaced and never changed in place, so their values stay plain, cloneable data.
 import { shallowReactive } from 'vue';
-import { findCase } from '@core/catalog/own-case';
-import type { DataFiles } from '@core/data/files';
-import { subjectOf } from '@core/history/likeness';
-import type { Kernel } from '@core/kernel/kernel';
-import { locateInSetup, setupFileOf } from '@core/kernel/setup-file';
-import type { Place, Problem } from '@core/problem';
-import type { Profile } from '@core/profile/record';
-import type { CaseResult, Output, RunHeader } from '@core/record/record';
-import type { Trace, TraceRequest } from '@core/trace/format';
+import {
+  type CaseResult,
+  type DataFiles,
+  findCase,
+  type Kernel,
+  locateInSetup,
+  type Outline,
+  type Output,
+  type Place,
+  type Problem,
+  type Profile,
+  type RunHeader,
+  setupFileOf,
+  subjectOf,
+  type Trace,
+  type TraceRequest,
+} from '@core';
 import type { Origin, TabState } from '@main/api/workspace-state';
 import { Debugger, type Standpoint } from './debugger';
-import type { Outline } from '../engine/outline';
 import { invocationOf, type Selection, selectionIn, selectionOfLane } from '../views/output/selection';
 import { TextFile } from './text-file';
 

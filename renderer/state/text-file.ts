@@ -1,7 +1,6 @@
 // A source or a setup. Every tab that shows the file holds the same one, so a file has one text.
 import { shallowReactive } from 'vue';
-import { followLines } from '@core/history/comparison/texts';
-import type { Bytes } from '@core/schema';
+import { type Bytes, followLines } from '@core';
 import type { DocumentState } from '@main/api/workspace-state';
 
 export class TextFile {

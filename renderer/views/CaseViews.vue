@@ -2,16 +2,23 @@
 // Everything that one case of a run has to show, in the window and in a report alike.
 import { History } from '@lucide/vue';
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue';
-import { nameDispatch } from '@core/kernel/schedule';
-import type { Setup } from '@core/kernel/setup';
-import type { Place } from '@core/problem';
-import type { Profile } from '@core/profile/record';
-import { adapterFacts, dispatchFacts, outputFacts } from '@core/record/facts';
-import { listNeeds } from '@core/record/needs';
-import type { BufferRecord, CaseResult, Output, RunHeader } from '@core/record/record';
-import type { Bytes } from '@core/schema';
-import type { Trace } from '@core/trace/format';
-import type { ElementMapping } from '@core/trace/invocations';
+import {
+  adapterFacts,
+  type BufferRecord,
+  type Bytes,
+  type CaseResult,
+  dispatchFacts,
+  type ElementMapping,
+  listNeeds,
+  nameDispatch,
+  type Output,
+  outputFacts,
+  type Place,
+  type Profile,
+  type RunHeader,
+  type Setup,
+  type Trace,
+} from '@core';
 import IconButton from '../widgets/IconButton.vue';
 import TabStrip from '../widgets/TabStrip.vue';
 import VerdictMark from '../widgets/VerdictMark.vue';

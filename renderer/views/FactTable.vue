@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Fact } from '@core/record/facts';
+import type { Fact } from '@core';
 
 defineProps<{ facts: Fact[] }>();
 </script>

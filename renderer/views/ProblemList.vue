@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { CircleX, Info, TriangleAlert } from '@lucide/vue';
-import { plural } from '@core/wording';
-import { describePlace, type Problem } from '@core/problem';
+import { describePlace, plural, type Problem } from '@core';
 import type { Link } from './output/selection';
 
 defineProps<{ problems: Problem[] }>();

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { type VerdictCounts, VERDICTS } from '@core/verdict';
+import { type VerdictCounts, VERDICTS } from '@core';
 import VerdictMark from './VerdictMark.vue';
 
 defineProps<{ counts: VerdictCounts }>();

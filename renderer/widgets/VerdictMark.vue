@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Ban, Check, CircleDashed, CircleDot, OctagonAlert, TriangleAlert, X } from '@lucide/vue';
-import { type Verdict, VERDICT_MEANINGS } from '@core/verdict';
+import { type Verdict, VERDICT_MEANINGS } from '@core';
 
 defineProps<{ verdict?: Verdict; count?: number; spelled?: boolean }>();
 

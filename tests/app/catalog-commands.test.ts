@@ -57,7 +57,7 @@ test('bench sweeps a define, with what each value includes, and refuses one that
   ]);
   expect(await cli.run('bench', 'k.wgsl', '--sweep', 'WAI=1,2')).toMatchObject({
     status: 2,
-    text: expect.stringContaining('the same for every value of WAI'),
+    text: expect.stringContaining('There is no override "WAI"'),
   });
 });
 

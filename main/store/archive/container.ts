@@ -1,10 +1,7 @@
 // The outside of an export: a line with the format and its version, and then frames. A frame is its packed and
 // unpacked lengths (32 bits each, little-endian) and a gzip stream, so a reader knows the cost before it pays.
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { LIMITS } from '@core/limits';
-import { refuse } from '@core/problem';
-import type { Bytes } from '@core/schema';
-import { formatBytes, formatCount } from '@core/wording';
+import { type Bytes, formatBytes, formatCount, LIMITS, refuse } from '@core';
 import { hashOf } from '../blobs';
 
 const FORMAT = 'lanescope-runs';

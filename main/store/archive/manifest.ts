@@ -1,8 +1,6 @@
 // The inside of an export. Its last frame is this, as JSON. Cases are JSON too, a list of them to a frame,
 // with `{ "$frame": N }` in place of each source and byte array.
-import { runMarksSchema } from '@core/history/history';
-import { runHeaderSchema } from '@core/record/record';
-import { z } from '@core/schema';
+import { runHeaderSchema, runMarksSchema, z } from '@core';
 
 /** Of one frame of JSON: room for the largest setup and the longest benchmark. */
 export const MOST_JSON_BYTES = 64 * 2 ** 20;

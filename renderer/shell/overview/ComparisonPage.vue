@@ -2,13 +2,7 @@
 import { ArrowLeftRight } from '@lucide/vue';
 import { computedAsync } from '@vueuse/core';
 import { computed, ref, watch } from 'vue';
-import {
-  changedFacts,
-  describeChanges,
-  type RunComparison,
-  titleOfComparison,
-} from '@core/history/comparison/runs';
-import { plural } from '@core/wording';
+import { changedFacts, describeChanges, plural, type RunComparison, titleOfComparison } from '@core';
 import SourceDiff from '../../editor/SourceDiff.vue';
 import { useHistory } from '../../state/history';
 import { useOverview } from '../../state/overview';

@@ -1,8 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { matrixOf } from '@core/history/comparison/matrix';
-import type { Run } from '@core/history/history';
-import { plural } from '@core/wording';
+import { matrixOf, plural, type Run } from '@core';
 import { useHistory } from '../../state/history';
 import MatrixView from '../../views/compare/MatrixView.vue';
 import OverviewPage from './OverviewPage.vue';

@@ -1,9 +1,7 @@
 <script setup lang="ts">
 import { Play } from '@lucide/vue';
 import { computed } from 'vue';
-import type { OverviewCase } from '@core/history/history';
-import { totalOf } from '@core/verdict';
-import { formatCount, plural } from '@core/wording';
+import { formatCount, type OverviewCase, plural, totalOf } from '@core';
 import { useCatalog } from '../../state/catalog';
 import { labelOf, perform } from '../../state/commands';
 import type { CatalogPart } from '../../state/overview';

@@ -1,8 +1,5 @@
 <script setup lang="ts">
-import { labelOfRun, type Run } from '@core/history/history';
-import { describeShortfall } from '@core/record/run-verdict';
-import { countVerdicts } from '@core/verdict';
-import { plural } from '@core/wording';
+import { countVerdicts, describeShortfall, labelOfRun, plural, type Run } from '@core';
 import { useHistory } from '../../state/history';
 import { describeOrigin } from '../../views/moment';
 import OverviewViews from '../../views/overview/OverviewViews.vue';

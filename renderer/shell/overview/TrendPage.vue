@@ -1,7 +1,5 @@
 <script setup lang="ts">
-import type { TrendPoint } from '@core/history/history';
-import { countVerdicts } from '@core/verdict';
-import { plural } from '@core/wording';
+import { countVerdicts, plural, type TrendPoint } from '@core';
 import { useHistory } from '../../state/history';
 import { useOverview } from '../../state/overview';
 import TrendView from '../../views/compare/TrendView.vue';

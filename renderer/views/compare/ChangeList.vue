@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { type CaseChange, CHANGE_LABELS, describeTimes } from '@core/history/comparison/runs';
+import { type CaseChange, CHANGE_LABELS, describeTimes } from '@core';
 import CaseId from '../../widgets/CaseId.vue';
 import RowList from '../../widgets/RowList.vue';
 import VerdictMark from '../../widgets/VerdictMark.vue';

@@ -1,10 +1,7 @@
 <script setup lang="ts">
 // Cases down and adapters across, in the window and in a report alike.
 import { computed, ref } from 'vue';
-import type { Matrix, MatrixRow } from '@core/history/comparison/matrix';
-import type { KeptCase } from '@core/history/history';
-import { hasWords } from '@core/search';
-import { formatCount, formatDuration } from '@core/wording';
+import { formatCount, formatDuration, hasWords, type KeptCase, type Matrix, type MatrixRow } from '@core';
 import CaseId from '../../widgets/CaseId.vue';
 import RowList from '../../widgets/RowList.vue';
 import VerdictCounts from '../../widgets/VerdictCounts.vue';

@@ -1,8 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { compareTimes, describeTimeChange, type TimeChange } from '@core/history/comparison/times';
-import { measureOf } from '@core/history/history';
-import type { CaseResult } from '@core/record/record';
+import { type CaseResult, compareTimes, describeTimeChange, measureOf, type TimeChange } from '@core';
 import TimeTable from '../timing/TimeTable.vue';
 import type { TimedRow } from '../timing/timing-charts';
 

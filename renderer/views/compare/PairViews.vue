@@ -1,9 +1,7 @@
 <script setup lang="ts">
 // One case in two runs, in the window and in a report alike. Both sides share one selection.
 import { computed, ref, shallowRef, useSlots, watch } from 'vue';
-import { thresholdFor } from '@core/history/comparison/times';
-import { type BufferDifference, compareOutputs } from '@core/history/comparison/values';
-import type { ShownCase } from '@core/history/payload';
+import { type BufferDifference, compareOutputs, type ShownCase, thresholdFor } from '@core';
 import TabStrip from '../../widgets/TabStrip.vue';
 import CaseViews from '../CaseViews.vue';
 import LanesView from '../lanes/LanesView.vue';

@@ -2,8 +2,7 @@
 // One case across its runs.
 import { GitCompareArrows } from '@lucide/vue';
 import { computed, ref } from 'vue';
-import { describeMeasure } from '@core/history/comparison/times';
-import type { TrendPoint } from '@core/history/history';
+import { describeMeasure, type TrendPoint } from '@core';
 import { palette } from '../../styles/theme';
 import RowList from '../../widgets/RowList.vue';
 import VerdictMark from '../../widgets/VerdictMark.vue';

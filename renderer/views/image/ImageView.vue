@@ -2,9 +2,7 @@
 import { ImageDown, Maximize } from '@lucide/vue';
 import { encode } from 'fast-png';
 import { computed, ref, useTemplateRef, watch } from 'vue';
-import { formatValue } from '@core/data/format';
-import { columnsOf } from '@core/data/series';
-import type { Bytes, Triple } from '@core/schema';
+import { type Bytes, columnsOf, formatValue, type Triple } from '@core';
 import IconButton from '../../widgets/IconButton.vue';
 import type { BufferReading, Mode } from '../output/buffer-reading';
 import type { Selection } from '../output/selection';

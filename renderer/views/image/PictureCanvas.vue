@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { useDevicePixelRatio, useElementSize } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch, watchPostEffect } from 'vue';
-import type { Triple } from '@core/schema';
+import type { Triple } from '@core';
 import { palette } from '../../styles/theme';
 import { contextOf } from '../canvas-context';
 import { paintPicture, type Placement, type Scene } from './paint-picture';

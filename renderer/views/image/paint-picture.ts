@@ -1,5 +1,5 @@
 // Draws only the pixels that are in view, so the cost follows the canvas and not the picture.
-import type { Triple } from '@core/schema';
+import type { Triple } from '@core';
 import type { Palette } from '../../styles/theme';
 import type { Picture, Range } from './picture';
 

@@ -1,8 +1,14 @@
 // A buffer's main array, read as pixels.
-import { elementHolding, firstScalarOf, type Series } from '@core/data/series';
-import { Mark } from '@core/oracles/comparison';
-import type { Triple } from '@core/schema';
-import { coordinatesOf, flatIndexOf, globalSizeOf } from '@core/trace/invocations';
+import {
+  coordinatesOf,
+  elementHolding,
+  firstScalarOf,
+  flatIndexOf,
+  globalSizeOf,
+  Mark,
+  type Series,
+  type Triple,
+} from '@core';
 import type { BufferReading, Mode } from '../output/buffer-reading';
 
 /** `colour` takes an element's first three scalars, `packed` the bytes of a u32, and a number that one scalar. */

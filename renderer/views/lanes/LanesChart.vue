@@ -1,9 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef, useTemplateRef, watch } from 'vue';
-import type { TraceComparison } from '@core/trace/differences';
-import { NO_ROW } from '@core/trace/merge-logs';
-import { operationSitesOf } from '@core/trace/operations';
-import { countAtMost, type Timeline } from '@core/trace/timeline';
+import { countAtMost, NO_ROW, operationSitesOf, type Timeline, type TraceComparison } from '@core';
 import { palette } from '../../styles/theme';
 import type { Viewport } from '../sheet/viewport';
 import VirtualCanvas from '../sheet/VirtualCanvas.vue';

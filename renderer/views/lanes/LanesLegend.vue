@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useTemplateRef, watchPostEffect } from 'vue';
-import type { LaneMark } from '@core/trace/marks';
+import type { LaneMark } from '@core';
 import { palette } from '../../styles/theme';
 import { contextOf } from '../canvas-context';
 import { paintMark } from './lane-colours';

@@ -2,11 +2,17 @@
 // One trace, or two held against each other: a GPU's and the reference's, two runs', or two adapters'.
 import { ChevronDown, ChevronsDownUp, ChevronUp, Columns2, Hash, ZoomIn } from '@lucide/vue';
 import { computed, ref, watch } from 'vue';
-import { type Difference, type Names, namesOf, TraceComparison } from '@core/trace/differences';
-import { isCutOff, type Trace } from '@core/trace/format';
-import { NO_ROW } from '@core/trace/merge-logs';
-import { Timeline } from '@core/trace/timeline';
-import { plural } from '@core/wording';
+import {
+  type Difference,
+  isCutOff,
+  type Names,
+  namesOf,
+  NO_ROW,
+  plural,
+  Timeline,
+  type Trace,
+  TraceComparison,
+} from '@core';
 import IconButton from '../../widgets/IconButton.vue';
 import { rowAt } from './lane-chart';
 import LanesChart from './LanesChart.vue';

@@ -1,9 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { type Operation, readsAbsentLane } from '@core/trace/operations';
-import type { Trace } from '@core/trace/format';
-import { formatScalars } from '@core/trace/value-text';
-import { formatRanges } from '@core/wording';
+import { formatRanges, formatScalars, type Operation, readsAbsentLane, type Trace } from '@core';
 
 const props = defineProps<{ operation: Operation; trace: Trace; invocation: number }>();
 

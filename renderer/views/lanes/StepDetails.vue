@@ -1,11 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { laneStateAt } from '@core/trace/lane-states';
-import { labelOf } from '@core/trace/marks';
-import { operationsAt } from '@core/trace/operations';
-import type { Timeline } from '@core/trace/timeline';
-import { describeValues } from '@core/trace/value-text';
-import { formatRanges } from '@core/wording';
+import { describeValues, formatRanges, labelOf, laneStateAt, operationsAt, type Timeline } from '@core';
 import OperationTable from './OperationTable.vue';
 
 const props = defineProps<{ timeline: Timeline; row: number; invocation: number }>();

@@ -1,5 +1,5 @@
 // How a lane looks in a chart or a strip. Each state has a shape of its own, as well as a colour.
-import type { LaneMark } from '@core/trace/marks';
+import type { LaneMark } from '@core';
 import type { Palette } from '../../styles/theme';
 
 /** The first is for a subgroup that has not split. None is the red or the amber of a verdict. */

@@ -1,8 +1,12 @@
-import type { Difference, TraceComparison } from '@core/trace/differences';
-import { labelOf, marksAt } from '@core/trace/marks';
-import { NO_ROW } from '@core/trace/merge-logs';
-import type { Timeline } from '@core/trace/timeline';
-import { textOfValue } from '@core/trace/value-text';
+import {
+  type Difference,
+  labelOf,
+  marksAt,
+  NO_ROW,
+  textOfValue,
+  type Timeline,
+  type TraceComparison,
+} from '@core';
 import type { Palette } from '../../styles/theme';
 import { CHARACTER_WIDTH, FONT_PIXELS, LINE_HEIGHT, type Viewport, visibleLines } from '../sheet/viewport';
 import { type Band, type Columns, depthAt, rowAt } from './lane-chart';

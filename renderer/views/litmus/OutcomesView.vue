@@ -1,10 +1,15 @@
 <script setup lang="ts">
 import type { ChartConfiguration } from 'chart.js';
 import { computed } from 'vue';
-import { type LitmusRecord, OUTCOME_CLASSES, type OutcomeClass } from '@core/oracles/litmus/record';
-import { formatRate } from '@core/record/describe-timing';
-import type { Fact } from '@core/record/facts';
-import { formatCount, plural } from '@core/wording';
+import {
+  type Fact,
+  formatCount,
+  formatRate,
+  type LitmusRecord,
+  OUTCOME_CLASSES,
+  type OutcomeClass,
+  plural,
+} from '@core';
 import { palette } from '../../styles/theme';
 import ChartCanvas from '../charts/ChartCanvas.vue';
 import FactTable from '../FactTable.vue';

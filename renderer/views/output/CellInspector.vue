@@ -1,9 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { NumberFormat } from '@core/data/format';
-import { Mark } from '@core/oracles/comparison';
-import { describeInvocation } from '@core/record/cells';
-import { formatCoordinates, globalIdOf, globalSizeOf } from '@core/trace/invocations';
+import {
+  describeInvocation,
+  formatCoordinates,
+  globalIdOf,
+  globalSizeOf,
+  Mark,
+  type NumberFormat,
+} from '@core';
 import type { BufferReading } from './buffer-reading';
 import type { Selection } from './selection';
 

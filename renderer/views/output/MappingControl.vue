@@ -1,11 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import {
-  describeMapping,
-  type DispatchShape,
-  type ElementMapping,
-  globalSizeOf,
-} from '@core/trace/invocations';
+import { describeMapping, type DispatchShape, type ElementMapping, globalSizeOf } from '@core';
 
 const props = defineProps<{ shape: DispatchShape; isTexture: boolean }>();
 const mapping = defineModel<ElementMapping>({ required: true });

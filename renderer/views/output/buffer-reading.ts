@@ -1,12 +1,24 @@
 // One buffer of a run, scalar by scalar. Nothing here looks at all of it unless asked to search.
-import { formatBits, formatValue, type NumberFormat } from '@core/data/format';
-import { isFloat, Scalars, slotAt } from '@core/data/scalars';
-import { elementHolding, mainSeriesOf, type Series } from '@core/data/series';
-import { Mark } from '@core/oracles/comparison';
-import type { BufferRecord, PassRecord } from '@core/record/record';
-import { type ElementMapping, type Invocation, ownerOf } from '@core/trace/invocations';
-import type { Layout } from '@core/wgsl/layout';
-import { formatCount, plural } from '@core/wording';
+import {
+  type BufferRecord,
+  elementHolding,
+  type ElementMapping,
+  formatBits,
+  formatCount,
+  formatValue,
+  type Invocation,
+  isFloat,
+  type Layout,
+  mainSeriesOf,
+  Mark,
+  type NumberFormat,
+  ownerOf,
+  type PassRecord,
+  plural,
+  Scalars,
+  type Series,
+  slotAt,
+} from '@core';
 
 export const MODES = ['actual', 'expected', 'difference', 'before'] as const;
 export type Mode = (typeof MODES)[number];

@@ -1,13 +1,15 @@
-import { firstScalarOf } from '@core/data/series';
-import { type Triple, volume } from '@core/schema';
 import {
   coordinatesOf,
   elementOf,
+  firstScalarOf,
+  formatCount,
   globalSizeOf,
+  GROUPED_THOUSANDS,
   type Invocation,
   invocationWithId,
-} from '@core/trace/invocations';
-import { formatCount, GROUPED_THOUSANDS } from '@core/wording';
+  type Triple,
+  volume,
+} from '@core';
 import type { BufferReading } from './buffer-reading';
 import type { Selection } from './selection';
 

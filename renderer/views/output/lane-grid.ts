@@ -1,17 +1,19 @@
 // A buffer laid out as the GPU is. Each workgroup has a heading, and then bands of lanes side by side, with a
 // line for each scalar that an invocation owns. A band is as many whole subgroups as fit, or a part of one.
-import { slotAt } from '@core/data/scalars';
-import { firstScalarOf } from '@core/data/series';
-import { volume } from '@core/schema';
 import {
+  arrangementOf,
   coordinatesOf,
   elementOf,
   elementsPerInvocation,
+  firstScalarOf,
   formatCoordinates,
+  formatCount,
   type Invocation,
-} from '@core/trace/invocations';
-import { arrangementOf, laneOf, MISSING_LANE } from '@core/trace/lane-map';
-import { formatCount } from '@core/wording';
+  laneOf,
+  MISSING_LANE,
+  slotAt,
+  volume,
+} from '@core';
 import { widthOfText } from '../sheet/viewport';
 import type { BufferReading } from './buffer-reading';
 import type { Selection } from './selection';

@@ -1,8 +1,4 @@
-import { Mark } from '@core/oracles/comparison';
-import type { Problem } from '@core/problem';
-import { ownerOfScalar } from '@core/record/cells';
-import type { CaseResult, Output } from '@core/record/record';
-import type { Invocation } from '@core/trace/invocations';
+import { type CaseResult, type Invocation, Mark, type Output, ownerOfScalar, type Problem } from '@core';
 
 /** What the user is looking at. The editor, the problems and every view share one. */
 export interface Selection {

@@ -1,5 +1,4 @@
-import type { NumberFormat } from '@core/data/format';
-import { Mark } from '@core/oracles/comparison';
+import { Mark, type NumberFormat } from '@core';
 import type { Palette } from '../../styles/theme';
 import { CELL_PADDING, FONT_PIXELS, LINE_HEIGHT, type Viewport, visibleLines } from '../sheet/viewport';
 import type { BufferReading, Mode } from './buffer-reading';

@@ -1,17 +1,18 @@
 <script setup lang="ts">
 import { computed, reactive, ref } from 'vue';
-import type { OverviewCase } from '@core/history/history';
 import {
+  arithmeticCasesOf,
   AXES,
   type Axis,
+  describeCounts,
   type Facet,
   FACETS,
   type MapCell,
   mapOf,
-  arithmeticCasesOf,
-} from '@core/history/arithmetic-map';
-import { describeCounts, VERDICT_SIGNS } from '@core/verdict';
-import { plural } from '@core/wording';
+  type OverviewCase,
+  plural,
+  VERDICT_SIGNS,
+} from '@core';
 import SegmentedControl from '../../widgets/SegmentedControl.vue';
 
 const props = defineProps<{ cases: OverviewCase[] }>();

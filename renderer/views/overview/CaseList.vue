@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import type { OverviewCase } from '@core/history/history';
-import { VERDICTS } from '@core/verdict';
+import { type OverviewCase, VERDICTS } from '@core';
 import CaseId from '../../widgets/CaseId.vue';
 import RowList from '../../widgets/RowList.vue';
 import VerdictMark from '../../widgets/VerdictMark.vue';

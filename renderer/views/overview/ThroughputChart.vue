@@ -1,10 +1,7 @@
 <script setup lang="ts">
 import type { ChartConfiguration } from 'chart.js';
 import { computed } from 'vue';
-import { parseCaseId } from '@core/catalog/suite';
-import { formatRate } from '@core/record/describe-timing';
-import type { Rates } from '@core/history/rates';
-import { formatCount } from '@core/wording';
+import { formatCount, formatRate, parseCaseId, type Rates } from '@core';
 import { palette } from '../../styles/theme';
 import ChartCanvas from '../charts/ChartCanvas.vue';
 import { LEGEND, lineStyle } from '../charts/series';

@@ -1,9 +1,7 @@
 <script setup lang="ts">
 // The lines of a profile. A heading sorts them, and the arrow keys move through them.
 import { computed, ref, useTemplateRef, watch } from 'vue';
-import { type Column, columnsFor, describePast, nameOfLine } from '@core/profile/line-table';
-import type { LineProfile } from '@core/profile/record';
-import { plural } from '@core/wording';
+import { type Column, columnsFor, describePast, type LineProfile, nameOfLine, plural } from '@core';
 
 const MOST_ROWS = 500;
 

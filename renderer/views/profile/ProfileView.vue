@@ -1,11 +1,19 @@
 <script setup lang="ts">
 // Why a kernel is slow: the advice, the counts of each line, and one request of the selected access.
 import { computed, shallowRef, watch } from 'vue';
-import { compareProfiles, earlierLines } from '@core/history/comparison/profiles';
-import type { Place } from '@core/problem';
-import { caveatsOf, describeAdvice, describeDispatch } from '@core/profile/describe';
-import { nameOfLine } from '@core/profile/line-table';
-import type { AccessProfile, Advice, LineProfile, Profile } from '@core/profile/record';
+import {
+  type AccessProfile,
+  type Advice,
+  caveatsOf,
+  compareProfiles,
+  describeAdvice,
+  describeDispatch,
+  earlierLines,
+  type LineProfile,
+  nameOfLine,
+  type Place,
+  type Profile,
+} from '@core';
 import FactTable from '../FactTable.vue';
 import LineTable from './LineTable.vue';
 import RequestFigure from './RequestFigure.vue';

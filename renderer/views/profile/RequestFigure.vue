@@ -1,9 +1,7 @@
 <script setup lang="ts">
 // One request: its lanes above, and below them the sectors or banks that they touch.
 import { computed } from 'vue';
-import { describeRequest } from '@core/profile/patterns';
-import type { AccessProfile } from '@core/profile/record';
-import { formatCount } from '@core/wording';
+import { type AccessProfile, describeRequest, formatCount } from '@core';
 import { type Box, figureOf, LANES_BOTTOM, MEMORY_TOP } from './request-figure';
 
 const props = defineProps<{ access: AccessProfile }>();

@@ -1,7 +1,13 @@
 // Where the parts of a drawn request go. Along x they are in shares of the width, and along y in pixels.
-import { BANKS, SECTOR_BYTES, unitsByLane, WORD_BYTES } from '@core/profile/model';
-import type { AccessProfile, ExampleRequest } from '@core/profile/record';
-import { formatCount } from '@core/wording';
+import {
+  type AccessProfile,
+  BANKS,
+  type ExampleRequest,
+  formatCount,
+  SECTOR_BYTES,
+  unitsByLane,
+  WORD_BYTES,
+} from '@core';
 
 export const LANES_BOTTOM = 14;
 export const MEMORY_TOP = 58;

@@ -1,10 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { TimeSeries } from '@core/oracles/timing/record';
-import { describeClock, describeThroughput } from '@core/record/describe-timing';
-import type { CaseResult } from '@core/record/record';
-import { fastestOf, labelOfPoint, shownPointOf } from '@core/record/sweep';
-import { plural } from '@core/wording';
+import {
+  type CaseResult,
+  describeClock,
+  describeThroughput,
+  fastestOf,
+  labelOfPoint,
+  plural,
+  shownPointOf,
+  type TimeSeries,
+} from '@core';
 import { palette } from '../../styles/theme';
 import ChartCanvas from '../charts/ChartCanvas.vue';
 import TimeTable from './TimeTable.vue';

@@ -1,6 +1,5 @@
 import type { ChartConfiguration } from 'chart.js';
-import type { Statistics, Timing } from '@core/oracles/timing/record';
-import { formatDuration } from '@core/wording';
+import { formatDuration, type Statistics, type Timing } from '@core';
 import type { Palette } from '../../styles/theme';
 import { LEGEND, lineStyle } from '../charts/series';
 

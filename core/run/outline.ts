@@ -1,13 +1,13 @@
 // What the setup form offers, and the defaults that it shows in empty fields.
-import type { Texture } from '@core/data/texture';
-import type { Plan } from '@core/kernel/plan';
-import { turnsOf } from '@core/kernel/schedule';
-import type { Triple } from '@core/schema';
-import { textureHandleOf } from '@core/wgsl/handles';
-import { runtimeArrayOf } from '@core/wgsl/layout';
-import type { Program } from '@core/wgsl/program';
-import { type Override, reflect } from '@core/wgsl/reflect';
-import { ofKind } from '@core/wgsl/syntax';
+import type { Texture } from '../data/texture';
+import type { Plan } from '../kernel/plan';
+import { turnsOf } from '../kernel/schedule';
+import type { Triple } from '../schema';
+import { textureHandleOf } from '../wgsl/handles';
+import { runtimeArrayOf } from '../wgsl/layout';
+import type { Program } from '../wgsl/program';
+import { type Override, reflect } from '../wgsl/reflect';
+import { ofKind } from '../wgsl/syntax';
 
 export interface Outline {
   /** By file. */
