@@ -41,11 +41,11 @@ export function reproductionOf(result: Performed): Reproduction {
 function traceFlags({ request: { trace = {} }, output }: Performed): string[] {
   const { workgroup = 0, pass = 0, turn = 0, writerOf, light, lines, logBytes } = trace;
   const dispatch = output?.passes.at(pass)?.dispatch;
-  const coordinates =
-    typeof workgroup === 'number' && dispatch ? coordinatesOf(workgroup, dispatch) : workgroup;
+  const [x, y = 0, z = 0] =
+    typeof workgroup === 'number' ? coordinatesOf(workgroup, dispatch ?? [workgroup + 1, 1, 1]) : workgroup;
   return flags({
     writer: writerOf,
-    workgroup: writerOf === undefined && String(coordinates),
+    workgroup: writerOf === undefined && `${x},${y},${z}`,
     pass: pass > 0 && pass + 1,
     turn: turn > 0 && turn + 1,
     light,

@@ -17,7 +17,6 @@ test("goes from a race in a page's second pass to its lane, and repairs it", asy
 
   await app.button('Pause').click();
   await expect(page.getByRole('note')).toContainText('skipped while recording was off');
-  await page.screenshot({ path: '/tmp/cap-1.png' });
   await app.button('Stop').click();
   await expect(app.button('Start')).toBeVisible({ timeout: 30_000 });
   server.close();
@@ -27,21 +26,17 @@ test("goes from a race in a page's second pass to its lane, and repairs it", asy
   await expect(page.getByRole('tree', { name: 'Dispatches' }).getByRole('treeitem')).toHaveText([
     /^count-fallen/,
   ]);
-  await page.screenshot({ path: '/tmp/cap-2.png' });
 
   // Only stones 70 and 75 have fallen, and both are in the second workgroup.
   await app.row(/data-race count-fallen.wgsl:7 first in #2/).click();
   await expect(app.problems).toContainText('data-race');
   await expect(app.selectedValue).toContainText(/workgroup 1, invocation (6|11)/);
-  await page.screenshot({ path: '/tmp/cap-3.png' });
   await page.keyboard.press('F5');
   await expect(app.tab('Lanes')).toHaveAttribute('aria-selected', 'true');
-  await page.screenshot({ path: '/tmp/cap-4.png' });
 
   await app.replace('fallen: u32', 'fallen: atomic<u32>');
   await app.replace('fallen += 1u', 'atomicAdd(&fallen, 1u)');
   await app.run();
   await expect(app.verdict).toContainText('pass');
   await expect(app.problems).toBeHidden();
-  await page.screenshot({ path: '/tmp/cap-5.png' });
 });

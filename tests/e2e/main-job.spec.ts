@@ -41,8 +41,8 @@ test(
     page = await app.restart();
     await expect(app.verdict, 'the last result is back').toContainText('pass');
     await app.tab('History').click();
-    await expect(page.getByRole('treeitem')).toHaveCount(4);
-    await app.row(/^fail/).click();
+    await expect(page.getByRole('treeitem')).toHaveCount(5);
+    await page.getByRole('treeitem', { name: /^fail/ }).last().click();
     await expect(app.code).toContainText('invocation.index == 5');
     await expect(app.selectedValue).toContainText('out[75].x');
 

@@ -10,14 +10,12 @@ test('profiles a transpose, draws its bank conflict, and shows what the repair s
   await expect(advice).toContainText('bank-conflict, line 27');
   await expect(page.getByRole('region', { name: 'Request' })).toContainText('32 words fall in 1 bank');
   await expect(page.locator('.heat-4')).toHaveCount(1);
-  await page.screenshot({ path: '/tmp/prof-1.png' });
 
   await page.getByRole('button', { name: 'Sectors / least' }).click();
   const firstLine = page.getByRole('row').filter({ hasText: ' = ' }).first();
   await expect(firstLine).toContainText('source[');
   await firstLine.click();
   await expect(page.getByRole('region', { name: 'Request' })).toContainText('side by side');
-  await page.screenshot({ path: '/tmp/prof-2.png' });
   const report = await app.exporting('profile.html', () => app.button(/^Export Report/).click());
 
   await app.replace('PITCH = 32u', 'PITCH = 33u');
@@ -25,11 +23,9 @@ test('profiles a transpose, draws its bank conflict, and shows what the repair s
   await app.button('Profile').click();
   await expect(page.getByRole('table', { name: 'Before and after' })).toContainText('Rounds4,224256−94%');
   await expect(advice).toBeHidden();
-  await page.screenshot({ path: '/tmp/prof-3.png' });
 
   for (const javaScriptEnabled of [true, false]) {
     const opened = await app.openReport(report, { javaScriptEnabled });
     await expect(opened.getByText('bank-conflict, line 27.').filter({ visible: true })).toBeVisible();
-    await opened.screenshot({ path: `/tmp/prof-r${javaScriptEnabled}.png` });
   }
 });

@@ -1,0 +1,58 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Intake } from '@core/capture/intake';
+import { FIRST_FEW, Selection } from '@core/capture/selection';
+import { verdictOfRun } from '@core/record/run-verdict';
+import { SharedContents } from '@main/capture/contents';
+
+test('past the budget, only the first few dispatches of a new kernel are kept', () => {
+  const selection = new Selection();
+  const consider = (kernel: string) =>
+    selection.consider({ number: 1, names: [kernel], kernel, bytes: 10 }, { budget: 100 }) ?? 'kept';
+  const [old, fresh] = ['old', 'fresh'].map((kernel) => Array.from({ length: 12 }, () => consider(kernel)));
+  expect(old.lastIndexOf('kept') + 1).toBe(10);
+  expect(fresh.lastIndexOf('kept') + 1).toBe(FIRST_FEW);
+  expect(fresh.at(-1)).toBe('budget');
+});
+
+test('a capture that ran out of budget is no pass, but one that was narrowed is', () => {
+  const verdictWith = (omitted: object) =>
+    verdictOfRun({ pass: 3 }, { capture: { submitted: 4, omitted, notes: [], isFinished: true } });
+  expect([verdictWith({ budget: 1 }), verdictWith({ unwanted: 1 })]).toEqual(['unchecked', 'pass']);
+});
+
+test('nothing that a page sends can throw, or make a dispatch out of nothing', () => {
+  const id = fc.nat(2);
+  const message = fc.record({
+    kind: fc.constantFrom('module', 'pipeline', 'submit', 'bytes', 'dispatch', 'lost', 'other'),
+    id,
+    adapter: id,
+    module: id,
+    entry: fc.constant('main'),
+    constants: fc.constant({}),
+    code: fc.string(),
+    dispatches: fc.array(fc.record({ pipeline: id, labels: fc.constant([]) })),
+    size: fc.oneof(fc.nat(8), fc.constant(2 ** 50)),
+    base64: fc.string(),
+    workgroups: fc.constant([1, 1, 1]),
+    isIndirect: fc.boolean(),
+    immediates: fc.constant([]),
+    bindings: fc.array(fc.record({ group: id, binding: id, before: id })),
+    cause: fc.constant('invalid'),
+  });
+  const line = fc.oneof(
+    message.map((each) => JSON.stringify(each)),
+    fc.json(),
+    fc.string(),
+  );
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 30 }), (lines) => {
+      const arrived = [];
+      const intake = new Intake({}, new SharedContents(), (dispatch) => arrived.push(dispatch));
+      for (const each of lines) intake.accept('page', each);
+      intake.close();
+      // No adapter was ever described.
+      expect(arrived).toEqual([]);
+    }),
+  );
+});
