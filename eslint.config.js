@@ -43,6 +43,8 @@ export default defineConfig(
   { ignores: ['out', 'test-results', '.cache', '.gpu*'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: { console: 'readonly' } } },
+  // Programs that tests and benchmarks run, in Node, a page or a worker, with the globals of each.
+  { files: ['{tests,bench,examples}/**/*.{mjs,cjs}'], rules: { 'no-undef': 'off' } },
   { files: ['**/*.{ts,vue}'], extends: [ts.configs.recommended], rules: { 'no-undef': 'off' } },
   {
     files: ['{core,main,preload,renderer,scripts,bench}/**/*.{ts,vue}'],

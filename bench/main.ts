@@ -1,13 +1,17 @@
 // `npm run bench -- NAME...` runs those groups, and with no name, all of them. It exits with 1 on a missed goal.
+import { spawnSync } from 'node:child_process';
 import { unknownName } from '@core/wording';
 import type { Benchmark, Row } from './measure';
 
 const GROUPS: Record<string, () => Promise<{ default: Benchmark }>> = {
   scan: () => import('./scan'),
+  catalog: () => import('./catalog'),
   sweep: () => import('./sweep'),
   litmus: () => import('./litmus'),
   tracing: () => import('./tracing'),
+  tiled: () => import('./tiled'),
   reference: () => import('./reference'),
+  capture: () => import('./capture'),
   scaling: () => import('./scaling'),
   window: () => import('./window'),
 };
@@ -20,10 +24,17 @@ function describe({ what, measured, baseline, ratio, goal }: Row): string {
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
-for (const name of names) {
+for (const name of names)
   if (!Object.hasOwn(GROUPS, name)) throw new Error(unknownName('group', name, Object.keys(GROUPS)));
-  const { default: benchmark } = await GROUPS[name]();
+
+if (names.length === 1) {
+  const { default: benchmark } = await GROUPS[names[0]]();
   for await (const row of benchmark()) console.log(describe(row));
+} else {
+  // Each group has a process of its own, so that none is charged with another's peak of memory.
+  for (const name of names)
+    if (spawnSync(process.execPath, [process.argv[1], name], { stdio: 'inherit' }).status !== 0)
+      process.exitCode = 1;
 }
 // Dawn would keep the process alive.
 process.exit();

@@ -10,7 +10,7 @@ export interface Row {
   goal?: { least: number } | { most: number };
 }
 
-export type Benchmark = () => AsyncIterable<Row>;
+export type Benchmark = () => AsyncIterable<Row> | Iterable<Row>;
 
 export async function secondsOf(work: () => unknown): Promise<number> {
   const start = performance.now();

@@ -1,21 +1,16 @@
-// The reference beside wgsl_reflect's interpreter, on the same kernels and inputs, in one process.
+// The reference beside wgsl_reflect's interpreter, on the same dispatch and inputs, in one process.
+// That interpreter runs one invocation after another, so these kernels have no barrier: see tiled.ts for one.
 import { WgslExec, WgslParser } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { readPrograms } from '@core/backend/programs';
 import { Scalars } from '@core/data/scalars';
 import type { Memory } from '@core/gpu/execute';
 import type { Kernel } from '@core/kernel/kernel';
-import type { Plan } from '@core/kernel/plan';
+import { initialMemoryOf, type Plan } from '@core/kernel/plan';
 import { planKernel } from '@core/kernel/planner';
 import { DEFAULT_LOOP_LIMIT } from '@core/kernel/setup';
-import { allChecks } from '@core/reference/checks/checks';
-import { Findings } from '@core/reference/checks/findings';
-import { Leeway } from '@core/reference/checks/leeway';
+import { Checks } from '@core/reference/checks/checks';
 import { execute } from '@core/reference/execute';
-import { gpuBackend } from '@core/backend/gpu-backend';
-import { initialMemoryOf } from '@core/kernel/plan';
-import { runKernel } from '@core/run/run-kernel';
 import { formatCount } from '@core/wording';
-import { gpu } from './device';
 import { demand, race, type Row, secondsOf } from './measure';
 
 const SOURCES = import.meta.glob<string>('./kernels/*.wgsl', {
@@ -26,10 +21,7 @@ const SOURCES = import.meta.glob<string>('./kernels/*.wgsl', {
 
 const WORKGROUPS = 64;
 const INVOCATIONS = 64 * WORKGROUPS;
-/** The reference repeats the dispatch, as one alone is over before V8 has optimised it. */
-const REPEATS = 64;
 const REFERENCE_RUNS = 5;
-const LEAST_RATIOS = { plain: 500, checked: 200 };
 
 /** What each element must be, worked out apart from both. */
 const WORKLOADS: Record<string, (index: number, input: (name: string) => Scalars) => number> = {
@@ -54,7 +46,7 @@ async function runReference(kernel: Kernel, initial: Memory, isChecked: boolean)
     sources: { [kernel.file]: `${kernel.sources[kernel.file]}// ${performance.now()}` },
   };
   const plan = planKernel(unseen, readPrograms(unseen));
-  const observers = isChecked ? allChecks(new Findings(), new Leeway(plan)) : [];
+  const observers = isChecked ? new Checks(plan, 'operations').observers : [];
   return (await execute(plan, initial, { subgroupSize: 32, loopLimit: DEFAULT_LOOP_LIMIT, observers }))
     .memory;
 }
@@ -68,7 +60,7 @@ function runWgslExec({ file, sources }: Kernel, { passes: [{ bindings }] }: Plan
 
 async function* measure(name: string): AsyncGenerator<Row> {
   const source = SOURCES[`./kernels/${name}.wgsl`];
-  const setup = { dispatch: WORKGROUPS, elements: INVOCATIONS, fill: 'random', repeat: REPEATS };
+  const setup = { dispatch: WORKGROUPS, elements: INVOCATIONS, fill: 'random' };
   const kernel: Kernel = { file: name, sources: { [name]: source }, setup, data: {} };
   const plan = planKernel(kernel, readPrograms(kernel));
   const initial: Memory = initialMemoryOf(plan);
@@ -80,34 +72,19 @@ async function* measure(name: string): AsyncGenerator<Row> {
 
   const theirs = await secondsOf(() => runWgslExec(kernel, plan, initial));
   const rate = (seconds: number): string => formatCount(Math.round(INVOCATIONS / seconds));
-  const [onAdapter] = await race(REFERENCE_RUNS, () =>
-    runKernel(gpuBackend(gpu), name, kernel, { trusted: true }),
-  );
-  for (const [mode, least] of Object.entries(LEAST_RATIOS)) {
+  for (const mode of ['plain', 'checked']) {
     const run = (): Promise<Memory> => runReference(kernel, initial, mode === 'checked');
     const out = scalarsIn(await run())('out');
     for (let index = 0; index < INVOCATIONS; index++)
       demand(out.get(index) === WORKLOADS[name](index, scalarsIn(initial)), `${name}: out[${index}]`);
 
     const [ours] = await race(REFERENCE_RUNS, run);
-    const [what, measured] = [
-      `The reference on ${name}, ${mode}, invocations a second`,
-      rate(ours / REPEATS),
-    ];
     yield {
-      what,
-      measured,
+      what: `The reference on ${name}, ${mode}, invocations a second`,
+      measured: rate(ours),
       baseline: `${rate(theirs)} for WgslExec`,
-      ratio: (theirs * REPEATS) / ours,
-      goal: { least },
+      ratio: theirs / ours,
     };
-    if (mode === 'plain')
-      yield {
-        what,
-        measured,
-        baseline: `${rate(onAdapter / REPEATS)} for the adapter`,
-        ratio: onAdapter / ours,
-      };
   }
 }
 

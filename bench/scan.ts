@@ -1,22 +1,18 @@
 // The single-pass scan beside CUB, and the copy kernel beside CUDA's own copy.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import which from 'which';
 import { formatRate } from '@core/record/describe-timing';
+import { cudaProgram } from './cuda';
 import { gpu, runChecked } from './device';
 import type { Row } from './measure';
 
-const BASELINES = '.cache/cuda-baselines';
-
 /** Elements a second. Undefined without an NVIDIA GPU and its compiler. */
 function cudaRates(length: number): Record<'scan' | 'copy', number> | undefined {
-  if (!/nvidia/i.test(gpu.adapter.vendor)) return undefined;
-  if (!existsSync(BASELINES) && which.sync('nvcc', { nothrow: true }))
-    execFileSync('nvcc', ['-O3', '-std=c++17', '-arch=native', 'bench/cuda-baselines.cu', '-o', BASELINES]);
-  if (!existsSync(BASELINES)) return undefined;
-  const { scan, copy } = JSON.parse(
-    execFileSync(BASELINES, [String(length)], { encoding: 'utf8' }),
-  ) as Record<string, number>;
+  const program = /nvidia/i.test(gpu.adapter.vendor) && cudaProgram('cuda-baselines');
+  if (!program) return undefined;
+  const { scan, copy } = JSON.parse(execFileSync(program, [String(length)], { encoding: 'utf8' })) as Record<
+    string,
+    number
+  >;
   return { scan: (1000 * length) / scan, copy: (1000 * length) / copy };
 }
 

@@ -7,7 +7,7 @@ import { gpu, gpus } from './device';
 import { demand, type Row, secondsOf } from './measure';
 
 const SAMPLED_CONFIGURATIONS = 32;
-const [MOST_SECONDS, MOST_BYTES] = [20, 1e9];
+const [MOST_SECONDS, MOST_BYTES] = [8, 1e9];
 
 async function runAll(cases: CatalogCase[]): Promise<void> {
   for await (const results of runCases(gpus, cases))
@@ -56,7 +56,7 @@ export default async function* (): AsyncGenerator<Row> {
   };
   yield { what, measured, baseline: `${MOST_SECONDS} s`, ratio: seconds / MOST_SECONDS, goal: { most: 1 } };
   yield {
-    what: 'Peak memory of the process so far',
+    what: 'Its peak of memory',
     measured: formatBytes(bytes),
     baseline: '1 GB',
     ratio: bytes / MOST_BYTES,

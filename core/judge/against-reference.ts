@@ -6,7 +6,7 @@ import type { Memory } from '../gpu/session';
 import { withDispatches } from '../kernel/plan';
 import { isMeasured } from '../kernel/setup';
 import { Mark } from '../oracles/comparison';
-import { type Problem, ProblemError } from '../problem';
+import type { Problem } from '../problem';
 import type { CaseResult, Output } from '../record/record';
 import type { Sample } from '../reference/sample';
 import { SUBGROUP_SIZES } from '../trace/lane-map';

@@ -42,7 +42,9 @@ function isToldBy(finding: Finding, other: Finding): boolean {
   );
 }
 
-function join([{ causes: _, ...speaker }, ...others]: Finding[]): Finding {
+function join([first, ...others]: Finding[]): Finding {
+  const speaker = { ...first };
+  delete speaker.causes;
   if (others.length === 0) return speaker;
   const related = [...(speaker.related ?? [])];
   const lines = new Set([speaker.place, ...related.map(({ place }) => place)].map(lineKeyOf));

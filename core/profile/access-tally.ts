@@ -104,9 +104,8 @@ export class AccessTally {
     } else taken = space === 'storage' ? this.countUnits(distinct, SECTOR_BYTES) : least;
     if (use && taken > least && taken <= NEARLY_COALESCED * least) this.markUse(use, distinct, serial);
 
-    let queued = 0;
     if (kind === 'atomic' && writes) {
-      queued = space === 'storage' ? this.countRepeats(distinct, lanes, serial) : mostAlike - 1;
+      const queued = space === 'storage' ? this.countRepeats(distinct, lanes, serial) : mostAlike - 1;
       this.collisions += weight * (lanes - distinct);
       this.queued += weight * queued;
     }

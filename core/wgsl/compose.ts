@@ -3,7 +3,6 @@ import type { SrcMap } from 'wesl/core';
 import { messageOf, type Place, type Problem, ProblemError, refuse } from '../problem';
 import { CONSTANTS, importedFiles, isWesl, Modules } from './modules';
 import { isPredeclared, link } from './parser/link';
-import { withoutComments } from './preprocessor/comments';
 import { conditionsOf } from './preprocessor/defines';
 import { type Composition, preprocess, readFrom, type Reading } from './preprocessor/preprocess';
 import type { Sources, SourceText } from './source';

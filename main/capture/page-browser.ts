@@ -21,7 +21,7 @@ const SOFTWARE_COMPOSITING = {
 export interface PageBrowser {
   browser: Browser;
   runtime: Runtime;
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 export async function launchBrowser(wantsHeadless: boolean): Promise<PageBrowser> {

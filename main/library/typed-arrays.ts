@@ -47,9 +47,7 @@ export function bytesFor(kernel: Kernel, buffer: string, given: Binary): Bytes {
     refuse(
       `${buffer} holds ${kind}, and was given as ${name}. Give it as ${ARRAYS[kind].name}, or as a plain array.`,
     );
-  return kind === 'f16'
-    ? new Uint8Array(Float16Array.from(given as Float32Array).buffer as ArrayBuffer)
-    : bytes;
+  return kind === 'f16' ? new Uint8Array(Float16Array.from(given as Float32Array).buffer) : bytes;
 }
 
 /** The first that is bound to the buffer. If there is none, or the source is faulty, the run will say so. */

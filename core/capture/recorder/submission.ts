@@ -176,7 +176,7 @@ export class Submission {
       copies.push(copy);
       return snapshot;
     }
-    this.quietly(() => {
+    void this.quietly(() => {
       const encoder = native(native(this.device).createCommandEncoder());
       copy(encoder);
       native(this.device.queue).submit([encoder.finish(), staging.encodeCanary()]);
@@ -226,13 +226,13 @@ export class Submission {
   private quietly<Result>(work: () => Result): [Result, Promise<GPUError | null>] {
     const device = native(this.device);
     device.pushErrorScope('validation');
-    let [result, error]: [Result?, Promise<GPUError | null>?] = [];
+    const popped = (): Promise<GPUError | null> => device.popErrorScope().catch(() => null);
     try {
-      result = work();
-    } finally {
-      error = device.popErrorScope().catch(() => null);
+      return [work(), popped()];
+    } catch (error) {
+      void popped();
+      throw error;
     }
-    return [result, error];
   }
 }
 

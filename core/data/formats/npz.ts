@@ -24,12 +24,12 @@ export const npz: DataFormat = {
     return npy.read({ ...file, name, bytes }, layout);
   },
   // Under the name that numpy.savez gives an array without one.
-  write: (scalars) => zipSync({ [`arr_0${SUFFIX}`]: npy.write(scalars) }, { level: 0 }) as Bytes,
+  write: (scalars) => zipSync({ [`arr_0${SUFFIX}`]: npy.write(scalars) }, { level: 0 }),
 };
 
 function unzip({ name, bytes, fail }: DataFile, filter: UnzipFileFilter): Record<string, Bytes> {
   try {
-    return unzipSync(bytes, { filter }) as Record<string, Bytes>;
+    return unzipSync(bytes, { filter });
   } catch (error) {
     return fail(`${name} is damaged, or is no NumPy .npz file: ${messageOf(error)}.`);
   }

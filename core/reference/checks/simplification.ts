@@ -136,7 +136,9 @@ class Algebra {
   private sumOf(operand: Operand, known: Knowledge): Sum {
     if (isConstant(operand)) {
       const value = Number(operand.value);
-      return value === 0 ? new Map() : combined(new Map(), this.term(Math.abs(value)), Math.sign(value));
+      return value === 0
+        ? new Map<number, number>()
+        : combined(new Map(), this.term(Math.abs(value)), Math.sign(value));
     }
     const place = this.placeOf(operand, known);
     const sum = place.get(operand) ?? this.term();

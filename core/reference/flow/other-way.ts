@@ -3,7 +3,6 @@
 // The code is cut down to what leads to addresses, and run on the integers that are certain. A value that is
 // not has no entry, a branch on it goes both ways, and a store at it covers its whole array.
 import { isFloat } from '../../data/scalars';
-import type { ScalarKind } from '../../wgsl/layout';
 import { LazyMap } from '../checks/lazy-map';
 import {
   type Instruction,
@@ -59,7 +58,7 @@ export class OtherWays {
       it.op === 'if' || isWrite(it) ? this.inputsOf(it) : [],
     );
     for (const operand of wanted) {
-      if (isConstant(operand) || isFloat(operand.kind as ScalarKind) || this.needed.has(operand)) continue;
+      if (isConstant(operand) || isFloat(operand.kind) || this.needed.has(operand)) continue;
       this.needed.add(operand);
       for (const setter of setters.get(operand) ?? [])
         if (!isWrite(setter)) wanted.push(...operandsOf(setter));

@@ -211,7 +211,7 @@ export class Reach implements Observer {
     steer: Register,
   ): {
     hooksOf(it: InstructionOf<'atomic'>): Instruction[];
-    onSmear(write: Instruction, mark: number): void;
+    onSmear: (write: Instruction, mark: number) => void;
   } {
     const read = new Set(instructionsOf(unit).flatMap(operandsOf));
     const keyOf = ({ id }: Variable): string => `${passIndex} ${id}`;

@@ -1,0 +1,70 @@
+// What capture costs a program, the store and memory.
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { formatBytes } from '@core/wording';
+import { withSwiftShader } from '@main/machine/swiftshader';
+import { lanescope, scratchFolder } from './command';
+import { demand, median, type Row } from './measure';
+
+const SMALL = { dispatches: 2000, bytes: 256 };
+const LARGE = { dispatches: 100, bytes: 2 ** 28 };
+const MOST_MEMORY = 2 ** 31;
+
+const programOf = ({ dispatches, bytes }: typeof SMALL): string[] => [
+  'bench/programs/dispatches.mjs',
+  `${dispatches}`,
+  `${bytes}`,
+];
+
+function millisecondsIn(output: string): number {
+  const [, time] = /took (\S+) ms/.exec(output) ?? [];
+  demand(time, `the program: ${output}`);
+  return Number(time);
+}
+
+function captured(work: typeof SMALL, env?: NodeJS.ProcessEnv): number {
+  const { counts, output } = lanescope(['capture', '--', process.execPath, ...programOf(work)], env);
+  demand(counts?.pass === work.dispatches, `the capture: ${JSON.stringify(counts)}`);
+  return millisecondsIn(output);
+}
+
+function alone(work: typeof SMALL): number {
+  const options = { encoding: 'utf8', env: withSwiftShader(process.env), stdio: 'pipe' } as const;
+  return millisecondsIn(execFileSync(process.execPath, programOf(work), options));
+}
+
+export default function* (): Generator<Row> {
+  const added = median([0, 1, 2].map(() => captured(SMALL) - alone(SMALL))) / SMALL.dispatches;
+  yield {
+    what: 'Time that capture adds to each of 2,000 small dispatches',
+    measured: `${added.toFixed(2)} ms`,
+    baseline: '1 ms',
+    ratio: added,
+    goal: { most: 1 },
+  };
+
+  const [home, peaks] = [scratchFolder(), join(scratchFolder(), 'peaks')];
+  const preload = `--require ${JSON.stringify(resolve('bench/programs/note-peak.cjs'))}`;
+  captured(LARGE, { LANESCOPE_HOME: home, PEAKS_FILE: peaks, NODE_OPTIONS: preload });
+  const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
+  const bytesRow = (what: string, bytes: number, baseline: number, most: number): Row => ({
+    what: `${what}, for 100 dispatches that bind ${formatBytes(LARGE.bytes)} of weights`,
+    measured: formatBytes(bytes),
+    baseline: formatBytes(baseline),
+    ratio: bytes / baseline,
+    goal: { most },
+  });
+  yield bytesRow(
+    'The store',
+    sum(readdirSync(home).map((file) => statSync(join(home, file)).size)),
+    LARGE.bytes,
+    1.5,
+  );
+  yield bytesRow(
+    "Lanescope's peak of memory",
+    sum(readFileSync(peaks, 'utf8').split('\n').map(Number)),
+    MOST_MEMORY,
+    1,
+  );
+}
