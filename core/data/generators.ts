@@ -15,7 +15,8 @@ export function randomWords(seed: number): () => number {
 
 export function constant(value: number): Generator {
   return (scalars, first, layout) => {
-    for (let index = first; index < first + layout.scalars; index++) scalars.set(index, value);
+    if (scalars.dense) scalars.dense.values.fill(value, first, first + layout.scalars);
+    else for (let index = first; index < first + layout.scalars; index++) scalars.set(index, value);
   };
 }
 

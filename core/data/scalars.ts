@@ -90,7 +90,7 @@ export class Scalars {
   readonly length: number;
   private readonly view: DataView;
   /** Set when the scalars are one 32-bit kind with no gaps, as in nearly every large buffer. */
-  private readonly dense: { kind: ScalarKind; values: DenseArray; words: Uint32Array } | undefined;
+  readonly dense: { kind: ScalarKind; values: DenseArray; words: Uint32Array } | undefined;
   /** The offset and kind of each scalar of one element, where the buffer is an array of small ones. */
   private readonly pattern: { stride: number; slots: ScalarSlot[] } | undefined;
 

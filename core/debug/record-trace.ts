@@ -5,9 +5,10 @@ import { type Plan, withDispatches } from '../kernel/plan';
 import { turnsOf } from '../kernel/schedule';
 import { refuse } from '../problem';
 import { type Triple, volume } from '../schema';
-import type { Trace, TraceRequest } from '../trace/format';
+import { CELL_WORDS, isCutOff, type Trace, type TraceRequest } from '../trace/format';
 import { arrangementOf } from '../trace/lane-map';
 import { LogReader } from '../trace/log-reader';
+import { roundUp } from '../wgsl/layout';
 import { isWriteOnly } from '../wgsl/write-only';
 import { plural } from '../wording';
 import type { Backend, DebugRun } from '../backend/backend';
@@ -15,7 +16,7 @@ import type { Backend, DebugRun } from '../backend/backend';
 export const DEFAULT_LOG_BYTES = 2 ** 27;
 /** Most logs fit this. One that does not says how much it needs, and runs again without compiling anew. */
 const FIRST_LOG_BYTES = 2 ** 20;
-const LEAST_REGION_WORDS = 16;
+const LEAST_REGION_CELLS = 8;
 /** Of a larger dispatch, the reference runs just the traced workgroup, even if that could see the others. */
 const MOST_REFERENCE_INVOCATIONS = 2 ** 22;
 
@@ -58,7 +59,7 @@ export async function recordTrace(
   });
 
   const regionOf = (bytes: number): number =>
-    Math.max(Math.floor(bytes / 4 / invocations) - 1, LEAST_REGION_WORDS);
+    CELL_WORDS * Math.max(Math.floor(bytes / 4 / CELL_WORDS / invocations) - 1, LEAST_REGION_CELLS);
   const largest = regionOf(Math.min(request.logBytes ?? DEFAULT_LOG_BYTES, backend.mostLogBytes));
   const attempt = async (
     region: number,
@@ -80,11 +81,9 @@ export async function recordTrace(
   const smallest = Math.min(regionOf(FIRST_LOG_BYTES), largest);
   const first = await attempt(smallest);
   // A little more than was needed, as a kernel that waits for others takes longer at times.
-  const wanted = Math.max(...first.kept.needed) + 1;
+  const wanted = roundUp(Math.ceil(1.1 * Math.max(...first.kept.needed)) + CELL_WORDS, CELL_WORDS);
   const { run, kept } =
-    wanted > smallest && smallest < largest
-      ? await attempt(Math.min(Math.ceil(1.1 * wanted), largest))
-      : first;
+    isCutOff(first.kept) && smallest < largest ? await attempt(Math.min(wanted, largest)) : first;
   return {
     trace: { on: backend.on, request, workgroupSize, dispatch, ...tables, ...kept },
     run: isAlone ? undefined : run,
@@ -93,21 +92,19 @@ export async function recordTrace(
 
 type Logs = Pick<Trace, 'log' | 'lengths' | 'needed'>;
 
-/** Puts the used parts of the invocations' regions end to end. */
+/** Puts the whole records of the invocations' regions end to end, without their padding. */
 function compact(reader: LogReader, region: number, invocations: number): Logs {
   const { words } = reader;
-  const needed = Array.from({ length: invocations }, (_, invocation) => {
-    const [start, last] = [invocation * region, (invocation + 1) * region - 1];
-    let end = start;
-    while (end < last && words[end] !== 0) end = reader.after(end);
-    return words[last] || end - start;
-  });
-  const lengths = needed.map((length) => Math.min(length, region - 1));
-  const log = new Uint32Array(lengths.reduce((total, length) => total + length, 0));
-  let offset = 0;
-  lengths.forEach((length, invocation) => {
-    log.set(words.subarray(invocation * region, invocation * region + length), offset);
-    offset += length;
-  });
-  return { log: bytesOf(log), lengths, needed };
+  const [log, lengths, needed] = [new Uint32Array(words.length), [] as number[], [] as number[]];
+  let end = 0;
+  for (let invocation = 0; invocation < invocations; invocation++) {
+    const [start, last] = [end, (invocation + 1) * region - CELL_WORDS];
+    for (let at = invocation * region; at < last && words[at] !== 0; at = reader.afterPadding(at)) {
+      const after = reader.after(at);
+      for (let word = at; word < after && after <= last; word++) log[end++] = words[word];
+    }
+    lengths.push(end - start);
+    needed.push(CELL_WORDS * words[last] || end - start);
+  }
+  return { log: bytesOf(log.slice(0, end)), lengths, needed };
 }

@@ -1,6 +1,7 @@
 import { type Benchmark, DEFAULT_BENCHMARK } from '../kernel/setup';
 import type { Timing } from '../oracles/timing/record';
 import { inBatches } from './batches';
+import type { Gpu } from './device';
 import { timeByClock } from './execute';
 import type { Session } from './session';
 import { timingOf } from './statistics';
@@ -30,7 +31,7 @@ export async function benchmark(
   const timing = (): Timing => timingOf(labels, frames, { ...settings, warmup, firstReportAfter });
   const checkpoint = checkpointOf(watch, () => ({ done: frames.length, total, timing: timing() }));
 
-  const { spinUp = gpu.adapter.software ? 0 : DEFAULT_BENCHMARK.spinUp } = settings;
+  const { spinUp = usualSpinUpOf(gpu) } = settings;
   if (spinUp > 0) await keepBusy(session, spinUp, restore, checkpoint);
 
   let previous = session.finished();
@@ -45,7 +46,17 @@ export async function benchmark(
     await checkpoint();
   }
   if (timer) await gpu.wait(timer.drain());
+  lastBusy.set(gpu, performance.now());
   return timing();
+}
+
+/** When each GPU last finished a benchmark. */
+const lastBusy = new WeakMap<Gpu, number>();
+
+/** Clocks fall slowly, so one benchmark that follows another needs less. */
+function usualSpinUpOf(gpu: Gpu): number {
+  const idle = performance.now() - (lastBusy.get(gpu) ?? -Infinity);
+  return gpu.adapter.software ? 0 : Math.min(idle / 4, DEFAULT_BENCHMARK.spinUp);
 }
 
 /** An idle GPU lowers its clocks, and a few short frames do not raise them again. */

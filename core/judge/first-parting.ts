@@ -7,11 +7,12 @@ import { type Problem, refuse } from '../problem';
 import type { Observer } from '../reference/observer';
 import { insertAfterEach } from '../reference/walk';
 import { volume } from '../schema';
-import { isPlaced, type TraceTables } from '../trace/format';
+import { CELL_WORDS, isPlaced, type TraceTables } from '../trace/format';
 import { coordinatesOf, formatCoordinates } from '../trace/invocations';
 import { arrangementOf } from '../trace/lane-map';
 import { type LoggedValue, LogReader } from '../trace/log-reader';
 import { describeValue } from '../trace/value-text';
+import { roundUp } from '../wgsl/layout';
 import { agree } from './agreement';
 import { witness } from './replay';
 import type { Trial } from './trial';
@@ -43,7 +44,7 @@ export async function findParting(
   const invocations = volume(workgroupSize);
 
   for (const words of LOG_WORDS) {
-    const region = Math.floor(words / invocations);
+    const region = roundUp(Math.floor(words / invocations), CELL_WORDS);
     const traced = withRegions(region);
     const log = traced.buffers.at(-1)!.name;
     const { memory, lanes, inquiry } = await witness(backend, trial, traced, { log });
@@ -62,7 +63,8 @@ export async function findParting(
 
     const offsets = Array.from(
       { length: invocations },
-      (_, each) => firstIllegal(gpu, reference, each * region, (each + 1) * region - 1, isLegal) ?? [],
+      (_, each) =>
+        firstIllegal(gpu, reference, each * region, (each + 1) * region - CELL_WORDS, isLegal) ?? [],
     ).flat();
     const [offset] = offsets.sort((a, b) => times[header + a] - times[header + b]);
     if (offset !== undefined) {
@@ -74,7 +76,7 @@ export async function findParting(
       };
     }
     const isCutOff = Array.from({ length: invocations }).some(
-      (_, each) => reference.words[(each + 1) * region - 1] !== 0,
+      (_, each) => reference.words[(each + 1) * region - CELL_WORDS] !== 0,
     );
     if (!isCutOff) return undefined;
   }
@@ -110,7 +112,7 @@ function firstIllegal(
   for (
     let at = start;
     at < end && (gpu.words[at] !== 0 || reference.words[at] !== 0);
-    at = reference.after(at)
+    at = reference.afterPadding(at)
   ) {
     if (gpu.words[at] !== reference.words[at]) return isLegal(at) ? undefined : at;
     if (!reference.isValueAt(at) || reference.after(at) > end) continue;
@@ -141,7 +143,8 @@ function describeParting(
   who: string,
 ): Omit<Parting, 'invocation'> {
   let latest = start;
-  for (let at = start; at < offset; at = reference.after(at)) if (!reference.isValueAt(at)) latest = at;
+  for (let at = start; at < offset; at = reference.afterPadding(at))
+    if (!reference.isValueAt(at)) latest = at;
   const isValue = gpu.words[offset] === reference.words[offset];
   const { place } =
     tables.sites[(isValue ? reference.valueAt(offset).slot.site : undefined) ?? reference.idAt(latest)];

@@ -31,9 +31,10 @@ export function judge(kernel: Kernel, unjudged: Output, timing?: Timing, baselin
   const tally = [0, 0, 0, 0];
   const mismatches: Problem[] = [];
   for (const buffer of output.buffers) {
-    const { marks = [], subject } = comparisons.get(buffer.name) ?? {};
-    for (let scalar = 0; scalar < marks.length; scalar++) {
-      if (++tally[marks[scalar]] > MOST_LISTED || marks[scalar] !== Mark.wrong) continue;
+    const { marks = new Uint8Array(), subject } = comparisons.get(buffer.name) ?? {};
+    countMarks(marks, tally);
+    let scalar = -1;
+    while (mismatches.length < MOST_LISTED && (scalar = marks.indexOf(Mark.wrong, scalar + 1)) >= 0) {
       const message = describeMismatch(buffer, output.passes[buffer.pass], scalar);
       mismatches.push({
         severity: 'error',
@@ -138,6 +139,15 @@ function consultOracles(
     return comparison ? { ...buffer, expected: comparison.expected.bytes, marks: comparison.marks } : buffer;
   });
   return { output: { ...unjudged, passes, buffers }, opinions, comparisons };
+}
+
+/** Marks come in long runs, and a buffer may have many millions. */
+function countMarks(marks: Uint8Array, tally: number[]): void {
+  for (let start = 0, end = 0; start < marks.length; start = end) {
+    const mark = marks[start];
+    while (end < marks.length && marks[end] === mark) end++;
+    tally[mark] += end - start;
+  }
 }
 
 export function describeIdleness({ buffers }: Output): Problem[] {

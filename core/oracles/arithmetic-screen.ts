@@ -31,78 +31,71 @@ export function isPlainlyRight(expectation: ArithmeticExpectation, run: Screened
 
   const group = scope === 'subgroup' ? subgroupSize : items;
   const identity = monoidOf(operator === 'ballot' ? 'add' : operator, kind)?.identity ?? 0;
-  const fold = { operator, identity: identity | 0, bias: kind === 'u32' ? 1 << 31 : 0 };
-  const differenceIn = DIFFERENCES[operation];
-  for (let start = 0; start < used; start += group)
-    if (differenceIn(fold, input, after, start, start + group) !== 0) return false;
-  return true;
+  const fold = { identity: identity | 0, bias: kind === 'u32' ? 1 << 31 : 0, input, after, group, used };
+  return checkOf(operation, operator)(fold) === 0;
 }
 
 function areLinear(lanes: Int32Array, workgroupSize: number, subgroupSize: number): boolean {
-  for (let at = 0, local = 0; at < lanes.length; at++, local = local + 1 < workgroupSize ? local + 1 : 0) {
+  if (lanes.length < workgroupSize) return false;
+  for (let local = 0; local < workgroupSize; local++) {
     const lane = local & (subgroupSize - 1);
-    if (lanes[at] !== laneWord(lane, subgroupSize, local - lane)) return false;
+    if (lanes[local] !== laneWord(lane, subgroupSize, local - lane)) return false;
   }
-  return lanes.length >= workgroupSize;
+  for (let at = workgroupSize; at < lanes.length; at++)
+    if (lanes[at] !== lanes[at - workgroupSize]) return false;
+  return true;
 }
 
-interface Fold {
-  operator: ArithmeticExpectation['operator'];
+interface Fold extends Pick<ScreenedRun, 'input' | 'after'> {
   identity: number;
   /** Flips the sign bit, so that a signed comparison orders unsigned words. */
   bias: number;
+  /** The first `used` values are folded, so many at a time. */
+  group: number;
+  used: number;
 }
 
-/** One function with a switch is inlined into the loops, where a closure for each operator would be called. */
-function combine(operator: Fold['operator'], bias: number, total: number, value: number): number {
-  switch (operator) {
-    case 'add':
-      return (total + value) | 0;
-    case 'mul':
-      return Math.imul(total, value);
-    case 'min':
-      return Math.min(total ^ bias, value ^ bias) ^ bias;
-    case 'max':
-      return Math.max(total ^ bias, value ^ bias) ^ bias;
-    case 'and':
-      return total & value;
-    case 'or':
-      return total | value;
-    case 'xor':
-      return total ^ value;
-    case 'ballot':
-      return (total + (value & 1)) | 0;
-  }
-}
-
-/** The bits in which any output of one group differs from its expected value. */
-type Difference = (fold: Fold, input: Int32Array, after: Int32Array, start: number, end: number) => number;
-
-const DIFFERENCES: Record<ArithmeticExpectation['operation'], Difference> = {
-  reduce({ operator, bias, identity }, input, after, start, end) {
-    const first = after[start];
-    let total = identity | 0;
-    let difference = 0;
-    for (let at = start; at < end; at++) {
-      total = combine(operator, bias, total, input[at]) | 0;
-      difference |= after[at] ^ first;
-    }
-    return difference | (first ^ total);
-  },
-  'inclusive-scan'({ operator, bias, identity }, input, after, start, end) {
-    let difference = 0;
-    for (let at = start, total = identity | 0; at < end; at++) {
-      total = combine(operator, bias, total, input[at]) | 0;
-      difference |= after[at] ^ total;
-    }
-    return difference;
-  },
-  'exclusive-scan'({ operator, bias, identity }, input, after, start, end) {
-    let difference = 0;
-    for (let at = start, total = identity | 0; at < end; at++) {
-      difference |= after[at] ^ total;
-      total = combine(operator, bias, total, input[at]) | 0;
-    }
-    return difference;
-  },
+const NEXT_TOTAL: Record<ArithmeticExpectation['operator'], string> = {
+  add: '(total + value) | 0',
+  mul: 'Math.imul(total, value)',
+  min: 'Math.min(total ^ bias, value ^ bias) ^ bias',
+  max: 'Math.max(total ^ bias, value ^ bias) ^ bias',
+  and: 'total & value',
+  or: 'total | value',
+  xor: 'total ^ value',
+  ballot: '(total + (value & 1)) | 0',
 };
+
+/** What each output must equal, and what the first of a group must equal once it is over. */
+const EXPECTED: Record<ArithmeticExpectation['operation'], [each: string, first: string]> = {
+  reduce: ['first', 'total'],
+  'inclusive-scan': ['total', 'first'],
+  'exclusive-scan': ['earlier', 'first'],
+};
+
+/** Gives the bits in which any output differs from its expected value. */
+type Check = (fold: Fold) => number;
+const checks = new Map<string, Check>();
+
+/** Each pair gets a loop of its own, as choosing the operator within one would take longer than applying it. */
+function checkOf(operation: keyof typeof EXPECTED, operator: keyof typeof NEXT_TOTAL): Check {
+  const [each, first] = EXPECTED[operation];
+  const code = `const { identity, bias, input, after, group, used } = fold;
+    let difference = 0;
+    for (let start = 0; start < used; start += group) {
+      const first = after[start], end = (start + group) | 0;
+      let total = identity | 0;
+      for (let at = start; at < end; at++) {
+        const earlier = total, value = input[at];
+        total = ${NEXT_TOTAL[operator]};
+        difference |= after[at] ^ ${each};
+      }
+      difference |= first ^ ${first};
+    }
+    return difference;`;
+  const key = `${operation} ${operator}`;
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval -- All of the code is above.
+  const check = checks.get(key) ?? (new Function('fold', code) as Check);
+  checks.set(key, check);
+  return check;
+}

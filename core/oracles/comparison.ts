@@ -62,6 +62,28 @@ export class Comparison {
     this.marks[index] = isNear ? Mark.match : Mark.wrong;
   }
 
+  /** As `expect`, with each value from the same place in `values`, and quick where the bits are equal. */
+  expectAll(values: Scalars, first: number, end: number): void {
+    const [given, actual, expected] = [values, this.actual, this.expected].map(({ dense }) => dense);
+    const { marks } = this;
+    if (!given || !expected || given.kind !== actual?.kind) {
+      for (let index = first; index < end; index++) this.expect(index, values.get(index));
+      return;
+    }
+    const [wanted, found, kept] = [given, actual, expected].map(
+      ({ words }) => new Int32Array(words.buffer, words.byteOffset, words.length),
+    );
+    this.statements += Math.max(end - first, 0);
+    for (let index = first; index < end; index++) {
+      if (wanted[index] !== found[index] || marks[index] === Mark.wrong)
+        this.expect(index, values.get(index));
+      else {
+        kept[index] = wanted[index];
+        marks[index] = Mark.match;
+      }
+    }
+  }
+
   /** Records that the scalar is not the `usual` value, and is legal all the same. */
   allow(index: number, usual: number): void {
     if (this.marks[index] === Mark.wrong) return;

@@ -24,7 +24,7 @@ export function judgeCopy({ buffer, of, count }: z.infer<typeof copySchema>, evi
       setupPath: evidence.setupPath,
     });
   }
-  for (let index = 0; index < length; index++) comparison.expect(index, source.get(index));
+  comparison.expectAll(source, 0, length);
   return {};
 }
 
@@ -33,6 +33,6 @@ export function judgeUnchanged(
   evidence: Evidence,
 ): Opinion {
   const [comparison, before] = [evidence.compare(buffer), evidence.before(buffer)];
-  for (let index = from; index < before.length; index++) comparison.expect(index, before.get(index));
+  comparison.expectAll(before, from, before.length);
   return {};
 }

@@ -27,9 +27,10 @@ export function judgeValues(
   let covered = 0;
   contentsOf(values, stated.layout, evidence.files, origin).writeTo(stated, (first, count) => {
     covered += count;
+    if (!tolerance) return comparison.expectAll(stated, first, first + count);
     for (let index = first; index < first + count; index++) {
       const value = stated.get(index);
-      comparison.expect(index, value, tolerance && slackOf(tolerance, value, stated.kindAt(index)));
+      comparison.expect(index, value, slackOf(tolerance, value, stated.kindAt(index)));
     }
   });
   const file = fileNamedBy(values);

@@ -11,6 +11,9 @@ import { layoutSchema, SCALAR_KINDS } from '../wgsl/layout';
 export const TAG_SHIFT = 30;
 export const Tag = { step: 1, mark: 2, value: 3 } as const;
 
+/** While a kernel runs, each record is padded to a multiple of this. A trace that is kept has no padding. */
+export const CELL_WORDS = 4;
+
 /** Of a larger array or struct, only the first so many scalars are logged. */
 export const MOST_LOGGED_SCALARS = 32;
 
@@ -141,7 +144,7 @@ export function isPlaced({ role, variable }: Slot): boolean {
   return role === 'write' && variable === undefined;
 }
 
-export function isCutOff({ lengths, needed }: Trace): boolean {
+export function isCutOff({ lengths, needed }: Pick<Trace, 'lengths' | 'needed'>): boolean {
   return needed.some((words, invocation) => words > lengths[invocation]);
 }
 

@@ -1,6 +1,6 @@
 import { wordsOf } from '../data/scalars';
-import type { ScalarKind } from '../wgsl/layout';
-import { isPlaced, type Slot, Tag, TAG_SHIFT, type Trace } from './format';
+import { roundUp, type ScalarKind } from '../wgsl/layout';
+import { CELL_WORDS, isPlaced, type Slot, Tag, TAG_SHIFT, type Trace } from './format';
 
 const ID_MASK = 2 ** TAG_SHIFT - 1;
 const scratch = new DataView(new ArrayBuffer(4));
@@ -58,6 +58,11 @@ export class LogReader {
       offset +
       (tag === Tag.value ? this.valueLengths[this.idAt(offset)] : tag === Tag.step ? 1 + this.ballotWords : 1)
     );
+  }
+
+  /** The same, in a log as a kernel wrote it. */
+  afterPadding(offset: number): number {
+    return roundUp(this.after(offset), CELL_WORDS);
   }
 
   /** The ballot that ends a step or a result. */

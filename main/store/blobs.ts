@@ -16,18 +16,20 @@ export interface Packed {
   hashes: Set<string>;
 }
 
-/** From this size on, an array is worth remembering: a capture gives one to case after case. None is ever changed. */
-export const LARGE_BYTES = 2 ** 16;
+/** From this size on, an array that was loaded is worth remembering: a capture gives one to case after case. */
+const LARGE_BYTES = 2 ** 16;
 const RECENTLY_LOADED = { maxSize: 2 ** 29, ttl: 10_000, ttlAutopurge: true, updateAgeOnGet: true };
 /** If so much of a blob's middle hardly shrinks, as with a model's weights, compressing the rest only takes time. */
 const TRIAL_BYTES = 2 ** 20;
 
-const largeHashes = new WeakMap<Uint8Array, string>();
+/** No array is changed once it has come here, and case after case has the same ones. */
+const knownHashes = new WeakMap<Uint8Array, string>();
 
 export function hashOf(contents: Uint8Array | string): string {
-  const isLarge = typeof contents !== 'string' && contents.length >= LARGE_BYTES;
-  const hash = (isLarge && largeHashes.get(contents)) || createHash('sha256').update(contents).digest('hex');
-  if (isLarge) largeHashes.set(contents, hash);
+  const digest = (): string => createHash('sha256').update(contents).digest('hex');
+  if (typeof contents === 'string') return digest();
+  const hash = knownHashes.get(contents) ?? digest();
+  knownHashes.set(contents, hash);
   return hash;
 }
 
@@ -46,10 +48,19 @@ export class Blobs {
 
   constructor(private readonly database: Database) {}
 
-  /** Call it in the transaction that records who uses the hashes, or they may be collected. */
-  pack(value: unknown): Packed {
+  /**
+   * Call it in the transaction that records who uses the hashes, or they may be collected. `used` holds those that
+   * are recorded already, and takes the new ones, which are all that is given back.
+   */
+  pack(value: unknown, used: Set<string> = new Set()): Packed {
     const hashes = new Set<string>();
-    const options = { ignoreUndefined: true, extensionCodec: this.codec((hash) => hashes.add(hash)) };
+    const keep = (bytes: Uint8Array): string => {
+      const hash = hashOf(bytes);
+      if (!used.has(hash)) hashes.add(this.store(hash, bytes));
+      used.add(hash);
+      return hash;
+    };
+    const options = { ignoreUndefined: true, extensionCodec: this.codec(keep) };
     const record = encode(value, options);
     return { record: record.length > MOST_RECORD_BYTES ? encode(record, options) : record, hashes };
   }
@@ -59,23 +70,20 @@ export class Blobs {
     return value instanceof Uint8Array ? this.unpack(value) : value;
   }
 
-  private codec(onStore?: (hash: string) => void): ExtensionCodec {
+  private codec(keep: (bytes: Uint8Array) => string = hashOf): ExtensionCodec {
     const codec = new ExtensionCodec();
     codec.register({
       type: BLOB_EXTENSION,
       encode: (value) => {
         if (!(value instanceof Uint8Array) || value.length < LEAST_BLOB_BYTES) return null;
-        const hash = this.store(value);
-        onStore?.(hash);
-        return Buffer.from(hash, 'hex');
+        return Buffer.from(keep(value), 'hex');
       },
       decode: (hash) => this.load(Buffer.from(hash).toString('hex')),
     });
     return codec;
   }
 
-  private store(bytes: Uint8Array): string {
-    const hash = hashOf(bytes);
+  private store(hash: string, bytes: Uint8Array): string {
     if (!this.database.first('SELECT 1 FROM blobs WHERE hash = ?', hash)) {
       this.database.run('INSERT INTO blobs VALUES (?, ?)', hash, deflated(bytes));
     }

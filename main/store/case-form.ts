@@ -1,4 +1,5 @@
 // A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
+import { LRUCache } from 'lru-cache';
 import {
   bytesSchema,
   type CaseResult,
@@ -21,11 +22,19 @@ const storedSchema = z.looseObject({
   kernel: z.looseObject({ sources: z.record(z.string(), bytesSchema), setup: z.string() }),
 });
 
+/** A sweep has the same sources in thousands of cases, and each array is hashed only once. */
+const encoded = new LRUCache<string, Uint8Array>({
+  max: 64,
+  maxSize: 2 ** 24,
+  sizeCalculation: ({ length }) => length + 1,
+  memoMethod: (text) => Buffer.from(text),
+});
+
 export type Digest = Pick<KeptCase, 'measure' | 'kernelHash' | 'valuesHash' | 'sketch' | 'dispatch'>;
 
 /** The setup is text, so that nothing a user wrote can be taken for a part of the format around it. */
 export function toStored({ kernel, ...rest }: Pick<CaseResult, 'kernel'>): object {
-  const sources = mapValues(kernel.sources, (text) => Buffer.from(text));
+  const sources = mapValues(kernel.sources, (text) => encoded.memo(text));
   return { ...rest, kernel: { ...kernel, sources, setup: JSON.stringify(kernel.setup) } };
 }
 

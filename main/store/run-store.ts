@@ -222,31 +222,38 @@ export class RunStore {
   /** Gives how many it added. */
   private insertCases(row: RunRow, cases: Iterable<CaseResult>, toSkip = 0): number {
     let counts = countsOf(row);
-    const header = runOf(row);
+    const [header, sources] = [runOf(row), new Set<string>()];
     const first = totalOf(counts);
     for (const result of cases) {
       if (toSkip-- > 0) continue;
-      this.insertCase(row.number, totalOf(counts), result, digestOf(result, header));
+      this.insertCase(row.number, totalOf(counts), result, digestOf(result, header), sources);
       counts = countVerdicts([result], counts);
     }
     this.database.run('UPDATE runs SET counts = ? WHERE number = ?', JSON.stringify(counts), row.number);
     return totalOf(counts) - first;
   }
 
-  private insertCase(run: number, position: number, result: CaseResult, digest: Digest): void {
+  /** `used` are the blobs that the records of this batch are known to use. */
+  private insertCase(
+    run: number,
+    position: number,
+    result: CaseResult,
+    digest: Digest,
+    used: Set<string>,
+  ): void {
     const { id, kernel, verdict, summary } = shareable(result);
     const row = [run, position, id, kernel.file, verdict, summary, JSON.stringify(digest)];
     this.database.run('INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
     const [lean, bulk] = splitBulk(withStorableOutput(result));
     const notes: BulkNotes = bulk ? { hadBulk: true, tracing: traceNoteOf(bulk) } : {};
-    this.insertPart(run, 'record', position, { ...toStored(lean), ...notes });
+    this.insertPart(run, 'record', position, { ...toStored(lean), ...notes }, used);
     if (!bulk) return;
     this.insertPart(run, 'bulk', position, bulk);
     this.database.run('UPDATE runs SET hasBulk = 1 WHERE number = ? AND NOT hasBulk', run);
   }
 
-  private insertPart(run: number, part: Part, position: number, value: object): void {
-    const { record, hashes } = this.blobs.pack(value);
+  private insertPart(run: number, part: Part, position: number, value: object, used?: Set<string>): void {
+    const { record, hashes } = this.blobs.pack(value, used);
     this.database.run('INSERT INTO parts VALUES (?, ?, ?, ?)', run, part, position, record);
     for (const hash of hashes)
       this.database.run('INSERT OR IGNORE INTO blob_uses VALUES (?, ?, ?)', run, part, hash);

@@ -4,7 +4,7 @@ struct lanescope_Log {
   // Invocations that have started, over all dispatches of the pass.
   started: atomic<u32>,
   counters: array<atomic<u32>, lanescope_COUNTERS>,
-  words: array<u32>,
+  words: array<lanescope_Cell>,
 }
 
 @group(0) @binding(lanescope_LOG_BINDING) var<storage, read_write> lanescope_log: lanescope_Log;

@@ -1,6 +1,8 @@
 // Each invocation of the traced workgroup logs into a region of its own. core/trace/format.ts has the records.
-// A log ends at the first record that starts with a zero. Once it is full, the last word of its region counts
-// the words that it would have needed. The other turns of a pass log into one spare word after the regions.
+// Here each is padded to whole cells of four words: a driver inlines every store, and their number sets its time.
+//
+// A log ends at the first record that starts with a zero. Once it is full, the last cell of its region counts
+// the cells that it would have needed. The other turns of a pass log into one spare cell after the regions.
 
 var<private> lanescope_first: u32;
 var<private> lanescope_room: u32;
@@ -15,28 +17,22 @@ fn lanescope_start(workgroup_index: u32, local_index: u32) {
   }
 }
 
-// It is inlined at every site, so it is one store. A branch could itself part the lanes.
-fn lanescope_put(word: u32) {
+// It has no branch, which could itself part the lanes.
+fn lanescope_put(a: u32, b: u32, c: u32, d: u32) {
   let at = min(lanescope_cursor, lanescope_room);
   lanescope_cursor += 1u;
-  lanescope_log.words[lanescope_first + at] = select(word, lanescope_cursor, at == lanescope_room);
+  lanescope_log.words[lanescope_first + at] = vec4(select(a, lanescope_cursor, at == lanescope_room), b, c, d);
 }
 
-fn lanescope_begin_value(slot: u32) {
-  lanescope_put((3u << 30u) | slot);
-}
-
-fn lanescope_begin_write(slot: u32, at: vec2<u32>, scalars: u32) {
-  lanescope_begin_value(slot);
-  lanescope_put(at.x);
-  lanescope_put(at.y);
+fn lanescope_value_tag(slot: u32) -> u32 {
+  return (3u << 30u) | slot;
 }
 
 fn lanescope_mark(site: u32) -> bool {
-  lanescope_put((2u << 30u) | site);
+  lanescope_put((2u << 30u) | site, 0u, 0u, 0u);
   return true;
 }
 
 fn lanescope_zeroed(slot: u32) {
-  lanescope_begin_value(slot);
+  lanescope_put(lanescope_value_tag(slot), 0u, 0u, 0u);
 }

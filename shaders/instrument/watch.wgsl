@@ -61,6 +61,4 @@ fn lanescope_put(word: u32) {
 // The trace that follows has every other value.
 fn lanescope_begin_value(slot: u32) {}
 
-fn lanescope_put_ballot() {}
-
 fn lanescope_zeroed(slot: u32) {}

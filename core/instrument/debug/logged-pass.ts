@@ -4,7 +4,7 @@ import logHelpers from '@shaders/instrument/log.wgsl?raw';
 import { wordsOf } from '../../data/scalars';
 import { type Plan, type PlannedBuffer, type PlannedPass, rebind } from '../../kernel/plan';
 import { type Bytes, volume } from '../../schema';
-import { withLength } from '../../wgsl/layout';
+import { type Layout, runtimeArrayOf, withLength } from '../../wgsl/layout';
 import { reflect } from '../../wgsl/reflect';
 import {
   type BuiltinInput,
@@ -29,7 +29,7 @@ export class LoggedPass {
   /** The expression for the flat index of the workgroup. */
   readonly workgroupIndex: string;
   readonly pass: PlannedPass;
-  private finished: { pass: PlannedPass; counters: number } | undefined;
+  private finished: { pass: PlannedPass; counters: number; declared: Layout } | undefined;
 
   constructor(
     private readonly plan: Plan,
@@ -59,7 +59,11 @@ export class LoggedPass {
   }
 
   /** Ends the rewriting. `constants` are WGSL expressions, by their names without the prefix. */
-  finish(helpers: string[], constants: Record<string, string>, { counters = 1, indices = 0 } = {}): void {
+  finish(
+    helpers: string[],
+    constants: Record<string, string>,
+    { counters = 1, indices = 0, cell = 'u32' } = {},
+  ): void {
     const { rewriter, pass, plan } = this;
     const all = {
       LOG_BINDING: `${freeBindingOf(pass)}u`,
@@ -71,22 +75,22 @@ export class LoggedPass {
       ...constants,
     };
     for (const [name, value] of Object.entries(all)) rewriter.append(`const lanescope_${name} = ${value};`);
-    for (const text of [logHelpers, ...helpers]) rewriter.append(text);
+    for (const text of [`alias lanescope_Cell = ${cell};`, logHelpers, ...helpers]) rewriter.append(text);
     silenceSubgroupUniformity(rewriter, pass.program);
 
     const program = pass.program.reread(rewriter.result());
     program.requireWhole();
     const [entry] = reflect(program).entryPoints;
     const bindings = rebind(pass, entry, () => this.bufferName);
-    this.finished = { pass: { ...pass, program, entry, bindings }, counters };
+    const declared = entry.resources.find(({ name }) => name === LOG_VARIABLE)?.layout;
+    if (!declared) throw new Error('The rewritten pass does not use its log');
+    this.finished = { pass: { ...pass, program, entry, bindings }, counters, declared };
   }
 
-  /** `plan` with this pass in place of the original, and room for so many words in its log. */
-  within(plan: Plan, words: number): Plan {
-    const { pass } = this.result;
-    const declared = pass.bindings.find(({ resource }) => resource.name === LOG_VARIABLE)?.resource.layout;
-    if (!declared) throw new Error('The rewritten pass does not use its log');
-    const layout = withLength(declared, words);
+  /** `plan` with this pass in place of the original, and room for so many cells in its log. */
+  within(plan: Plan, cells: number): Plan {
+    const { pass, declared } = this.result;
+    const layout = withLength(declared, cells);
     const log: PlannedBuffer = {
       name: this.bufferName,
       layout,
@@ -102,8 +106,9 @@ export class LoggedPass {
 
   logIn(memory: Map<string, Bytes>): Log {
     const all = wordsOf(memory.get(this.bufferName) ?? new Uint8Array());
-    const firstWord = 1 + this.result.counters;
-    return { counters: all.subarray(1, firstWord), words: all.subarray(firstWord) };
+    const { counters, declared } = this.result;
+    const firstWord = (runtimeArrayOf(declared)?.offset ?? 0) / 4;
+    return { counters: all.subarray(1, 1 + counters), words: all.subarray(firstWord) };
   }
 
   private get result(): NonNullable<LoggedPass['finished']> {

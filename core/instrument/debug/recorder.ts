@@ -7,7 +7,7 @@ import type { Program } from '../../wgsl/program';
 import { type Declaration, nameOf, type Type, typeToString } from '../../wgsl/syntax';
 import { scalarCountOf } from '../../wgsl/types';
 import type { Rewriter } from '../rewriter';
-import { type Form, isLoggable, loggedScalarsOf, ValueFunctions } from './value-functions';
+import { type Form, isLoggable, loggedScalarsOf, type ValueFunctions } from './value-functions';
 
 const LONGEST_TEXT = 120;
 
@@ -23,7 +23,6 @@ export type SlotDraft = Omit<Slot, 'type' | 'kinds'>;
 
 export class Recorder {
   readonly tables: TraceTables = { sites: [], slots: [], variables: [] };
-  readonly functions = new ValueFunctions();
   readonly program: Program;
   private readonly variableIds = new Map<Declaration, number | undefined>();
 
@@ -31,6 +30,7 @@ export class Recorder {
     readonly rewriter: Rewriter,
     private readonly plan: Plan,
     private readonly pass: PlannedPass,
+    readonly functions: ValueFunctions,
   ) {
     this.program = pass.program;
   }

@@ -1,12 +1,11 @@
 // A pass rewritten to trace one of its workgroups.
-import ballotHelpers from '@shaders/instrument/ballots.wgsl?raw';
 import narrowBallots from '@shaders/instrument/narrow-ballots.wgsl?raw';
 import traceHelpers from '@shaders/instrument/trace.wgsl?raw';
 import uniformChoice from '@shaders/instrument/uniform-choice.wgsl?raw';
 import wideBallots from '@shaders/instrument/wide-ballots.wgsl?raw';
 import type { Plan } from '../../kernel/plan';
 import { volume } from '../../schema';
-import type { TraceRequest, TraceTables } from '../../trace/format';
+import { CELL_WORDS, type TraceRequest, type TraceTables } from '../../trace/format';
 import type { Program } from '../../wgsl/program';
 import { isSubgroupOperation, reachOf, usesBarriers } from '../../wgsl/reach';
 import { calleeOf, descendants, type NodeOf, ofKind, type SyntaxNode } from '../../wgsl/syntax';
@@ -16,6 +15,7 @@ import { LoggedPass } from './logged-pass';
 import { plainCopyOf } from './plain-copy';
 import { Recorder, type Span } from './recorder';
 import { StatementTracer } from './statement-tracer';
+import { IN_CELLS, ValueFunctions } from './value-functions';
 
 export interface TracingOptions {
   /** The largest subgroup size that it may run at. Absent without the `subgroups` feature. */
@@ -27,7 +27,7 @@ export interface TracingOptions {
 export interface TracedPass {
   logged: LoggedPass;
   tables: TraceTables;
-  /** The plan, with a log of so many words for each invocation. */
+  /** The plan, with a log of so many words for each invocation, in whole cells. */
   withRegions: (words: number) => Plan;
 }
 
@@ -39,23 +39,26 @@ export function rewriteForTrace(
   const logged = new LoggedPass(plan, request.pass);
   const { program } = logged.pass;
   const diversion = divertOthers(logged, isAlone);
-  if (mostLanes) {
-    enableSubgroups(logged.rewriter, program);
-    logged.onEntry(`lanescope_lanes = ${logged.builtin('subgroup_size')};`);
-  }
+  const isWide = mostLanes !== undefined && mostLanes > 32;
+  if (mostLanes) enableSubgroups(logged.rewriter, program);
+  if (isWide) logged.onEntry(`lanescope_lanes = ${logged.builtin('subgroup_size')};`);
   const step = mostLanes ? 'lanescope_step' : 'lanescope_mark';
   const selection = {
     step,
     structure: request.light ? 'lanescope_mark' : step,
     ...narrowingOf(program, request),
   };
-  const { recorder, indices } = traceFunctions(plan, logged, selection);
-  const ballots = mostLanes ? [ballotHelpers, mostLanes > 32 ? wideBallots : narrowBallots] : [];
+  const { recorder, indices } = traceFunctions(plan, logged, selection, new ValueFunctions(IN_CELLS));
+  const ballots = mostLanes ? [isWide ? wideBallots : narrowBallots] : [];
   const helpers = [traceHelpers, ...ballots, ...diversion, ...recorder.functions.definitions];
-  logged.finish(helpers, { WORKGROUP: `${request.workgroup}u`, TURN: `${request.turn}u` }, { indices });
-  // One spare word follows the regions.
+  logged.finish(
+    helpers,
+    { WORKGROUP: `${request.workgroup}u`, TURN: `${request.turn}u` },
+    { indices, cell: 'vec4<u32>' },
+  );
+  // One spare cell follows the regions.
   const withRegions = (words: number): Plan =>
-    logged.within(plan, words * volume(logged.pass.workgroupSize) + 1);
+    logged.within(plan, (words / CELL_WORDS) * volume(logged.pass.workgroupSize) + 1);
   return { logged, tables: recorder.tables, withRegions };
 }
 
@@ -77,8 +80,9 @@ export function traceFunctions(
   plan: Plan,
   { rewriter, pass }: LoggedPass,
   selection: Selection,
+  functions: ValueFunctions = new ValueFunctions(),
 ): { recorder: Recorder; indices: number } {
-  const recorder = new Recorder(rewriter, plan, pass);
+  const recorder = new Recorder(rewriter, plan, pass, functions);
   const tracer = new StatementTracer(recorder, selection);
   const reached = [...pass.entry.reach.globals];
   const variables = ofKind(reached, 'gvar');

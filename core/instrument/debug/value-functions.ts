@@ -1,5 +1,5 @@
 // WGSL has no generics, so each type that is logged gets small functions of its own.
-import { MOST_LOGGED_SCALARS } from '../../trace/format';
+import { CELL_WORDS, MOST_LOGGED_SCALARS } from '../../trace/format';
 import { SCALAR_KINDS, type ScalarKind } from '../../wgsl/layout';
 import { type Type, typeToString } from '../../wgsl/syntax';
 import { childCountOf, childTypeOf, scalarCountOf } from '../../wgsl/types';
@@ -42,9 +42,40 @@ export function loggedScalarsOf(
   return scalars;
 }
 
+/** The statements that log a value, given an expression for each of its words. */
+export type Logging = (form: Form, words: string[], type: Type) => string[];
+
+/** For helpers that take a word at a time. */
+const WORD_BY_WORD: Logging = (form, words, type) => [
+  form === 'write'
+    ? `lanescope_begin_write(slot, at, ${scalarCountOf(type)}u);`
+    : 'lanescope_begin_value(slot);',
+  ...words.map((word) => `lanescope_put(${word});`),
+];
+
+/** For trace.wgsl. */
+export const IN_CELLS: Logging = (form, words) => {
+  const ballot = form === 'result' ? [...'xyzw'].map((part) => `ballot.${part}`) : [];
+  const record = [
+    'lanescope_value_tag(slot)',
+    ...(form === 'write' ? ['at.x', 'at.y'] : []),
+    ...words,
+    ...ballot,
+  ];
+  const narrowLength = record.length - Math.max(ballot.length - 1, 0);
+  const statements = ballot.length > 0 ? ['let ballot = subgroupBallot(true);'] : [];
+  for (let first = 0; first < record.length; first += CELL_WORDS) {
+    const cell = Array.from({ length: CELL_WORDS }, (_, at) => record.at(first + at) ?? '0u');
+    statements.push(`lanescope_put${first < narrowLength ? '' : '_wide'}(${cell.join(', ')});`);
+  }
+  return statements;
+};
+
 export class ValueFunctions {
   readonly definitions: string[] = [];
   private readonly names = new Map<string, string>();
+
+  constructor(private readonly logging: Logging = WORD_BY_WORD) {}
 
   nameFor(form: Form, type: Type): string {
     const spelling = typeToString(type);
@@ -52,13 +83,8 @@ export class ValueFunctions {
     if (known) return known;
 
     const name = `lanescope_${form}_${this.names.size}`;
-    const body = [
-      form === 'write'
-        ? `lanescope_begin_write(slot, at, ${scalarCountOf(type)}u);`
-        : 'lanescope_begin_value(slot);',
-      ...loggedScalarsOf(type).map(({ path, kind }) => `lanescope_put(${AS_WORD[kind](`value${path}`)});`),
-      form === 'result' ? 'lanescope_put_ballot();' : '',
-    ];
+    const words = loggedScalarsOf(type).map(({ path, kind }) => AS_WORD[kind](`value${path}`));
+    const body = this.logging(form, words, type);
     const parameters = `value: ${spelling}, slot: u32${form === 'write' ? ', at: vec2<u32>' : ''}`;
     const [returned, returnType] = form === 'note' ? ['true', 'bool'] : ['value', spelling];
     this.definitions.push(
