@@ -1,16 +1,16 @@
 import { z } from './schema';
 
-/** From the most pressing to the least. */
+/** The worst first. */
 export const VERDICTS = ['error', 'fail', 'allowed', 'pass', 'unchecked', 'skip'] as const;
 export const verdictSchema = z.enum(VERDICTS);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 export const VERDICT_MEANINGS: Record<Verdict, string> = {
   error: 'did not compile, was invalid, ran away or lost the device',
-  fail: 'a wrong value, or an outcome that WGSL forbids',
+  fail: 'a wrong value, an outcome that WGSL forbids, or an error finding',
   allowed: 'surprising, but legal in WGSL',
   pass: 'matched its expectation',
-  unchecked: 'ran, with nothing to compare against',
+  unchecked: 'ran, but could not be judged, or only in part',
   skip: 'the adapter lacks a feature or a limit',
 };
 

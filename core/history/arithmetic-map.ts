@@ -14,7 +14,7 @@ export interface ArithmeticCase extends Record<Facet | Axis, string> {
 }
 
 export interface MapCell {
-  /** Of its most pressing case. */
+  /** Of its worst case. */
   position: number;
   verdict: Verdict | undefined;
   counts: VerdictCounts;

@@ -1,4 +1,4 @@
-// How a report stays small enough to mail. The most pressing cases come first, and so are the last to be left out.
+// How a report stays small enough to mail. The worst cases come first, and so are the last to be left out.
 import { type Bulk, bytesIn, type CaseResult, type RunHeader, type ShownCase, splitBulk } from '@core';
 import type { Listings } from './listings';
 import { bytesOf, type Part, remark } from './markup';

@@ -38,7 +38,7 @@ export function adapterKey({ adapter }: Pick<Run, 'adapter'>): string {
 
 /**
  * Where an adapter ran a case more than once, the latest counts. Cases that differ only in how they were
- * fitted to an adapter share a row, and a cell has the most pressing of its own.
+ * fitted to an adapter share a row, and a cell has the worst of them.
  */
 export function matrixOf(runs: Run[]): Matrix {
   const adapters = new Map(runs.map((run) => [adapterKey(run), traitsOf(run.adapter)]));

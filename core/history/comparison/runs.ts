@@ -7,7 +7,7 @@ import { type KeptCase, labelOfRun, type Run } from '../history';
 import { areUnrelated } from '../likeness';
 import { compareTimes, describeMeasure, describeTimeChange, thresholdFor, type TimeChange } from './times';
 
-/** From the most pressing to the least. A case has the first that applies. */
+/** The most important first. A case has the first that applies. */
 export const CHANGES = [
   'broke',
   'slower',
@@ -49,7 +49,7 @@ export interface CaseChange {
 export interface RunComparison {
   before: Omit<Run, 'cases'>;
   after: Omit<Run, 'cases'>;
-  /** The most pressing first. */
+  /** In the order of `CHANGES`. */
   cases: CaseChange[];
   regressions: number;
   /** For each of the two that was cut short. */
