@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { hasDisplay } from './main/machine/display';
 import { BEST_HOST, type Host } from './tests/e2e/app';
 
 // Each line of the report names its host. A test tagged @browser runs in both, and one tagged @electron only there.
@@ -10,7 +11,8 @@ const withoutElectron = [{ name: 'browser', use: { host: 'browser' as const }, g
 
 export default defineConfig<{ host: Host }>({
   testDir: 'tests/e2e',
-  workers: 1,
+  // Each worker starts an Xvfb of its own. On a real display they would take each other's focus.
+  workers: hasDisplay() ? 1 : 2,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   use: { actionTimeout: 20_000 },

@@ -3,8 +3,8 @@ import { alias } from './aliases.ts';
 import { testAdapters } from './scripts/test-machine.ts';
 
 const adapters = testAdapters();
-/** The third adapter is the second at another subgroup size, so it runs only what a size can change. */
-const BY_SUBGROUP_SIZE = '{arithmetic,convergence,random-flow,reference-random,scan,semantics}';
+/** The first adapter runs every test. The second leaves out what no driver has a part in, and the third is only wider. */
+const FILES = ['*', '!(blame|grammar|timing)', '{convergence,random-flow,reference-random,semantics}'];
 
 export default defineConfig({
   resolve: { alias },
@@ -14,12 +14,14 @@ export default defineConfig({
     hookTimeout: 60_000,
     setupFiles: ['tests/support/seed.ts'],
     projects: [
-      { extends: true, test: { name: 'unit', include: ['tests/unit/**/*.test.ts'] } },
+      // These mock nothing, so they can share their modules, which take longer to load than most take to run.
+      { extends: true, test: { name: 'unit', include: ['tests/unit/*.test.ts'], isolate: false } },
+      { extends: true, test: { name: 'window', include: ['tests/unit/window/*.test.ts'] } },
       // These need an adapter, and any one will do.
       { extends: true, test: { name: 'app', include: ['tests/app/**/*.test.ts'], env: adapters[0].env } },
       ...adapters.map(({ name, env }, index) => ({
         extends: true as const,
-        test: { name, env, include: [`tests/gpu/${index < 2 ? '*' : BY_SUBGROUP_SIZE}.test.ts`] },
+        test: { name, env, include: [`tests/gpu/${FILES[index]}.test.ts`] },
       })),
     ],
   },

@@ -13,12 +13,10 @@ import {
   plural,
   type Problem,
   reproductionOf,
-  rowOfWriter,
   type RunHeader,
   seedFacts,
   setupFileOf,
   splitBulk,
-  Timeline,
 } from '@core';
 import type { Budget } from './budget';
 import type { Listings } from './listings';
@@ -52,10 +50,9 @@ ${isOpen && blamedLines(result, sheet.listings)}${problemList(result, sheet.list
 
 /** The write that was asked about, or else the line of the first error. */
 function blamedLines({ kernel, problems, traces }: CaseResult, listings: Listings): Part {
-  const timeline = traces && Timeline.of(traces[0]);
-  const row = timeline && rowOfWriter(timeline);
+  const writers = traces?.[0].writers;
   const places = problems.filter(isError).flatMap(({ place, related = [] }) => [place, related.at(0)?.place]);
-  const place = [row === undefined ? undefined : timeline?.siteAt(row).place, ...places].find(
+  const place = [writers?.writes.at(writers.traced)?.place, ...places].find(
     (each) => each && Object.hasOwn(kernel.sources, each.file),
   );
   return place && listings.excerpt(kernel, place);

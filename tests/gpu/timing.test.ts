@@ -126,7 +126,7 @@ describe('a benchmark', () => {
       counting({ benchmark, dispatch: 4, expect: [{ buffer: 'out', values: 2 }] }),
     );
     expect(result.sweep?.points.map(({ verdict }) => verdict)).toEqual(['pass', 'fail', 'skip']);
-    expect(result.summary).toBe('With SIZE=8: 32 of 64 values are wrong.');
+    expect(result.summary).toMatch(/^With SIZE=8: 32 of 64 values are wrong. SIZE=16 is the fastest/);
   });
 });
 
