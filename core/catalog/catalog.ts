@@ -96,7 +96,8 @@ function withParameters(cases: CatalogCase[], parameters: Parameters): CatalogCa
 /** What a search by plain words looks through. */
 export function textOfCase({ id, title }: CatalogCase): string {
   const { suite } = parseCaseId(id);
-  return `${id} ${title} ${SUITES[SUITE_NAMES.indexOf(suite)].alsoCalled ?? ''}`;
+  // Or "workgroup" would find the subgroup tests too.
+  return `${id} ${title.replace(/workgroups of \d+/, '')} ${SUITES[SUITE_NAMES.indexOf(suite)].alsoCalled ?? ''}`;
 }
 
 /** Of `count` shards, the one numbered `index`, from 1. Dealing cases in turn spreads the slow ones. */

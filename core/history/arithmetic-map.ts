@@ -1,6 +1,6 @@
 // The arithmetic cases as a map: workgroup sizes across, and operators or item counts down.
 import { parseCaseId } from '../catalog/suite';
-import { byUrgency, type Verdict, type VerdictCounts } from '../verdict';
+import { byUrgency, totalOf, type Verdict, type VerdictCounts } from '../verdict';
 import type { OverviewCase } from './history';
 
 export const FACETS = ['test', 'type', 'subgroup', 'operator'] as const;
@@ -59,5 +59,8 @@ export function mapOf(
     if (!cell.verdict || byUrgency({ verdict }, { verdict: cell.verdict }) < 0)
       Object.assign(cell, { verdict, position });
   }
+  // A cell passes only once all its cases have run.
+  for (const cell of [...rows.values()].flatMap((row) => [...row.values()]))
+    if (cell.verdict === 'pass' && totalOf(cell.counts) < cell.cases) cell.verdict = 'unchecked';
   return { sizes: [...new Set(sweep.map(({ size }) => size))].sort((a, b) => a - b), rows };
 }

@@ -57,7 +57,7 @@ function step(by: number): Promise<unknown> {
       @click="step(1)"
     />
     <span class="fill truncate">
-      <b>{{ entry.id }}</b>
+      <b>{{ entry.id }}</b>{{ ' ' }}
       <span class="muted">{{ describeDispatchSize(entry.dispatch) }} · {{ labelOfRun(run) }}</span>
     </span>
     <button

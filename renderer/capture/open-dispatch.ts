@@ -11,13 +11,13 @@ import {
   slotAt,
 } from '@core';
 import { call } from '../host/api';
+import { follow } from '../state/debugging';
 import { useHistory } from '../state/history';
 import { usePrompts } from '../state/prompts';
 import { useRunner } from '../state/runner';
 import { engines } from '../state/session';
 import type { Tab } from '../state/tab';
 import { useTabs } from '../state/tabs';
-import { selectionOf } from '../views/output/selection';
 import { useCaptures } from './captures';
 import type { KeptDispatch } from './dispatch-rows';
 
@@ -33,8 +33,7 @@ export async function openDispatch({ id, cases }: Run, number: number): Promise<
 export async function openFinding(run: Run, group: FindingGroup): Promise<void> {
   const tab = await openDispatch(run, group.first);
   const problem = problemOf(group, tab.problems);
-  tab.selection = (problem && selectionOf(problem)) ?? tab.selection;
-  if (problem?.place) tab.goTo(problem.place);
+  if (problem) await follow(tab, problem);
 }
 
 export async function openFirstNan(run: Run): Promise<void> {

@@ -68,7 +68,7 @@ watch(
   display: flex;
   flex: 1;
   align-self: stretch;
-  overflow-x: auto;
+  overflow: auto hidden;
   scrollbar-width: thin;
 }
 

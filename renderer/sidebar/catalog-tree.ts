@@ -1,5 +1,5 @@
 // The catalog as rows: suites, their tests, and the cases of each test that has several.
-import { type CatalogCase, hasWords, SUITES, textOfCase } from '@core';
+import { type CatalogCase, hasWords, parseCaseId, SUITES, textOfCase } from '@core';
 import type { CatalogPart } from '../state/overview';
 import type { Row } from '../widgets/row';
 
@@ -25,7 +25,7 @@ function groupBy(cases: CatalogCase[], keyOf: (entry: CatalogCase) => string): M
   return groups;
 }
 
-/** The words that all titles start with. The sidebar is narrow, and they would hide what differs. */
+/** The words that all titles start with. */
 function sharedOpening(titles: string[]): string {
   let [opening] = titles;
   do opening = opening.replace(/\S*\s?$/, '');
@@ -33,18 +33,35 @@ function sharedOpening(titles: string[]): string {
   return opening;
 }
 
+/** The sidebar is narrow, so a row says only what sets its case apart from the others of its test. */
+function labelsOf(cases: CatalogCase[]): string[] {
+  const all = cases.map(({ id }) => parseCaseId(id).parameters);
+  const names = [...new Set(all.flatMap(Object.keys))].filter((name) =>
+    all.some((own) => own[name] !== all[0][name]),
+  );
+  const skipped = sharedOpening(cases.map(({ title }) => title)).length;
+  if (names.length < 2) return cases.map(({ title }) => title.slice(skipped));
+  const describe = (name: string, value = ''): string | [] =>
+    value === '' ? [] : /^(\d+|none|off)$/.test(value) ? `${name} ${value}` : value;
+  // The last parameter changes from one row to the next, so it goes first.
+  return all.map((own) =>
+    names
+      .toReversed()
+      .flatMap((name) => describe(name, own[name]?.toString()))
+      .join(', '),
+  );
+}
+
 export function treeOf(all: CatalogCase[]): CatalogNode[] {
-  const leaf = (entry: CatalogCase, skipped = 0): CatalogNode => ({
+  const leaf = (entry: CatalogCase, label = entry.title): CatalogNode => ({
     key: entry.id,
-    label: entry.title.slice(skipped),
+    label,
     title: entry.id,
     description: entry.checks,
     cases: [entry],
   });
-  const leavesOf = (cases: CatalogCase[]): CatalogNode[] => {
-    const skipped = sharedOpening(cases.map(({ title }) => title)).length;
-    return cases.map((entry) => leaf(entry, skipped));
-  };
+  const leavesOf = (cases: CatalogCase[]): CatalogNode[] =>
+    labelsOf(cases).map((label, at) => leaf(cases[at], label));
   const test = ([path, cases]: [string, CatalogCase[]]): CatalogNode =>
     cases.length === 1
       ? leaf(cases[0])

@@ -37,8 +37,13 @@ const parts = computed(() => {
   display: flex;
 }
 
+.truncate {
+  flex: none;
+  max-width: 100%;
+}
+
 .shared {
-  flex-shrink: 1000;
+  flex-shrink: 1;
   min-width: 3ch;
   color: var(--muted);
 }

@@ -73,6 +73,7 @@ function change(part: 'order' | 'count' | 'width', { target }: Event): void {
 }
 
 .count {
-  width: 56px;
+  flex: none;
+  width: 64px;
 }
 </style>

@@ -227,8 +227,8 @@ defineExpose({ find });
 
 <style scoped>
 .buffer {
-  flex: 1;
-  width: 110px;
+  flex: 1 1 160px;
+  width: 160px;
 }
 
 .search {

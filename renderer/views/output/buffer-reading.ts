@@ -150,8 +150,11 @@ export class BufferReading {
   }
 }
 
+/** In one order, which a layout from the store may not have kept. */
+const SHAPE_KEYS = ['kind', 'scalar', 'name', 'size', 'offset', 'members', 'layout', 'element', 'stride'];
+
 /** Equal for two buffers that differ in length alone. */
 function shapeOf(layout: Layout): string {
   const { element, offset, stride } = mainSeriesOf(layout);
-  return JSON.stringify([element, offset, stride]);
+  return JSON.stringify([element, offset, stride], SHAPE_KEYS);
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { BufferReading } from '@renderer/views/output/buffer-reading';
 import { answering, eventually, windowWith } from '../../support/window';
 import { call } from '@renderer/host/api';
 import { searchCases } from '@renderer/sidebar/catalog-tree';
@@ -82,6 +83,15 @@ const kernelOf = (body: string) => `@group(0) @binding(0) var<storage, read_writ
 fn main(@builtin(global_invocation_id) id: vec3u) {
 ${body}
 }`;
+
+test('a run is compared with one from before a reload', async () => {
+  const window = await windowWith({ 'k.wgsl': kernelOf('out[id.x] = 1;') });
+  await useRunner().run(await window.open('k.wgsl'));
+  await window.reload();
+  const { result, previous } = (await useRunner().run(useTabs().active!))!;
+  const [[buffer], [pass]] = [result.output!.buffers, result.output!.passes];
+  expect(new BufferReading(buffer, pass, buffer.mapping, previous!.buffers[0]).hasPrevious).toBe(true);
+});
 
 test('two files of one name are no regression, but a second checkout is', async () => {
   const window = await windowWith({
