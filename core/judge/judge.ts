@@ -141,13 +141,13 @@ function consultOracles(
   return { output: { ...unjudged, passes, buffers }, opinions, comparisons };
 }
 
-/** Marks come in long runs, and a buffer may have many millions. */
+/** A buffer may have many millions of marks, nearly always of one kind, so those like its first go four at a time. */
 function countMarks(marks: Uint8Array, tally: number[]): void {
-  for (let start = 0, end = 0; start < marks.length; start = end) {
-    const mark = marks[start];
-    while (end < marks.length && marks[end] === mark) end++;
-    tally[mark] += end - start;
-  }
+  const words = new Int32Array(marks.buffer, marks.byteOffset, marks.length >> 2);
+  let alike = 0;
+  for (const four = marks[0] * 0x01010101; alike < words.length && words[alike] === four;) alike++;
+  if (alike > 0) tally[marks[0]] += 4 * alike;
+  for (let scalar = 4 * alike; scalar < marks.length; scalar++) tally[marks[scalar]]++;
 }
 
 export function describeIdleness({ buffers }: Output): Problem[] {

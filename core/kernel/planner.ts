@@ -12,6 +12,7 @@ import { reflect, type Resource } from '../wgsl/reflect';
 import { type Usage, UsageSurvey } from '../wgsl/usage';
 import { unknownName } from '../wording';
 import { type DefaultContext, defaultInput, isOutputName, ZEROS } from './default-inputs';
+import { generatedOnce } from './generated';
 import type { Kernel } from './kernel';
 import { type DraftPass, draftPasses } from './passes';
 import type { Plan, PlannedBuffer } from './plan';
@@ -209,12 +210,15 @@ class Planner {
         // Nothing writes to first contents, and a model's weights are too large to copy for each dispatch.
         const own = texture ? undefined : given?.contents.bytes;
         if (own?.length === layout.size && own.byteOffset === 0 && own.length % 4 === 0) return own;
-        const scalars = Scalars.zeroed(layout);
-        if (!given || given.contents.isPartial) fallback.writeTo(scalars);
-        given?.contents.writeTo(scalars);
-        if (texture && isStated) requireInRange(name, texture, scalars);
-        if (texture) quantize(texture, scalars);
-        return scalars.bytes;
+        const make = (): Bytes => {
+          const scalars = Scalars.zeroed(layout);
+          if (!given || given.contents.isPartial) fallback.writeTo(scalars);
+          given?.contents.writeTo(scalars);
+          if (texture && isStated) requireInRange(name, texture, scalars);
+          if (texture) quantize(texture, scalars);
+          return scalars.bytes;
+        };
+        return given && !texture ? generatedOnce(given.value, layout, make) : make();
       },
       pass: last.pass,
       mapping: mappingOver(

@@ -35,6 +35,15 @@ export function slackOf(
   return Math.max(absolute, relative * Math.abs(expected), ulps && ulps * ulpAt(expected, kind));
 }
 
+/** Scalars that are compared at a time. */
+const BLOCK = 4096;
+
+function haveSameBits(a: Uint32Array, b: Uint32Array, start: number, end: number): boolean {
+  let difference = 0;
+  for (let at = start; at < end; at++) difference |= a[at] ^ b[at];
+  return difference === 0;
+}
+
 /** A buffer after a run, beside what oracles expect of it. */
 export class Comparison {
   readonly expected: Scalars;
@@ -43,6 +52,7 @@ export class Comparison {
   subject: string | undefined;
   /** How often an oracle has said what a scalar should be. */
   statements = 0;
+  private hasWrong = false;
 
   constructor(readonly actual: Scalars) {
     this.expected = Scalars.zeroed(actual.layout);
@@ -60,27 +70,21 @@ export class Comparison {
       actual === expected ||
       (Number.isFinite(expected) ? Math.abs(actual - expected) <= slack : Object.is(actual, expected));
     this.marks[index] = isNear ? Mark.match : Mark.wrong;
+    if (!isNear) this.hasWrong = true;
   }
 
   /** As `expect`, with each value from the same place in `values`, and quick where the bits are equal. */
   expectAll(values: Scalars, first: number, end: number): void {
     const [given, actual, expected] = [values, this.actual, this.expected].map(({ dense }) => dense);
-    const { marks } = this;
-    if (!given || !expected || given.kind !== actual?.kind) {
-      for (let index = first; index < end; index++) this.expect(index, values.get(index));
-      return;
-    }
-    const [wanted, found, kept] = [given, actual, expected].map(
-      ({ words }) => new Int32Array(words.buffer, words.byteOffset, words.length),
-    );
-    this.statements += Math.max(end - first, 0);
-    for (let index = first; index < end; index++) {
-      if (wanted[index] !== found[index] || marks[index] === Mark.wrong)
-        this.expect(index, values.get(index));
-      else {
-        kept[index] = wanted[index];
-        marks[index] = Mark.match;
-      }
+    for (let start = first; start < end; start += BLOCK) {
+      const stop = Math.min(start + BLOCK, end);
+      const isSame =
+        given && given.kind === actual?.kind && haveSameBits(given.words, actual.words, start, stop);
+      if (isSame && !(this.hasWrong && this.marks.subarray(start, stop).includes(Mark.wrong))) {
+        expected?.words.set(given.words.subarray(start, stop), start);
+        this.marks.fill(Mark.match, start, stop);
+        this.statements += stop - start;
+      } else for (let index = start; index < stop; index++) this.expect(index, values.get(index));
     }
   }
 

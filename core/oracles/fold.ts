@@ -1,5 +1,5 @@
 import { formatValue } from '../data/format';
-import { kindsIn, type Scalars } from '../data/scalars';
+import { isFloat, kindsIn, Scalars, wordsOf } from '../data/scalars';
 import { mainSeriesOf } from '../data/series';
 import { refuse } from '../problem';
 import { z } from '../schema';
@@ -42,6 +42,15 @@ export function judgeFold(expectation: z.infer<typeof foldSchema>, evidence: Evi
   if (results > output.count)
     fail(`that is ${plural(results, 'result')}, and ${buffer} holds ${output.count}.`);
 
+  const isWholeSum = operator === 'add' && oracle !== 'reduce' && !tolerance && !isFloat(kind);
+  if (isWholeSum && source.dense && comparison.actual.dense?.kind === kind) {
+    const sums = Scalars.zeroed(comparison.actual.layout);
+    const words = source.dense.words.subarray(input.first, input.first + count);
+    writeSums(words, wordsOf(sums.bytes).subarray(output.first), segment, oracle === 'inclusive-scan');
+    comparison.expectAll(sums, output.first, output.first + count);
+    return {};
+  }
+
   let widest = 0;
   for (let start = 0; start < count; start += segment) {
     const rounding = tolerance ? undefined : new RoundingSlack(operator, kind);
@@ -64,6 +73,18 @@ export function judgeFold(expectation: z.infer<typeof foldSchema>, evidence: Evi
   const slack = `a slack of ${results > 1 ? 'up to ' : ''}${formatValue(Math.fround(Number(widest.toPrecision(3))), 'f32')} for rounding`;
   comparison.subject = `${oracle} of ${of}, with ${slack}`;
   return { summary: `${buffer} holds the ${oracle} of ${of}, within ${slack}.` };
+}
+
+/** The commonest fold and the longest, as a plain loop over words. */
+function writeSums(words: Uint32Array, sums: Uint32Array, segment: number, isInclusive: boolean): void {
+  for (let start = 0; start < words.length; start += segment) {
+    const end = Math.min(start + segment, words.length);
+    for (let at = start, total = 0; at < end; at++) {
+      const next = (total + words[at]) | 0;
+      sums[at] = isInclusive ? next : total;
+      total = next;
+    }
+  }
 }
 
 function valuesIn({ layout }: Scalars): { first: number; count: number; kinds: ScalarKind[] } {

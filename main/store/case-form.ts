@@ -5,6 +5,7 @@ import {
   type CaseResult,
   caseResultSchema,
   type KeptCase,
+  type Kernel,
   listedDispatchOf,
   measureOf,
   type Performed,
@@ -22,13 +23,17 @@ const storedSchema = z.looseObject({
   kernel: z.looseObject({ sources: z.record(z.string(), bytesSchema), setup: z.string() }),
 });
 
-/** A sweep has the same sources in thousands of cases, and each array is hashed only once. */
-const encoded = new LRUCache<string, Uint8Array>({
-  max: 64,
-  maxSize: 2 ** 24,
-  sizeCalculation: ({ length }) => length + 1,
-  memoMethod: (text) => Buffer.from(text),
-});
+/** A sweep has the same sources in thousands of cases, so each is converted, and its array hashed, only once. */
+function bySource<Form extends { length: number }>(convert: (text: string) => Form): LRUCache<string, Form> {
+  return new LRUCache({
+    max: 64,
+    maxSize: 2 ** 24,
+    sizeCalculation: ({ length }) => length + 1,
+    memoMethod: convert,
+  });
+}
+const encoded = bySource((text): Uint8Array => Buffer.from(text));
+const quoted = bySource((text) => JSON.stringify(text));
 
 export type Digest = Pick<KeptCase, 'measure' | 'kernelHash' | 'valuesHash' | 'sketch' | 'dispatch'>;
 
@@ -53,10 +58,17 @@ export function digestOf(result: CaseResult, { subject }: RunHeader): Digest {
   return {
     measure: measureOf(result),
     dispatch: listedDispatchOf(result),
-    kernelHash: hash({ ...kernel, data: mapValues(kernel.data, hashOf) }),
+    kernelHash: hashOf(textOf(kernel)).slice(0, HASH_DIGITS),
     sketch: subject ? sketchOf(kernel.sources[kernel.file] ?? '') : undefined,
     valuesHash: written && !litmus ? hash(Object.fromEntries(written)) : undefined,
   };
+}
+
+/** Its JSON, with keys in order. Hashes from all versions are compared, so this text must never change. */
+function textOf({ data, file, setup, sources }: Kernel): string {
+  const opening = JSON.stringify({ data: mapValues(data, hashOf), file, setup }, inKeyOrder).slice(0, -1);
+  const entries = Object.entries(inKeyOrder('', sources) as Kernel['sources']);
+  return `${opening},"sources":{${entries.map(([name, text]) => `${JSON.stringify(name)}:${quoted.memo(text)}`).join()}}}`;
 }
 
 function inKeyOrder(_: string, value: unknown): unknown {

@@ -48,4 +48,5 @@ test('a setup of version 1 runs, and so does a run from a store of version 1', a
 
   const again = openStore(cli.home).readCase((await cli.json('rerun', 'traced')).run, 0);
   expect([wordsAfter(again), again.traces?.length]).toEqual([sampleOutput(10), 2]);
+  expect((await cli.run('rerun', 'traced')).text).toContain('1 unchanged');
 });
