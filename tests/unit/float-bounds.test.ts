@@ -38,6 +38,8 @@ test.each<[string, number[], number]>([
   ['a * b * c', [1e30, 1e-30, 1e30], Infinity],
   ['a * b * c', [1e-30, 1e30, 1e-30], 0],
   ['a / b / c', [1e30, 1e20, 1e20], 0],
+  // The GPU rounds down twice, where the reference rounds up twice.
+  ['quantizeToF16(quantizeToF16(a) * c + b)', [1 + 0.75 / 1024, 0.3 + 0.9 / 1024, 0.7], 1],
   ['a / b', [1e38, 2e38], 0],
   ['length(a)', [1e-30], 0],
   ['distance(a, b)', [1e30, 1], Infinity],

@@ -121,7 +121,9 @@ function errorOf({ operation, operands, target: { kind } }: InstructionOf<'compu
     const exact = resultOf(a, b, c);
     const carried = carries(a, ofA, b, ofB, c, ofC);
     const result = wrap(exact);
-    const rounding = carried > 0 || result !== exact ? epsilon * Math.abs(exact) : 0;
+    // From one exact value both land on its neighbours. From two, the reference's own rounding comes on top.
+    const ofGpu = carried > 0 || result !== exact ? epsilon * (Math.abs(exact) + carried) : 0;
+    const rounding = ofGpu + (carried > 0 ? Math.abs(result - exact) : 0);
     const own = accuracy ? rounding + accuracy(exact, kind, a, b, c) : 0;
     const error = widen(result, carried + own, leastNormal);
     return error >= 0 ? error * ROUND_UP : Infinity;
