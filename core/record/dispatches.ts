@@ -3,7 +3,6 @@ import type { Problem } from '../problem';
 import type { CapturedDispatch, CaptureTally, Omission } from './capture';
 import type { CaseResult } from './record';
 import { isFinding } from '../reference/checks/findings';
-import { overallVerdict, totalOf, type Verdict, type VerdictCounts } from '../verdict';
 import { formatCount, plural } from '../wording';
 
 const MOST_LISTED_FINDINGS = 20;

@@ -201,7 +201,7 @@ function* runStages(plan: Plan, stages: Stage[], memory: Memory, observers: Obse
   }
 }
 
-export function* inOrder(dispatch: Triple, { sample, orderSeed }: Conditions): Generator<number> {
+export function* inOrder(dispatch: Triple, { sample, orderSeed }: Conditions): Generator<number, void> {
   const count = workgroupsOf(dispatch, sample);
   const chosen = sample && sampledWorkgroups(volume(dispatch), sample);
   const order = orderSeed === undefined ? undefined : orderOf(count, orderSeed);
