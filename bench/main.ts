@@ -12,6 +12,7 @@ const GROUPS: Record<string, () => Promise<{ default: Benchmark }>> = {
   tiled: () => import('./tiled'),
   reference: () => import('./reference'),
   capture: () => import('./capture'),
+  library: () => import('./library'),
   scaling: () => import('./scaling'),
   window: () => import('./window'),
 };

@@ -13,7 +13,7 @@ import { isWriteOnly } from '../wgsl/write-only';
 import { plural } from '../wording';
 import type { Backend, DebugRun } from '../backend/backend';
 
-export const DEFAULT_LOG_BYTES = 2 ** 27;
+export const DEFAULT_LOG_BYTES = 2 ** 28;
 /** Most logs fit this. One that does not says how much it needs, and runs again without compiling anew. */
 const FIRST_LOG_BYTES = 2 ** 20;
 const LEAST_REGION_CELLS = 8;

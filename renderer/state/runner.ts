@@ -98,14 +98,14 @@ export const useRunner = defineStore('runner', () => {
   }
 
   /** A cancel while the reference is at work keeps the GPU's result. */
-  async function carryOut(job: Job, showInterim: (result: CaseResult) => void): Promise<CaseResult> {
+  async function carryOut(job: Job, showInterim: (result: CaseResult) => unknown): Promise<CaseResult> {
     let interim: CaseResult | undefined;
     let isOver = false;
     const listener = proxy({
       progress: (current: CaseProgress) => !isOver && advance({ current }),
       interim(result: CaseResult): void {
         interim = result;
-        setTimeout(() => !isOver && showInterim(result), INTERIM_MILLISECONDS);
+        setTimeout(() => void (isOver || showInterim(result)), INTERIM_MILLISECONDS);
       },
     });
     try {
@@ -145,16 +145,16 @@ export const useRunner = defineStore('runner', () => {
       const documents = { ...tab.documents, ...before };
       const { request, kernel } = job;
       const place = request.on === 'reference' ? 'reference' : 'gpu';
-      const header = newRun(title, await session.adapterFor(place, kernel.setup.subgroupSize), {
-        request,
-        subject: tab.subject,
-      });
-      const show = (result: CaseResult): Outcome => {
-        const located = { ...result, problems: tab.locate(result.problems, job.kernel, documents) };
+      // Not awaited before the run starts, as its answer would have to wait for the frame of the last edit.
+      const heading = session
+        .adapterFor(place, kernel.setup.subgroupSize)
+        .then((adapter) => newRun(title, adapter, { request, subject: tab.subject }));
+      const show = async (result: CaseResult): Promise<Outcome> => {
+        const [header, problems] = [await heading, tab.locate(result.problems, job.kernel, documents)];
         tab.lastRun = undefined;
-        return tab.show({ header, result: located, documents, isAutomatic });
+        return tab.show({ header, result: { ...result, problems }, documents, isAutomatic });
       };
-      const result = await carryOut(job, show);
+      const [result] = await Promise.all([carryOut(job, show), heading]);
       const isLifted = !isAutomatic && (await mayRunUnguarded(result));
       return show(isLifted ? await carryOut({ ...job, kernel: unguarded(job.kernel) }, show) : result);
     });
