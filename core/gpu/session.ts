@@ -156,6 +156,7 @@ export class Session {
     this.handOnStopFlag(commands, slot);
     const timestampWrites = startTiming(commands, before, timer?.writesFor(slot));
     for (const transfer of before) this.encodeTransfer(commands, transfer, indirect);
+    if (isEmpty && !timestampWrites && between.length === 0) return;
     const encoder = commands.beginComputePass(timestampWrites && { timestampWrites });
     encoder.setPipeline(pipeline);
     const immediate = pass.bindings.find(({ resource }) => resource.space === 'immediate');
