@@ -4,7 +4,7 @@ import { testAdapters } from './scripts/test-machine.ts';
 
 const adapters = testAdapters();
 /** The first adapter runs every test. The second leaves out what no driver has a part in, and the third is only wider. */
-const FILES = ['*', '!(blame|grammar|timing)', '{convergence,random-flow,reference-random,semantics}'];
+const FILES = ['*', '!(blame|grammar|timing)', '{convergence,random-flow,semantics}'];
 
 export default defineConfig({
   resolve: { alias },

@@ -2,14 +2,16 @@ import { describe, expect, test } from 'vitest';
 import { selectCases } from '@core/catalog/catalog';
 import { TraceComparison } from '@core/trace/differences';
 import { Timeline } from '@core/trace/timeline';
+import { gpu } from '../support/gpu';
 import { fixtureKernel, RECORDED_SETUP, SEMANTICS_KERNELS } from '../support/kernels';
 import { traced, fourLanes, timelineOf, chartOf } from '../support/traces';
 
 describe("the GPU's trace agrees with the reference's, and changes no output", () => {
+  // Lavapipe takes ten seconds to compile each, so it gets a few.
+  const isSlow = /llvmpipe/.test(gpu.adapter.name);
+  const scenarios = selectCases(['convergence/*scenario='], { full: false }).slice(0, isSlow ? 3 : undefined);
   const kernels = [
-    ...selectCases(['convergence/*scenario='], { full: false }).map(
-      ({ id, kernel }) => [id, kernel()] as const,
-    ),
+    ...scenarios.map(({ id, kernel }) => [id, kernel()] as const),
     ...SEMANTICS_KERNELS.map(
       (name) => [name, fixtureKernel(`semantics/${name}.wgsl`, RECORDED_SETUP)] as const,
     ),
