@@ -79,7 +79,7 @@ function isUndefined({ kind }: Problem): boolean {
 }
 
 function trialOf({ id, kernel, output }: Ran, options: Comparing): Trial {
-  const { plannedSize, force = false, sample, signal, threads, onProgress } = options;
+  const { plannedSize, force, sample } = options;
   const plan = withDispatches(planForReference(kernel, plannedSize), output.passes);
   const recorded = output.passes.map(({ lanes }) => lanes);
   if (!force) requireModestSize(plan);
@@ -89,12 +89,7 @@ function trialOf({ id, kernel, output }: Ran, options: Comparing): Trial {
     plan,
     new Map(output.buffers.map(({ name, before }) => [name, before])),
     { subgroupSize: DEFAULT_SUBGROUP_SIZE, mapping: { recorded }, sample },
-    options.watching ??
-      pacedWatching(plan, force, {
-        signal,
-        threads,
-        onProgress: (done, total) => onProgress?.({ id, done, total }),
-      }),
+    options.watching ?? pacedWatching(id, plan, options),
   );
 }
 

@@ -1,4 +1,5 @@
 // How large a run may be for the reference to follow the GPU unasked. Past that, a `too-large` is thrown.
+import type { RunOptions } from '../backend/backend';
 import type { Plan } from '../kernel/plan';
 import { refuse } from '../problem';
 import { volume } from '../schema';
@@ -30,14 +31,19 @@ export function requireModestSize({ passes, buffers, rounds }: Plan): void {
 }
 
 /** Unless forced, gives up on each run as soon as its pace shows that it would take too long. */
-export function pacedWatching(plan: Plan, isForced: boolean, { onProgress, ...rest }: Watching): Watching {
+export function pacedWatching(
+  id: string,
+  plan: Plan,
+  { force, signal, threads, onProgress }: RunOptions & { force?: boolean },
+): Watching {
   const forecast = new Forecast(plan);
   return {
-    ...rest,
+    signal,
+    threads,
     onProgress(done, total, seconds): void {
-      onProgress?.(done, total, seconds);
+      onProgress?.({ id, done, total });
       const inAll = forecast.secondsInAll(done, seconds);
-      if (!isForced && inAll > COMPARISON_LIMITS.seconds)
+      if (!force && inAll > COMPARISON_LIMITS.seconds)
         tooLarge(`at its pace so far, the reference would take ${formatCount(Math.round(inAll))} s or more`);
     },
   };

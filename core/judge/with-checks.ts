@@ -21,10 +21,10 @@ export interface Checking extends RunOptions {
 export async function withChecks(
   result: CaseResult,
   conditions: Omit<Conditions, 'subgroupSize'>,
-  { force = false, noCheck, signal, threads, onProgress }: Checking = {},
+  options: Checking = {},
 ): Promise<CaseResult> {
   const { id, kernel, output } = result;
-  if (!output || (noCheck && result.verdict !== 'fail')) return result;
+  if (!output || (options.noCheck && result.verdict !== 'fail')) return result;
   const subgroupSize = subgroupSizeFor(kernel.setup);
   const plan = planForReference(kernel, subgroupSize);
   const trial = new Trial(
@@ -32,11 +32,7 @@ export async function withChecks(
     plan,
     new Map(output.buffers.map(({ name, before }) => [name, before])),
     { ...conditions, subgroupSize },
-    pacedWatching(plan, force, {
-      signal,
-      threads,
-      onProgress: (done, total) => onProgress?.({ id, done, total }),
-    }),
+    pacedWatching(id, plan, options),
   );
   try {
     return await withFindings(result, new Inquiry(trial));

@@ -68,9 +68,10 @@ export class RunStore {
       const known = this.findRow(header.id);
       const row = known ?? this.insertRun(header);
       if (agenda && !known) this.insertPart(row.number, 'agenda', 0, agenda);
-      this.insertCases(row, cases);
+      const finished = totalOf(countsOf(row)) + this.insertCases(row, cases);
       this.updateTally(header);
-      this.dropAgendaIfDone(header);
+      if (finished >= (header.planned ?? 0))
+        this.database.run("DELETE FROM parts WHERE run = ? AND part = 'agenda'", row.number);
       return this.cap.enforce([header.id]);
     });
   }
@@ -211,12 +212,6 @@ export class RunStore {
       JSON.stringify(capture),
       id,
     );
-  }
-
-  private dropAgendaIfDone({ id, planned = 0 }: RunHeader): void {
-    const row = this.rowOf(id);
-    if (totalOf(countsOf(row)) >= planned)
-      this.database.run("DELETE FROM parts WHERE run = ? AND part = 'agenda'", row.number);
   }
 
   /** Gives how many it added. */
