@@ -72,7 +72,10 @@ describe('a capture whose ninth frame goes wrong', () => {
 
   test.each([
     ['levels[i] = nothing;', /edit\.wgsl:7:\d+: error: .*nothing/],
-    ['while step > 0.0 { levels[i] += 1.0; }', /edit\.wgsl:7:3: error: The guard stopped this loop/],
+    [
+      'for (var k = 0; k < 5000; k++) { levels[i] += 1.0; }',
+      /edit\.wgsl:7:3: error: The guard stopped this loop/,
+    ],
   ])('is an error with the edit `%s`', async (statement, message) => {
     const { cli, edited } = await captured(['reacts']);
     const { status, text } = await cli.run(...edited(drainWith(statement)), '--loop-limit', '1000');

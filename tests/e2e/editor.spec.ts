@@ -90,10 +90,17 @@ test('rerun on edit shows each edit, and keeps only the last of its runs', async
 });
 
 test('a runaway loop is stopped and named, and the app goes on', async ({ app }) => {
-  await app.start(app.write('lock.wgsl', app.fixture('faults/spin-lock.bug.wgsl')));
+  // The loop is long but not endless, so a guard that failed would not hang a real GPU.
+  const source = `@group(0) @binding(0) var<storage, read_write> out: array<u32, 1>;
+@compute @workgroup_size(1) fn main() {
+  var trips = 0u;
+  while trips < 5000000 { trips++; }
+  out[0] = trips;
+}`;
+  await app.start(app.write('long.wgsl', source));
   await app.run();
   await expect(app.verdict).toContainText('The guard stopped this loop');
-  await expect.poll(() => squiggled(app)).toEqual([expect.stringMatching(/^(loop|while)$/)]);
+  await expect.poll(() => squiggled(app)).toEqual(['while']);
   await app.row('Lane ids').click();
   await expect(app.verdict).toContainText('pass');
 });

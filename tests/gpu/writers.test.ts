@@ -126,7 +126,7 @@ struct Node { to: mat4x4f, back: mat4x4f, ids: array<vec2u, 2> }`;
 
   test('an exchange that failed wrote nothing', async () => {
     const body = `var swap = atomicCompareExchangeWeak(&dst[0], 99u, 7u);
-while id.x == 70 && !swap.exchanged { swap = atomicCompareExchangeWeak(&dst[0], 0u, 7u); }
+for (var tries = 0; tries < 99 && id.x == 70 && !swap.exchanged; tries++) { swap = atomicCompareExchangeWeak(&dst[0], 0u, 7u); }
 atomicCompareExchangeWeak(&dst[id.x & 0], 99u, 7u);`;
     const { count, id, isCertain } = await writersOf('dst[0]', sourceOf(body, 'array<atomic<u32>>'));
     expect([count, id, isCertain]).toEqual([1, 70, true]);
