@@ -1,4 +1,5 @@
 // Chooses the run to compare with, where the user names only one.
+import { isSameDevice } from '../gpu/adapter';
 import type { TrendPoint } from './history';
 import type { Scope } from './scope';
 
@@ -11,7 +12,7 @@ export function runBefore<Candidate extends Point>(own: Point, others: Candidate
     // A rerun has old sources, so it is not what the files did before.
     .filter(({ isRerun }) => own.isRerun || !isRerun)
     .sort((a, b) => b.createdAt.localeCompare(a.createdAt));
-  return earlier.find(({ adapter }) => adapter === own.adapter) ?? earlier.at(0);
+  return earlier.find(({ adapter }) => isSameDevice(adapter, own.adapter)) ?? earlier.at(0);
 }
 
 /** A case of the catalog has no scope, and tracing or repeating a kernel is still running it. */

@@ -63,7 +63,8 @@ async function launchAt(executablePath: string, wantsHeadless: boolean): Promise
   const machine = {
     platform: process.platform,
     hasGpuDevice: hasGpuDevice(),
-    usesX11: headless || x11.length > 0,
+    usesX11: x11.length > 0,
+    isHeadless: headless,
   };
   const isSoftware = machine.platform === 'linux' && !machine.hasGpuDevice;
   const flags = asArguments({ ...webGpuSwitches(machine), ...(isSoftware && SOFTWARE_COMPOSITING) });

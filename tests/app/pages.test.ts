@@ -127,7 +127,8 @@ describe('a browser that Playwright is driving', () => {
     const switches = webGpuSwitches({
       platform: process.platform,
       hasGpuDevice: hasGpuDevice(),
-      usesX11: true,
+      usesX11: false,
+      isHeadless: true,
     });
     const args = [...asArguments(switches), '--remote-debugging-port=0'];
     const context = await chromium.launchPersistentContext(profile, { executablePath: BROWSER, args });

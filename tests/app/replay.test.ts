@@ -32,6 +32,8 @@ describe('a capture whose ninth frame goes wrong', () => {
   test('replays as it ran, with the same events at the same lines', async () => {
     const { cli, capture } = await captured(['reacts']);
     const again = await cli.json('replay', capture.run);
+    // On a real GPU the recorder screens even small dispatches, which a replay leaves to the reference.
+    for (const event of capture.events) delete event.isScreened;
     expect(again).toMatchObject({ status: 1, events: capture.events, resources: capture.resources });
     expect(again.replay).toMatchObject({
       of: capture.run,

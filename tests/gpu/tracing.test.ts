@@ -21,7 +21,9 @@ describe("the GPU's trace agrees with the reference's, and changes no output", (
     expect(problems).toEqual([]);
     const [own, expected] = traces!.map((trace) => Timeline.of(trace));
     expect(own.rows.length).toBeGreaterThan(3);
-    expect(new TraceComparison(own, expected).findEarliest()).toBeUndefined();
+    // A real GPU's subgroups reach an atomic in any order.
+    const difference = new TraceComparison(own, expected).findEarliest();
+    expect(difference?.kind).toBeOneOf(gpu.adapter.software ? [undefined] : [undefined, 'order']);
   });
 });
 

@@ -4,7 +4,7 @@ import type { Tracing } from '@core/record/request';
 import { stepsOf } from '@core/trace/steps';
 import { Timeline } from '@core/trace/timeline';
 import { describeValues } from '@core/trace/value-text';
-import { backend, run } from './gpu';
+import { backend, gpu, run } from './gpu';
 import { kernelOf } from './kernels';
 import { withTraces } from './stages';
 
@@ -26,7 +26,9 @@ ${body}
 
 export async function timelineOf(kernel: Kernel, options?: Tracing) {
   const { problems, traces } = await traced(kernel, options);
-  expect(problems.filter(({ kind }) => kind !== 'wrote-nothing')).toEqual([]);
+  // NVIDIA parts the lanes of one `case` by their selectors, as WGSL allows.
+  const harmless = gpu.adapter.software ? ['wrote-nothing'] : ['wrote-nothing', 'trace-unspecified'];
+  expect(problems.filter(({ kind }) => !harmless.includes(kind))).toEqual([]);
   return Timeline.of(traces![0]);
 }
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { statisticsOf } from '@core/gpu/statistics';
+import { runBefore } from '@core/history/baseline';
 import { matrixOf } from '@core/history/comparison/matrix';
 import { compareRuns, describeChanges, labelOfCase } from '@core/history/comparison/runs';
 import { diffLines, followLines } from '@core/history/comparison/texts';
@@ -97,6 +98,22 @@ test('the one error of an unreadable setup breaks each combination of its sweep'
   const unread = runOf('A', { 'k.wgsl': fileAt('k', 'error'), 'new.wgsl': fileAt('new', 'fail') });
   expect(summaryOf(swept, unread)).toEqual(['2 broke, 1 added (1 failing), 1 removed', 2]);
   expect(summaryOf(unread, swept)).toEqual(['2 fixed, 1 added, 1 removed', 0]);
+});
+
+test('a card is one adapter under the names that the window and the command line give it', () => {
+  const [inWindow, inNode] = ['NVIDIA H200', 'nvidia-h200'];
+  const before = runOf(inWindow, { a: { measure: timed(99, 101) } });
+  const slowerOn = (name: string) => summaryOf(before, runOf(name, { a: { measure: timed(199, 201) } }));
+  expect([slowerOn(inNode), slowerOn('nvidia-h100')]).toEqual([
+    ['1 slower', 1],
+    ['1 slower', 0],
+  ]);
+
+  const earlier = [
+    { createdAt: '1', adapter: inWindow },
+    { createdAt: '2', adapter: 'CPU reference' },
+  ];
+  expect(runBefore({ createdAt: '3', adapter: inNode }, earlier)).toBe(earlier[0]);
 });
 
 test('a folder that has moved to another project still has its regressions', () => {

@@ -16,3 +16,15 @@ test.each([
     ]);
   },
 );
+
+test.each([
+  [true, true, true],
+  [true, false, false],
+  [false, true, false],
+])(
+  'only a headless browser composites off its card: card %s, headless %s',
+  (hasGpuDevice, isHeadless, isOff) => {
+    const switches = webGpuSwitches({ platform: 'linux', hasGpuDevice, usesX11: !isHeadless, isHeadless });
+    expect(['disable-gpu-compositing' in switches, 'use-angle' in switches]).toEqual([isOff, hasGpuDevice]);
+  },
+);

@@ -5,6 +5,7 @@ import { computed } from 'vue';
 import { runBefore } from '@core/history/baseline';
 import { describeMeasure } from '@core/history/comparison/times';
 import type { TrendPoint } from '@core/history/history';
+import { isSameDevice } from '@core/surface/window';
 import { palette } from '../../styles/theme';
 import RowList from '../../widgets/RowList.vue';
 import VerdictIcon from '../../widgets/VerdictIcon.vue';
@@ -21,7 +22,7 @@ const rows = computed(() =>
     .map((point) => {
       const earlier = runBefore(
         point,
-        props.points.filter(({ adapter }) => adapter === point.adapter),
+        props.points.filter(({ adapter }) => isSameDevice(adapter, point.adapter)),
       );
       return { ...point, key: `${point.run} ${point.position}`, earlier };
     })

@@ -1,6 +1,7 @@
 import type { ChartConfiguration, ChartDataset } from 'chart.js';
 import { describeMeasure } from '@core/history/comparison/times';
 import type { TrendPoint } from '@core/history/history';
+import { isSameDevice } from '@core/surface/window';
 import { isBad, VERDICTS } from '@core/verdict';
 import { formatDuration } from '@core/wording';
 import type { Palette } from '../../styles/theme';
@@ -16,7 +17,8 @@ export function trendChart(points: TrendPoint[], palette: Palette): ChartConfigu
     isBad(verdict) ? null : (measure?.nanoseconds ?? null);
   const times = points.flatMap((point) => timeOf(point) ?? []);
   const isWide = Math.min(...times) > 0 && Math.max(...times) > WIDE_RANGE * Math.min(...times);
-  const adapters = [...new Set(points.flatMap((point) => (timeOf(point) === null ? [] : point.adapter)))];
+  const names = [...new Set(points.flatMap((point) => (timeOf(point) === null ? [] : point.adapter)))];
+  const adapters = names.filter((name) => name === names.find((first) => isSameDevice(first, name)));
   const verdicts = VERDICTS.filter((verdict) =>
     points.some((point) => point.verdict === verdict),
   ).toReversed();
@@ -26,7 +28,7 @@ export function trendChart(points: TrendPoint[], palette: Palette): ChartConfigu
     ...lineStyle(index, palette),
     yAxisID: 'y',
     label: adapter,
-    data: points.map((point) => (point.adapter === adapter ? timeOf(point) : null)),
+    data: points.map((point) => (isSameDevice(point.adapter, adapter) ? timeOf(point) : null)),
     spanGaps: true,
   }));
   const strip: ChartDataset<'line'> = {

@@ -1,5 +1,6 @@
 // Finds the first place where the values of two aligned captures differ, and says how far that can be trusted.
 import { sameBytes } from '../../../data/scalars';
+import { isSameDevice } from '../../../gpu/adapter';
 import type { CaseResult } from '../../../record/record';
 import { codeLinesOf } from '../../../wgsl/code-lines';
 import { plural } from '../../../wording';
@@ -105,7 +106,7 @@ function causeOf(captures: Both<ComparedCapture>, [old, current]: Both<CaseResul
   const reasons = [
     current.problems.some(({ kind }) => kind === 'data-race') && 'it has a data race',
     usesAtomics(is) && 'it uses atomics, whose order may rightly vary from run to run',
-    one !== other && 'it ran on two adapters, which may rightly round floats differently',
+    !isSameDevice(one, other) && 'it ran on two adapters, which may rightly round floats differently',
   ].filter(Boolean);
   return `Its shader and inputs are the same${reasons.length > 0 ? `, but ${reasons.join(', and ')}` : ''}.`;
 }
