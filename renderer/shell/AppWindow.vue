@@ -38,7 +38,7 @@ useEventListener(
   { capture: true },
 );
 
-useEventListener(['dragover', 'drop'], (event: DragEvent) => {
+useEventListener(['dragenter', 'dragover', 'drop'], (event: DragEvent) => {
   if (!event.dataTransfer?.types.includes('Files')) return;
   event.preventDefault();
   if (event.type === 'drop') for (const file of event.dataTransfer.files) void openDropped(file);

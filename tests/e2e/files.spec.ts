@@ -82,7 +82,8 @@ test('a dropped file opens', { tag: '@browser' }, async ({ app }) => {
   await expect(app.verdict).toBeVisible();
   const devTools = await page.context().newCDPSession(page);
   const data = { items: [], files: [app.write('dropped.wgsl', triple(app, '77'))], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-    await devTools.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
+  // The file is let go just as it reaches another element.
+  await devTools.send('Input.dispatchDragEvent', { type: 'dragEnter', x: 100, y: 300, data });
+  await devTools.send('Input.dispatchDragEvent', { type: 'drop', x: 500, y: 300, data });
   await expect(app.code).toContainText('* 77');
 });
