@@ -17,6 +17,7 @@ import { dateAndAdapterOf } from '../views/moment';
 import TimingView from '../views/timing/TimingView.vue';
 import CommandButton from './CommandButton.vue';
 import PassStop from './PassStop.vue';
+import { describeReferenceSize } from './reference-size';
 
 const props = defineProps<{ tab: Tab }>();
 
@@ -32,12 +33,18 @@ const result = computed(() => {
   const shown = props.tab.outcome?.result;
   return shown?.traces && !props.tab.debug.logging ? { ...shown, traces: undefined } : shown;
 });
-/** Names the result's adapter if that is not the chosen one, and its date too if it comes from History. */
+/** Says where the result ran if the status bar now says otherwise, and when if it comes from History. */
 const provenance = computed(() => {
-  const { header, isRestored } = props.tab.outcome ?? {};
-  if (!header) return undefined;
+  if (!props.tab.outcome) return undefined;
+  const { header, isRestored, result } = props.tab.outcome;
   if (isRestored) return dateAndAdapterOf(header);
-  return header.adapter.name === session.fittedAdapter?.name ? undefined : header.adapter.name;
+  if (header.adapter.name !== session.fittedAdapter?.name) return header.adapter.name;
+  const { subgroupSize } = result.kernel.setup;
+  // A check tries every size.
+  const isAtOneSize = session.device === 'reference' && result.request?.task !== 'check';
+  return isAtOneSize && subgroupSize !== session.preferences.referenceSize
+    ? describeReferenceSize(subgroupSize)
+    : undefined;
 });
 const live = computed(() => (isRunning.value ? runner.activity?.current : undefined));
 

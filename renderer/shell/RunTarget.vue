@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { SUBGROUP_SIZES } from '@core/trace/lane-map';
 import { useSession } from '../state/session';
+import { describeReferenceSize } from './reference-size';
 
 const session = useSession();
 const { preferences } = session;
@@ -18,8 +19,9 @@ const { preferences } = session;
     class="panel"
     aria-label="Subgroup size of the reference"
   >
-    <option :value="undefined">at the setup's size, or 32</option>
-    <option v-for="size in SUBGROUP_SIZES" :key="size" :value="size">at subgroup size {{ size }}</option>
+    <option v-for="size in [undefined, ...SUBGROUP_SIZES]" :key="size ?? 0" :value="size">
+      {{ describeReferenceSize(size) }}
+    </option>
   </select>
 </template>
 

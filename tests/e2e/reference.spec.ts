@@ -31,6 +31,10 @@ test('a kernel with no setup gets its expected values from the reference, and ru
   await app.run();
   await app.goTo('100');
   await expect(app.selectedValue).toContainText(/out\[100\] = 128.*lane 100/);
+
+  await expect(page.getByLabel('Origin')).toBeHidden();
+  await page.getByLabel('Subgroup size of the reference').selectOption('8');
+  await expect(page.getByLabel('Origin')).toHaveText('at subgroup size 128');
 });
 
 test('with no adapter, kernels run on the reference, and the window says so', async ({ app }) => {
