@@ -33,7 +33,7 @@ describe('a capture whose ninth frame goes wrong', () => {
     const { cli, capture } = await captured(['reacts']);
     const again = await cli.json('replay', capture.run);
     // On a real GPU the recorder screens even small dispatches, which a replay leaves to the reference.
-    for (const event of capture.events) delete event.isScreened;
+    if (!capture.adapter.software) for (const event of capture.events) delete event.isScreened;
     expect(again).toMatchObject({ status: 1, events: capture.events, resources: capture.resources });
     expect(again.replay).toMatchObject({
       of: capture.run,
