@@ -16,9 +16,9 @@ const drainWith = (statement: string) => `
 }`;
 const REPAIR = drainWith('levels[i] = max(levels[i] - step, 0.0);');
 
-async function captured(words: string[], { flags = [] as string[], env = {} } = {}) {
+async function captured(words: string[], { flags = [] as string[], env = {}, file = 'draining.mjs' } = {}) {
   const cli = cliWith({}, env);
-  const program = ['--', process.execPath, join(PROGRAMS, 'draining.mjs'), ...words];
+  const program = ['--', process.execPath, join(PROGRAMS, file), ...words];
   const { stdout } = await cli.run('capture', '--json', ...flags, ...program);
   const capture = JSON.parse(stdout);
   const edited = (code: string, kernel = 'drain') => {
@@ -100,6 +100,25 @@ describe('a capture whose ninth frame goes wrong', () => {
     ]);
     expect(kernels[0].nanoseconds).toBeGreaterThanOrEqual(kernels[1].nanoseconds);
     expect(frames.filter(({ dispatches }) => dispatches === 2)).toHaveLength(12);
+  });
+});
+
+const kernelWith = (variable: string, body: string) => `
+@group(0) @binding(0) var<storage, read_write> ${variable};
+@compute @workgroup_size(4) fn main(@builtin(global_invocation_id) id: vec3u) { let i = id.x; ${body} }`;
+
+test('a changed word is a change, whatever type another binding or the old shader gave it', async () => {
+  const { cli, edited } = await captured([], { file: 'arena.mjs' });
+  const counted = kernelWith('counts: array<u32>', 'counts[i] = 5u + i / 3u;');
+  expect((await cli.json(...edited(counted, 'count'))).replay.changes).toMatchObject({
+    differing: 1,
+    readBacks: [{ change: { differing: 1, largest: 'counts[3]', before: '5', after: '6' } }],
+  });
+
+  const widened = kernelWith('points: array<vec4f>', 'points[i] = vec4f(1, 2, 3, f32(i / 3u));');
+  expect((await cli.json(...edited(widened, 'point'))).replay.changes).toMatchObject({
+    firstDispatch: { change: { differing: 1, largest: 'the word at byte 60' } },
+    readBacks: [{ change: { differing: 1, largest: 'points[3].w', after: '1' } }],
   });
 });
 

@@ -1,6 +1,4 @@
 // Finds what a replay's edits change: the first dispatch that writes other values, and the read-backs that differ.
-import { formatValue } from '../../data/format';
-import { sameBytes, Scalars, slotAt } from '../../data/scalars';
 import { decodeTexels, texelLayoutOf } from '../../data/texture';
 import { describeEvent, nameOfResource } from '../../present/events';
 import { type Frame, frameIndexAt, framesOf } from '../../present/frames';
@@ -9,18 +7,12 @@ import { type BufferRange, type EventLog, isBufferRange, stackOf } from '../../r
 import type { NamedCall, ReplayChanges, ValueChange } from '../../record/replay';
 import type { Bytes } from '../../schema';
 import { textureHandleOf } from '../../wgsl/handles';
-import {
-  hasAtomics,
-  type Layout,
-  mainArrayOf,
-  runtimeArrayOf,
-  scalarLayout,
-  sequenceLayout,
-  withLength,
-} from '../../wgsl/layout';
+import { hasAtomics, type Layout } from '../../wgsl/layout';
 import { bindingOf } from './binder';
+import { BufferTypes } from './buffer-types';
 import type { Launch, Slot } from './launcher';
 import type { Player } from './player';
+import { changeOf, fitted, wholeSpan } from './value-change';
 
 const MOST_READ_BACKS = 8;
 
@@ -32,9 +24,7 @@ interface Output {
 
 export class Changes {
   readonly found: ReplayChanges = { compared: 0, differing: 0, readBacks: [] };
-  /** The type of what a kernel last wrote to each buffer, or of what was copied into it, from the byte `offset` on. */
-  private readonly types = new Map<number, { name: string; layout: Layout; offset: number }>();
-
+  private readonly types = new BufferTypes();
   private readonly frames: Frame[];
 
   constructor(
@@ -75,25 +65,21 @@ export class Changes {
     for (const { resource } of slots) {
       const { part } = bindingOf(event, resource)!;
       if (!part || !isBufferRange(part) || !resource.writable || !resource.layout) continue;
-      this.types.set(part.resource, { name: resource.name, layout: resource.layout, offset: part.offset });
+      this.types.bind(part, resource.name, resource.layout);
       if (hasAtomics(resource.layout)) this.found.unordered ??= event.kernel;
     }
   }
 
   noteCopy(from: BufferRange, to: BufferRange): void {
-    const type = this.types.get(from.resource);
-    if (type) this.types.set(to.resource, { ...type, offset: type.offset - from.offset + to.offset });
-    else this.types.delete(to.resource);
+    this.types.copy(from, to);
   }
 
   /** Gives a function that takes the bytes of the read-back at `position`, once the GPU has them. */
   readBackAt(position: number, part: BufferRange): (before: Bytes, after: Bytes) => void {
-    const layout = this.layoutOf(part);
-    const type = this.types.get(part.resource);
-    const name = type?.offset === part.offset ? type.name : nameOfResource(this.log, part.resource);
+    const spans = this.types.spansOf(part, nameOfResource(this.log, part.resource));
     return (before, after) => {
       const { found, log } = this;
-      const change = changeOf({ name, layout, bytes: before }, after);
+      const change = changeOf(spans, before, after);
       found.compared++;
       if (!change) return;
       found.readBacks[Math.min(found.differing++, MOST_READ_BACKS - 1)] = {
@@ -106,16 +92,6 @@ export class Changes {
       );
       if (next >= 0) found.nextCall = this.callAt(next);
     };
-  }
-
-  /** A range that is not a whole value, or whole elements of its array, is shown as words. */
-  private layoutOf({ resource, offset, size }: BufferRange): Layout {
-    const type = this.types.get(resource);
-    if (type?.offset === offset && fitted(type.layout, size).size <= size) return fitted(type.layout, size);
-    const main = type && mainArrayOf(type.layout);
-    const isAligned = main && (offset - type.offset - main.offset) % main.array.stride === 0;
-    const element = isAligned && size >= main.array.stride ? main.array.element : scalarLayout('u32');
-    return fitted(sequenceLayout('runtime-array', `array<${element.name}>`, element, 1), size);
   }
 
   /** Runs a dispatch on copies, and gives what the slots then hold. */
@@ -152,37 +128,13 @@ export class Changes {
   }
 }
 
-function fitted(layout: Layout, size: number): Layout {
-  const tail = runtimeArrayOf(layout);
-  return tail
-    ? withLength(layout, Math.max(Math.floor((size - tail.offset) / tail.array.stride), 0))
-    : layout;
-}
-
 function keyOf({ resource: { group, binding } }: Slot): string {
   return `${group} ${binding}`;
 }
 
 function firstChange(before: Output[], after: Output[]): ValueChange | undefined {
-  return before.map((old, slot) => changeOf(old, after[slot].bytes)).find(Boolean);
-}
-
-function changeOf({ name, layout, bytes }: Output, changed: Bytes): ValueChange | undefined {
-  if (sameBytes(bytes, changed)) return undefined;
-  const [old, current] = [bytes, changed].map((each) => new Scalars(layout, each));
-  let differing = 0;
-  let largest = { scalar: 0, by: -1 };
-  for (let scalar = 0; scalar < layout.scalars; scalar++) {
-    if (old.bitsAt(scalar) === current.bitsAt(scalar)) continue;
-    differing++;
-    const distance = Math.abs(old.get(scalar) - current.get(scalar));
-    const by = Number.isNaN(distance) ? Infinity : distance;
-    if (by > largest.by) largest = { scalar, by };
-  }
-  if (differing === 0) return undefined;
-  const slot = slotAt(layout, largest.scalar);
-  const [before, after] = [old, current].map((values) =>
-    formatValue(values.get(largest.scalar), slot.layout.scalar),
+  const changes = before.map(({ name, layout, bytes }, slot) =>
+    changeOf([wholeSpan(name, layout, bytes.length)], bytes, after[slot].bytes),
   );
-  return { differing, total: layout.scalars, largest: `${name}${slot.path}`, before, after };
+  return changes.find(Boolean);
 }
