@@ -1,4 +1,5 @@
 // A capture's outcome for the terminal and as JSON. It holds on to no buffers.
+import { mapValues } from '@core/collections';
 import {
   describeChecks,
   describeOmissions,
@@ -9,7 +10,8 @@ import {
   listedDispatchOf,
   problemOf,
 } from '@core/present/dispatches';
-import { describeReplay, type ReplayLine, replayFindingsOf } from '@core/present/replay';
+import { describeReplay, type ReplayLine } from '@core/present/replay';
+import { replayFindingsOf } from '@core/present/replay-findings';
 import { isError, type Problem } from '@core/problem';
 import { isGap } from '@core/record/coverage';
 import type { CaseSummary, RunHeader } from '@core/record/record';
@@ -73,7 +75,9 @@ export class CaptureSummary {
       replay: capture?.replay && {
         ...capture.replay,
         findingsBefore: undefined,
-        findings: replayFindingsOf(capture, this.dispatches()),
+        findings: mapValues(replayFindingsOf(capture, this.dispatches()), (findings) =>
+          findings.map((finding) => ({ ...finding, successors: undefined })),
+        ),
       },
       resources: log.resources,
       events: log.events.map((event) => eventJson(log, event)),

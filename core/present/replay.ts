@@ -1,13 +1,11 @@
 // Says what a replay changed: the findings that have gone or come, the first dispatch that differs, and the read-backs.
-import { groupBy } from '../collections';
 import { isSameDevice } from '../gpu/adapter';
 import { describeHostLine, type Problem } from '../problem';
-import type { CaptureTally } from '../record/capture';
-import { isGap } from '../record/coverage';
 import type { RunHeader } from '../record/record';
 import type { NamedCall, Replay, ReplayChanges, TracedFinding, ValueChange } from '../record/replay';
 import { formatCount, plural } from '../wording';
-import { groupFindings, type ListedDispatch } from './dispatches';
+import type { ListedDispatch } from './dispatches';
+import { replayFindingsOf } from './replay-findings';
 
 /** `event` and `dispatch` say where a line leads, in the replay's own timeline. */
 export interface ReplayLine {
@@ -15,48 +13,6 @@ export interface ReplayLine {
   text: string;
   event?: number;
   dispatch?: number;
-}
-
-/** Lists the errors and warnings of a capture, once for each kernel. */
-export function tracedFindingsOf(
-  { problems = [] }: CaptureTally,
-  dispatches: ListedDispatch[],
-): TracedFinding[] {
-  const ofRun = problems.filter((problem) => !isGap(problem));
-  // An edit reaches one variant of a generated kernel, so the variants' findings stay apart.
-  const ofDispatches = [...groupBy(dispatches, ({ kernel }) => kernel)].flatMap(([kernel, own]) =>
-    groupFindings(own).map((group) => ({ ...group, kernel })),
-  );
-  return [...ofRun, ...ofDispatches].flatMap((finding): TracedFinding[] => {
-    const { kind = '', severity, resource, host } = finding;
-    if (severity === 'info') return [];
-    if (!('first' in finding)) return [{ kind, severity, resource, host }];
-    const { first, kernel, file, line, pattern } = finding;
-    return [{ kind, severity, resource, host, first, kernel, file, line, pattern }];
-  });
-}
-
-/** A finding stays if its line still reads the same, or failing that, if its kernel still has one of its kind. */
-export function replayFindingsOf(
-  capture: CaptureTally,
-  dispatches: ListedDispatch[],
-): Record<'gone' | 'added' | 'stayed', TracedFinding[]> {
-  const after = tracedFindingsOf(capture, dispatches);
-  const kindOf = ({ kind, severity, kernel, resource }: TracedFinding): string =>
-    JSON.stringify([kind, severity, kernel, resource]);
-  const keys = [
-    (finding: TracedFinding) => `${kindOf(finding)} ${finding.pattern ?? finding.host?.line}`,
-    kindOf,
-  ];
-  const gone = new Set(capture.replay?.findingsBefore);
-  const added = new Set(after);
-  for (const keyOf of keys) {
-    for (const finding of added) {
-      const former = [...gone].find((old) => keyOf(old) === keyOf(finding));
-      if (former && gone.delete(former)) added.delete(finding);
-    }
-  }
-  return { gone: [...gone], added: [...added], stayed: after.filter((finding) => !added.has(finding)) };
 }
 
 /** `isComplete` says that the replay has no gap. With one, a finding that was not seen may still be there. */
@@ -167,12 +123,14 @@ function describeValues({ edited, changes }: Replay): ReplayLine[] {
   return lines;
 }
 
-function describeFinding({ severity, kind, kernel, file, line, host, first }: TracedFinding): string {
+function describeFinding(finding: TracedFinding): string {
+  const { severity, kind, kernel, file, line, host, first, successors } = finding;
   const place = file && line ? `${file}:${line}` : host && describeHostLine(host);
   return [
     `${kind} (${severity})`,
     kernel && `in ${kernel}`,
     place && `at ${place}`,
+    successors && '(before the edit)',
     first && `from #${first} on`,
   ]
     .filter(Boolean)

@@ -26,10 +26,20 @@ const tracedFindingSchema = z.object({
   file: z.string().optional(),
   line: index.optional(),
   pattern: z.string().optional(),
+  /** If its shader was edited, these are the lines that its own may have become, the likest first. */
+  successors: z.array(z.object({ line: index, likeness: z.number() })).optional(),
   resource: index.optional(),
   host: hostLineSchema.optional(),
 });
 export type TracedFinding = z.infer<typeof tracedFindingSchema>;
+
+/** The text of some kernels' shader, as the original ran it and as the replay does. */
+export const shaderEditSchema = z.object({
+  kernels: z.array(z.string()),
+  before: z.string(),
+  after: z.string(),
+});
+export type ShaderEdit = z.infer<typeof shaderEditSchema>;
 
 export const replaySchema = z.object({
   /** The id of the run that was replayed, and its adapter's name. */

@@ -1,6 +1,6 @@
 // A replay in the place of a program. Whoever has the GPU performs it, and its batches come here.
 import { labelOfRun } from '@core/history/history';
-import { tracedFindingsOf } from '@core/present/replay';
+import { throughEdits, tracedFindingsOf } from '@core/present/replay-findings';
 import { gapOf } from '@core/record/coverage';
 import type { Bytes } from '@core/schema';
 import type { ReplayBatch, ReplayEnd } from '@core/surface/capture';
@@ -60,6 +60,7 @@ export function startReplay(replayed: Replayed, listener: Listener): Subject {
   function feed(batch: ReplayBatch): boolean {
     if (isStopped) return false;
     replayed.edited ??= batch.edited;
+    if (batch.shaders) before.findingsBefore = throughEdits(before.findingsBefore, batch.shaders);
     takeBatch(batch, (hash) => original.readContents(hash), listener);
     return true;
   }

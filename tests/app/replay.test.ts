@@ -122,6 +122,15 @@ test('a changed word is a change, whatever type another binding or the old shade
   });
 });
 
+test('of two like findings, the one whose line was deleted is gone', async () => {
+  const { cli, edited } = await captured([], { file: 'arena.mjs' });
+  const second = kernelWith('out: array<u32>', '\nif i == 3u { out[i + 2u] = 0u; }\n');
+  const { text } = await cli.run(...edited(second, 'overrun'));
+  expect(text).toMatch(
+    /^Gone: out-of-bounds .*overrun.wgsl:4 .*before the edit.*\nStill there: .*overrun.wgsl:4/m,
+  );
+});
+
 test("an edit that removes an override is checked without the program's value for it", async () => {
   const scaleWith = (declaration: string) => `${declaration}
 @group(0) @binding(0) var<storage, read_write> out: array<u32>;

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { describeReplay, replayFindingsOf, tracedFindingsOf } from '@core/present/replay';
+import { mapValues } from '@core/collections';
+import { describeReplay } from '@core/present/replay';
+import { replayFindingsOf, throughEdits, tracedFindingsOf } from '@core/present/replay-findings';
 
 const OVERRUN = { kind: 'out-of-bounds', severity: 'error', line: 3, pattern: 'a[g.x + 0] = 0; 1' };
 
@@ -23,6 +25,36 @@ test.each([
     added: [],
     stayed: [{ kernel: other }],
   });
+});
+
+const [A, B, C] = ['a[i + 1] = 1;', 'a[i + 2] = 2;', 'b[j] = 0;'];
+
+/** A line that starts with `!` has an overrun. */
+test.each([
+  ['the first is deleted', [`!${A}`, `!${B}`], [`!${B}`], { gone: [1], added: [], stayed: [1] }],
+  [
+    'the first is mended',
+    [`!${A}`, `!${B}`],
+    ['a[i + 0] = 1;', `!${B}`],
+    { gone: [1], added: [], stayed: [2] },
+  ],
+  ['both are edited', [`!${A}`, `!${B}`], ['!a[k + 2] = 2;'], { gone: [1], added: [], stayed: [1] }],
+  ['they read the same', [`!${A}`, C, `!${A}`], [C, `!${A}`], { gone: [1], added: [], stayed: [2] }],
+  ['one is split', [`!${A}`, C], ['let k = i + 1;', '!a[k] = 1;', C], { gone: [], added: [], stayed: [2] }],
+  ['one moves', [`!${A}`, B, C], [B, C, `!${A}`], { gone: [], added: [], stayed: [3] }],
+  ['a repair brings another', [`!${A}`, B, C], [B, `!${C}`], { gone: [1], added: [2], stayed: [] }],
+])('findings of one kind keep their lines where %s', (_, before, after, expected) => {
+  const sourceOf = (lines) => lines.join('\n').replaceAll('!', '');
+  const dispatchOf = (lines) => ({
+    ...dispatchesWith()[0],
+    findings: lines.flatMap((code, at) =>
+      code[0] === '!' ? { ...OVERRUN, line: at + 1, pattern: `${at}` } : [],
+    ),
+  });
+  const edit = { kernels: ['scale'], before: sourceOf(before), after: sourceOf(after) };
+  const findingsBefore = throughEdits(tracedFindingsOf({}, [dispatchOf(before)]), [edit]);
+  const found = replayFindingsOf({ replay: { findingsBefore, edited: ['scale'] } }, [dispatchOf(after)]);
+  expect(mapValues(found, (findings) => findings.map(({ line }) => line))).toEqual(expected);
 });
 
 function linesOf(replay, isComplete = true) {

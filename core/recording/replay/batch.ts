@@ -1,7 +1,7 @@
 // What passes from a replay to the capture that checks it. In the window, the two are in different processes.
 import { problemSchema } from '../../problem';
 import { hashSchema } from '../../record/events';
-import { replaySchema } from '../../record/replay';
+import { replaySchema, shaderEditSchema } from '../../record/replay';
 import { bytesSchema, z } from '../../schema';
 import { entrySchema } from '../format';
 
@@ -11,6 +11,8 @@ export const replayBatchSchema = z.object({
   contents: z.array(z.tuple([hashSchema, bytesSchema])),
   /** The first batch names the kernels that the edits change. */
   edited: z.array(z.string()).optional(),
+  /** It also has each shader that was replaced. */
+  shaders: z.array(shaderEditSchema).optional(),
 });
 export type ReplayBatch = z.infer<typeof replayBatchSchema>;
 

@@ -1,6 +1,8 @@
 // Decides which pipelines of a capture an edited shader replaces.
+import { groupBy } from '../../collections';
 import { refuse, unlessRefused } from '../../problem';
 import type { EventLog } from '../../record/events';
+import type { ShaderEdit } from '../../record/replay';
 import { reflect } from '../../wgsl/reflect';
 import { unknownName } from '../../wording';
 import { programOf, type Shader } from '../shader';
@@ -15,8 +17,7 @@ export interface Edit extends Shader {
  * that shader that it has. An edit that names one of those goes before it.
  */
 export function pipelinesEditedBy(log: EventLog, edits: Edit[]): Map<number, Shader> {
-  const names = new Map<number, string>();
-  for (const event of log.events) if (event.kind === 'dispatch') names.set(event.pipeline, event.kernel);
+  const names = kernelNamesOf(log);
   const codeOf = (pipeline: number): string => log.modules[log.pipelines[pipeline].module].code;
 
   const shared = new Map<number, Shader>();
@@ -55,6 +56,25 @@ export function pipelinesChangedBy(
     return reachedBy(edit, entry) !== reachedBy({ ...edit, code: modules[module].code }, entry);
   });
   return new Set(changed.map(([pipeline]) => pipeline));
+}
+
+export function shaderEditsOf(log: EventLog, edits: Map<number, Shader>): ShaderEdit[] {
+  const names = kernelNamesOf(log);
+  return Array.from(
+    groupBy(edits.keys(), (pipeline) => edits.get(pipeline)!),
+    ([{ code }, pipelines]) => ({
+      kernels: pipelines.map((pipeline) => names.get(pipeline)!),
+      before: log.modules[log.pipelines[pipelines[0]].module].code,
+      after: code,
+    }),
+  );
+}
+
+/** The names are keyed by pipeline. */
+function kernelNamesOf({ events }: EventLog): Map<number, string> {
+  return new Map(
+    events.flatMap((event) => (event.kind === 'dispatch' ? [[event.pipeline, event.kernel]] : [])),
+  );
 }
 
 function pipelinesCalled(wanted: string, names: Map<number, string>, { pipelines }: EventLog): number[] {

@@ -11,7 +11,7 @@ import type { CaptureFilter } from '../selection';
 import type { Shader } from '../shader';
 import type { ReplayBatch, ReplayEnd } from './batch';
 import { Changes } from './changes';
-import { type Edit, pipelinesChangedBy, pipelinesEditedBy } from './edits';
+import { type Edit, pipelinesChangedBy, pipelinesEditedBy, shaderEditsOf } from './edits';
 import { CallEntries, descriptionsOf } from './entries';
 import { Player, type PlayerOptions } from './player';
 import type { ReplaySource } from './source';
@@ -199,9 +199,12 @@ class ReplayRecording {
       entries.push(typeof entry === 'function' ? await entry() : entry);
     const contents = [...this.contents];
     this.contents.clear();
-    const edited = this.hasSent ? undefined : this.editedKernels();
+    const edits = !this.hasSent && {
+      edited: this.editedKernels(),
+      shaders: shaderEditsOf(this.source.log, this.edits),
+    };
     this.hasSent = true;
-    const isWanted = await this.send({ entries, contents, edited });
+    const isWanted = await this.send({ entries, contents, ...edits });
     this.sentAt = performance.now();
     return isWanted;
   }
