@@ -84,7 +84,7 @@ function describeEdits({ of, edited, unusedSetups }: Replay): ReplayLine[] {
 
 function describeValues({ edited, changes }: Replay): ReplayLine[] {
   if (!changes) return [];
-  const { firstDispatch: first, compared, differing, readBacks, unordered, nextCall } = changes;
+  const { firstDispatch: first, compared, differing, uncompared, readBacks, unordered, nextCall } = changes;
   const lines: ReplayLine[] = [];
   if (first) {
     const how = first.change
@@ -98,6 +98,7 @@ function describeValues({ edited, changes }: Replay): ReplayLine[] {
     });
   } else if (edited.length > 0)
     lines.push({ topic: 'values', text: 'The edit to the shader changes no value in any dispatch.' });
+  else lines.push(...describeRepeat(changes));
 
   const total = plural(compared, 'read-back');
   const cause = first ? '' : ' No edit is the cause: the program varies from run to run, or from GPU to GPU.';
@@ -112,6 +113,10 @@ function describeValues({ edited, changes }: Replay): ReplayLine[] {
       text: `${describeCall(read)}: ${describeChange(read.change)}`,
       event: read.event,
     });
+  if (uncompared) {
+    const text = `${plural(uncompared, 'read-back')} could not be compared, as the capture or the replay lacks the bytes.`;
+    lines.push({ topic: 'caution', text });
+  }
   if (unordered && first && differing > 0) {
     const text = `${unordered} uses atomics, whose order varies, so some values may differ whatever the edit. A replay without one shows how many.`;
     lines.push({ topic: 'caution', text });
@@ -121,6 +126,20 @@ function describeValues({ edited, changes }: Replay): ReplayLine[] {
     lines.push({ topic: 'caution', text, event: nextCall.event });
   }
   return lines;
+}
+
+/** Says whether a replay with no edit wrote what the original did. */
+function describeRepeat({ outputs, compared }: ReplayChanges): ReplayLine[] {
+  if (!outputs) {
+    const text = 'No value was compared, so nothing shows whether the values repeat.';
+    return compared > 0 ? [] : [{ topic: 'caution', text }];
+  }
+  const { differing, first } = outputs;
+  const total = plural(outputs.compared, 'kept dispatch', 'kept dispatches');
+  const text = first
+    ? `The values do not repeat: ${formatCount(differing)} of ${total} wrote others, first ${describeCall(first)}. ${describeChange(first.change)}`
+    : `${total} wrote the same values as before.`;
+  return [{ topic: 'values', text, event: first?.event }];
 }
 
 function describeFinding(finding: TracedFinding): string {

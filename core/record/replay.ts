@@ -67,6 +67,16 @@ export const replaySchema = z.object({
       /** How many read-backs could be compared, and how many of those differ. */
       compared: index,
       differing: index,
+      /** How many could not be, as their bytes were not recorded or come from what was not replayed. */
+      uncompared: index.optional(),
+      /** With no edit, the outputs of the dispatches that the original kept are compared too. */
+      outputs: z
+        .object({
+          compared: index,
+          differing: index,
+          first: callSchema.extend({ change: valueChangeSchema }).optional(),
+        })
+        .optional(),
       /** The first few that differ, and the last. */
       readBacks: z.array(callSchema.extend({ change: valueChangeSchema })),
       /** A kernel with atomics in storage, whose order can change values with no edit. */

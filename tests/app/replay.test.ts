@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cliWith } from '../support/cli';
@@ -128,6 +128,19 @@ test('of two like findings, the one whose line was deleted is gone', async () =>
   const { text } = await cli.run(...edited(second, 'overrun'));
   expect(text).toMatch(
     /^Gone: out-of-bounds .*overrun.wgsl:4 .*before the edit.*\nStill there: .*overrun.wgsl:4/m,
+  );
+});
+
+test('a replay with no edit says whether the values repeat, though nothing was read back', async () => {
+  const { cli } = await captured(['silent'], { file: 'arena.mjs', flags: ['--record', 'arena.jsonl'] });
+  expect((await cli.run('replay', 'latest')).text).toContain('3 kept dispatches wrote the same values');
+
+  // With another constant in its shader, the recording is as if its GPU had computed other values.
+  const path = join(cli.folder, 'arena.jsonl');
+  writeFileSync(path, readFileSync(path, 'utf8').replace('= 5u', '= 6u'));
+  await cli.run('capture', '--from', path);
+  expect((await cli.run('replay', 'latest')).text).toMatch(
+    /do not repeat: 1 of 3 kept dispatches wrote others, first #1 count .*counts\[0\], which was 5 and is 6/,
   );
 });
 

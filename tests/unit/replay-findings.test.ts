@@ -58,9 +58,11 @@ test.each([
 });
 
 function linesOf(replay, isComplete = true) {
-  const changes = { compared: 0, differing: 0, readBacks: [] };
+  const changes = { compared: 1, differing: 0, readBacks: [] };
   const whole = { of: 'base', adapter: 'GPU', edited: [], findingsBefore: [], changes, ...replay };
-  return describeReplay({ capture: { replay: whole }, adapter: { name: 'GPU' } }, [], isComplete);
+  return describeReplay({ capture: { replay: whole }, adapter: { name: 'GPU' } }, [], isComplete).filter(
+    ({ topic }) => topic !== 'values',
+  );
 }
 
 test('a finding that an incomplete replay did not see is not among those that have gone', () => {
@@ -75,5 +77,13 @@ test('a replay says which edited setups it left out', () => {
   expect(linesOf({ unusedSetups: ['#2 scale'] })).toMatchObject([
     { text: "Replay of run base, with the program's own shaders." },
     { topic: 'caution', text: expect.stringContaining('edits to the setup of #2 scale were left out') },
+  ]);
+});
+
+test('a replay says what it could not compare', () => {
+  expect(linesOf({ changes: { compared: 0, differing: 0, uncompared: 2, readBacks: [] } })).toMatchObject([
+    { topic: 'edit' },
+    { topic: 'caution', text: expect.stringContaining('nothing shows whether the values repeat') },
+    { topic: 'caution', text: expect.stringContaining('2 read-backs could not be compared') },
   ]);
 });

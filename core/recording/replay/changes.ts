@@ -4,6 +4,7 @@ import { describeEvent, nameOfResource } from '../../present/events';
 import { type Frame, frameIndexAt, framesOf } from '../../present/frames';
 import { ProblemError } from '../../problem';
 import { type BufferRange, type EventLog, isBufferRange, stackOf } from '../../record/events';
+import type { CaseResult } from '../../record/record';
 import type { NamedCall, ReplayChanges, ValueChange } from '../../record/replay';
 import type { Bytes } from '../../schema';
 import { textureHandleOf } from '../../wgsl/handles';
@@ -61,6 +62,28 @@ export class Changes {
     this.found.firstDispatch = { ...call, change, varies };
   }
 
+  /** Call it once a dispatch has run. It gives a function that takes the original's result, once the GPU has the bytes. */
+  outputsAt({ position, slots }: Launch): (original: CaseResult | undefined) => void {
+    const taken = slots.filter(({ resource }) => resource.writable).map((slot) => this.take(slot));
+    return (original) => {
+      if (!original?.output) return;
+      const { buffers } = original.output;
+      const changes = taken.flatMap((read) => {
+        const { name, bytes } = read();
+        const { layout, after } = buffers.find((buffer) => buffer.name === name) ?? {};
+        if (!layout || !after) return [];
+        const size = Math.min(after.length, bytes.length);
+        return (
+          changeOf([wholeSpan(name, layout, size)], after.subarray(0, size), bytes.subarray(0, size)) ?? []
+        );
+      });
+      const outputs = (this.found.outputs ??= { compared: 0, differing: 0 });
+      outputs.compared++;
+      if (changes.length > 0 && outputs.differing++ === 0)
+        outputs.first = { ...this.callAt(position), change: changes[0] };
+    };
+  }
+
   noteDispatch({ event, slots }: Launch): void {
     for (const { resource } of slots) {
       const { part } = bindingOf(event, resource)!;
@@ -72,6 +95,10 @@ export class Changes {
 
   noteCopy(from: BufferRange, to: BufferRange): void {
     this.types.copy(from, to);
+  }
+
+  noteUncompared(): void {
+    this.found.uncompared = (this.found.uncompared ?? 0) + 1;
   }
 
   /** Gives a function that takes the bytes of the read-back at `position`, once the GPU has them. */

@@ -13,6 +13,7 @@ import type { ReplayBatch, ReplayEnd } from './batch';
 import { Changes } from './changes';
 import { type Edit, pipelinesChangedBy, pipelinesEditedBy, shaderEditsOf } from './edits';
 import { CallEntries, descriptionsOf } from './entries';
+import type { Launch } from './launcher';
 import { Player, type PlayerOptions } from './player';
 import type { ReplaySource } from './source';
 import { type Testimony, Witness } from './witness';
@@ -53,6 +54,8 @@ class ReplayRecording {
   private readonly calls: CallEntries;
   /** An entry that names contents has to wait for the GPU. */
   private readonly unsent: (Entry | (() => Promise<Entry>))[] = [];
+  /** These hold a dispatch's outputs against the original's, once the GPU has them. */
+  private readonly comparisons: (() => Promise<void>)[] = [];
   private readonly contents = new Map<string, Bytes>();
   private readonly hashes = new Set<string>();
   private sentAt = performance.now();
@@ -145,6 +148,7 @@ class ReplayRecording {
         if (this.changed.has(launch.event.pipeline)) await changes.compareEdit(launch);
         if (launch.isBlind || !this.isWanted(launch.event)) player.launcher.run(launch);
         else testimonies.set(command, await this.witness.run(launch));
+        if (this.changed.size === 0 && launch.event.isKept && !launch.isBlind) this.compareOutputs(launch);
       });
     }
 
@@ -164,6 +168,11 @@ class ReplayRecording {
       this.unsent.push(async () => ({ ...(await testimony((bytes) => this.keep(bytes))), submit, command }));
   }
 
+  private compareOutputs(launch: Launch): void {
+    const compare = this.changes.outputsAt(launch);
+    this.comparisons.push(async () => compare(await this.source.reader.readDispatch(launch.event.number)));
+  }
+
   /** A replay checks what the user chose to check in the capture. */
   private isWanted({ isKept, isScreened }: EventOf<'dispatch'>): boolean {
     const { unwanted, paused } = this.options.capture.omitted;
@@ -172,7 +181,10 @@ class ReplayRecording {
 
   private readBack(position: number, event: EventOf<'read'>): Entry | (() => Promise<Entry>) {
     const { player, source } = this;
-    if (event.contents === undefined || !player.isKnown(event.from)) return event;
+    if (event.contents === undefined || !player.isKnown(event.from)) {
+      this.changes.noteUncompared();
+      return event;
+    }
     const recorded = event.contents;
     const taken = player.queue.take(player.memory.regionOf(player.memory.rangeOf(event.from)));
     const compare = this.changes.readBackAt(position, event.from);
@@ -180,6 +192,7 @@ class ReplayRecording {
       const contents = await this.keep(taken.bytes, false);
       const [before] = contents === recorded ? [taken.bytes] : await source.reader.readContents([recorded]);
       if (before) compare(before, taken.bytes);
+      else this.changes.noteUncompared();
       return { ...event, contents };
     };
   }
@@ -194,6 +207,7 @@ class ReplayRecording {
 
   private async flush(): Promise<boolean> {
     await this.player.launcher.flush();
+    for (const compare of this.comparisons.splice(0)) await compare();
     const entries: Entry[] = [];
     for (const entry of this.unsent.splice(0))
       entries.push(typeof entry === 'function' ? await entry() : entry);
