@@ -4,6 +4,8 @@ import { app, BrowserWindow, session } from 'electron';
 import { isLoopback } from '../machine/loopback';
 
 export function hostCapturedPage(isShown: boolean): void {
+  // Electron would warn in the page's own console of what an app should not load, such as a page with no CSP.
+  process.env.ELECTRON_DISABLE_SECURITY_WARNINGS = 'true';
   app.setPath('userData', app.commandLine.getSwitchValue('user-data-dir'));
   app.on('window-all-closed', () => app.quit());
   // A development server signs its own certificate.

@@ -10,6 +10,7 @@ test('goes from a bad value in a late frame to its cause, and replays a repair',
   await page.getByLabel('Project folder').fill(PROGRAMS);
   await page.keyboard.press('Enter');
   await expect(page.getByText(/Output finished/)).toBeVisible({ timeout: 60_000 });
+  await expect(page.getByLabel('Output of the program')).not.toContainText('Electron');
   await app.button('Stop').click();
   await expect(app.button('Start')).toBeVisible({ timeout: 30_000 });
   server.close();
