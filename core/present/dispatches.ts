@@ -171,6 +171,15 @@ export function describeOmissions(capture: CaptureTally): string[] {
   return [...reasons.map((reason) => describeOmission(capture, reason)), ...capture.notes, ...lacks];
 }
 
+/** Says why a capture is an error, where no finding does. */
+export function describeRunErrors(capture: CaptureTally, kept: number): string[] {
+  const { hasFailed, isFinished, notes } = capture;
+  return [
+    ...(hasFailed ? [notes.join(' ') || 'The program failed.'] : []),
+    ...(isFinished && kept === 0 ? ['No dispatch was kept, so nothing could be judged.'] : []),
+  ];
+}
+
 /** Says how many dispatches were checked for faults, and how many were compared with the reference. */
 export function describeChecks({ submitted, checked }: CaptureTally): string[] {
   if (!checked) return [];

@@ -1,7 +1,13 @@
 <script setup lang="ts">
 // Shows what is wrong with a capture: the run's own problems, each finding once, and what was checked.
 import { computed, shallowRef } from 'vue';
-import { describeChecks, describeOmissions, describeSpread, groupFindings } from '@core/present/dispatches';
+import {
+  describeChecks,
+  describeOmissions,
+  describeRunErrors,
+  describeSpread,
+  groupFindings,
+} from '@core/present/dispatches';
 import { dispatchesOf } from '@core/present/timeline';
 import { describeHostLine } from '@core/problem';
 import RunProblems from '../shell/overview/RunProblems.vue';
@@ -20,12 +26,23 @@ const findings = computed(() =>
   })),
 );
 const selected = shallowRef<string[]>([]);
-const notes = computed(() => (run.value.capture ? describeOmissions(run.value.capture) : []));
+const errors = computed(() => {
+  const { capture, cases } = run.value;
+  return capture ? describeRunErrors(capture, cases.length) : [];
+});
+/** The notes of a program that failed are its error. */
+const notes = computed(() => {
+  const { capture } = run.value;
+  return capture ? describeOmissions(capture.hasFailed ? { ...capture, notes: [] } : capture) : [];
+});
 const checks = computed(() => (run.value.capture ? describeChecks(run.value.capture) : []));
 </script>
 
 <template>
   <div class="column">
+    <p v-for="error in errors" :key="error" class="notes error ruled-below" role="alert">
+      <b>error:</b> {{ error }}
+    </p>
     <RunProblems :run="run" :is-under-way="recording.isLive" :on-show="openEvent" />
     <p v-if="checks.length > 0" class="notes muted ruled-below">{{ checks.join(' ') }}</p>
     <p v-if="notes.length > 0" class="notes ruled-below" role="note">{{ notes.join(' ') }}</p>
@@ -49,7 +66,7 @@ const checks = computed(() => (run.value.capture ? describeChecks(run.value.capt
         <div class="message" :title="row.message"><MessageText :text="row.message" /></div>
       </div>
     </RowList>
-    <p v-else class="empty">
+    <p v-else-if="run.cases.length > 0" class="empty">
       No kept dispatch has a finding{{ recording.isLive ? ' so far' : '' }}. Open one from the timeline to see
       its values.
     </p>
@@ -61,6 +78,11 @@ const checks = computed(() => (run.value.capture ? describeChecks(run.value.capt
   margin: 0;
   padding: 5px 10px;
   overflow-wrap: anywhere;
+}
+
+.notes.error {
+  background: var(--fail-fill);
+  color: var(--text);
 }
 
 .finding {

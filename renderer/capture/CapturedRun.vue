@@ -2,6 +2,7 @@
 // The page of a capture, live or from History. Its tabs are listed in CaptureViews.vue.
 import { computed } from 'vue';
 import { labelOfRun, type Run } from '@core/history/history';
+import { concludeRun, tallyOf } from '@core/surface/window';
 import { countVerdicts } from '@core/verdict';
 import { formatCount, plural } from '@core/wording';
 import OverviewPage from '../shell/overview/OverviewPage.vue';
@@ -20,12 +21,16 @@ const size = computed(() => {
     plural(all, 'dispatch', 'dispatches') + (cases.length < all ? `, ${formatCount(cases.length)} kept` : '')
   );
 });
+const verdict = computed(() =>
+  recording.isLive ? undefined : concludeRun(props.run, tallyOf(props.run.cases)).verdict,
+);
 const hasNan = computed(() => props.run.cases.some(({ dispatch }) => dispatch?.hasNan));
 </script>
 
 <template>
   <OverviewPage
     :heading="labelOfRun(run)"
+    :verdict="verdict"
     :size="size"
     :counts="countVerdicts(run.cases)"
     :detail="dateAndAdapterOf(run)"

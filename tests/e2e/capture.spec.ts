@@ -147,3 +147,21 @@ test('checks and keeps a capture whose window is closed', { tag: '@electron' }, 
   const [run] = (await app.cli('runs')).runs;
   expect(run).toMatchObject({ title: expect.stringMatching(/^capture/), counts: { fail: 2 } });
 });
+
+test('a capture is an error if its program fails, or if it keeps nothing', async ({ app }) => {
+  const page = await app.start();
+  const verdict = page.getByRole('region', { name: 'Overview' }).locator('header').getByRole('img').first();
+  const script = `import('./kit.mjs').then((kit) => kit.countUp('count')).then(() => process.exit(7))`;
+  await app.button(/^Capture…/).click();
+  await page.getByLabel('Address or command').fill(`"${process.execPath}" -e "${script}"`);
+  await page.getByLabel('Project folder').fill(PROGRAMS);
+  await page.keyboard.press('Enter');
+  await expect(app.alert('error: The program ended with status 7.')).toBeVisible({ timeout: 60_000 });
+  await expect(verdict).toHaveAccessibleName('error');
+
+  await page.getByLabel('Address or command').fill(`"${process.execPath}" scaled.mjs`);
+  await page.getByLabel('Only labels with').fill('typo');
+  await page.keyboard.press('Enter');
+  await expect(app.alert('error: No dispatch was kept')).toBeVisible({ timeout: 60_000 });
+  await expect(verdict).toHaveAccessibleName('error');
+});

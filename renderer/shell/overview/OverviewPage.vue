@@ -1,15 +1,25 @@
 <script setup lang="ts">
 import { FileDown } from '@lucide/vue';
-import type { VerdictCounts as Counts } from '@core/verdict';
+import type { Verdict, VerdictCounts as Counts } from '@core/verdict';
 import VerdictCounts from '../../widgets/VerdictCounts.vue';
+import VerdictIcon from '../../widgets/VerdictIcon.vue';
 import CommandButton from '../CommandButton.vue';
 
-defineProps<{ heading: string; size: string; counts?: Counts; detail?: string; hasReport?: boolean }>();
+/** `verdict` is that of the whole run, which may be worse than any of the `counts`. */
+defineProps<{
+  heading: string;
+  verdict?: Verdict;
+  size: string;
+  counts?: Counts;
+  detail?: string;
+  hasReport?: boolean;
+}>();
 </script>
 
 <template>
   <section class="column" aria-label="Overview">
     <header class="toolbar one-line">
+      <VerdictIcon v-if="verdict" :verdict="verdict" spelled />
       <h2 class="truncate" :title="heading">{{ heading }}</h2>
       <span class="muted">{{ size }}</span>
       <VerdictCounts v-if="counts" :counts="counts" />
