@@ -4,9 +4,11 @@ import {
   costByKernel,
   describeClock,
   describeFrames,
+  describeTime,
   describeTotals,
   slowWork,
   transfersOf,
+  untimedIn,
 } from '@core/present/cost';
 import type { Cost } from '@core/record/cost';
 import type { EventLog } from '@core/record/events';
@@ -54,6 +56,7 @@ function costJson(run: string, log: EventLog, cost: Cost): object {
     clock,
     kernels: costByKernel(log, cost),
     frames: costByFrame(log, cost),
+    untimed: untimedIn(log.events, cost).length,
     ...transfersOf(log),
     findings: slowWork(log, cost).map((problem) => problemJson(problem)),
     notes,
@@ -64,10 +67,10 @@ function costText(run: string, log: EventLog, cost: Cost): string {
   const kernels = costByKernel(log, cost);
   const rows = kernels
     .slice(0, MOST_KERNELS)
-    .map(({ name, dispatches, nanoseconds, share }) => [
+    .map(({ name, dispatches, untimed, nanoseconds, share }) => [
       printable(name),
       formatCount(dispatches),
-      formatDuration(nanoseconds),
+      describeTime({ nanoseconds, untimed }),
       formatPercent(share),
       formatDuration(nanoseconds / dispatches),
     ]);

@@ -13,7 +13,9 @@ const NEAR_RESET_NANOSECONDS = 1e9;
 
 export interface KernelCost {
   name: string;
+  /** The time is that of these dispatches, and leaves out the `untimed` ones, which could not be replayed. */
   dispatches: number;
+  untimed: number;
   nanoseconds: number;
   /** This is its part of all the time, from 0 to 1. */
   share: number;
@@ -26,10 +28,23 @@ export interface Transfers {
   readBack: number;
 }
 
-export type FrameCost = Frame & Transfers & Pick<KernelCost, 'dispatches' | 'nanoseconds'>;
+export type FrameCost = Frame & Transfers & Pick<KernelCost, 'dispatches' | 'untimed' | 'nanoseconds'>;
 
 export function timeOf({ nanoseconds }: Cost, event: ProgramEvent): number | undefined {
   return event.kind === 'dispatch' ? (nanoseconds[event.number - 1] ?? undefined) : undefined;
+}
+
+/** Lists the dispatches that ran in the program, and have no time. */
+export function untimedIn(events: ProgramEvent[], cost: Cost): EventOf<'dispatch'>[] {
+  return events.filter(
+    (event): event is EventOf<'dispatch'> =>
+      event.kind === 'dispatch' && !event.isRefused && timeOf(cost, event) === undefined,
+  );
+}
+
+/** A time that leaves out some dispatches is only a lower bound. */
+export function describeTime({ nanoseconds, untimed }: Pick<KernelCost, 'nanoseconds' | 'untimed'>): string {
+  return `${untimed > 0 ? '≥ ' : ''}${formatDuration(nanoseconds)}`;
 }
 
 /** Gives the time of the dispatches among the events from `start` up to `end`. */
@@ -42,11 +57,13 @@ export function costByKernel({ events }: EventLog, cost: Cost): KernelCost[] {
   const timed = events.filter((event): event is EventOf<'dispatch'> => timeOf(cost, event) !== undefined);
   const time = (event: ProgramEvent): number => timeOf(cost, event)!;
   const total = sumOf(timed, time);
+  const untimed = groupBy(untimedIn(events, cost), ({ kernel }) => kernel);
   return Array.from(
     groupBy(timed, ({ kernel }) => kernel),
     ([name, own]) => ({
       name,
       dispatches: own.length,
+      untimed: untimed.get(name)?.length ?? 0,
       nanoseconds: sumOf(own, time),
       share: total && sumOf(own, time) / total,
       slowest: own.reduce((most, event) => (time(event) > time(most) ? event : most)).number,
@@ -56,9 +73,17 @@ export function costByKernel({ events }: EventLog, cost: Cost): KernelCost[] {
 
 export function costByFrame(log: EventLog, cost: Cost): FrameCost[] {
   return framesOf(log).map((frame) => {
-    const times = log.events.slice(frame.start, frame.end).flatMap((event) => timeOf(cost, event) ?? []);
+    const events = log.events.slice(frame.start, frame.end);
+    const untimed = untimedIn(events, cost).length;
+    const times = events.flatMap((event) => timeOf(cost, event) ?? []);
     const nanoseconds = sumOf(times, (time) => time);
-    return { ...frame, dispatches: times.length, nanoseconds, ...transfersOf(log, frame.start, frame.end) };
+    return {
+      ...frame,
+      dispatches: times.length,
+      untimed,
+      nanoseconds,
+      ...transfersOf(log, frame.start, frame.end),
+    };
   });
 }
 
@@ -118,17 +143,24 @@ export function slowWork(log: EventLog, cost: Cost): Problem[] {
 
 export function describeTotals(log: EventLog, cost: Cost): string {
   const { uploaded, readBack } = transfersOf(log);
-  return `${formatDuration(timeBetween(log, cost))} on the GPU, ${formatBytes(uploaded)} uploaded, ${formatBytes(readBack)} read back.`;
+  const untimed = untimedIn(log.events, cost).length;
+  const time = describeTime({ nanoseconds: timeBetween(log, cost), untimed });
+  const without =
+    untimed > 0 ? `, without ${plural(untimed, 'dispatch', 'dispatches')} that could not be timed` : '';
+  return `${time} on the GPU${without}, ${formatBytes(uploaded)} uploaded, ${formatBytes(readBack)} read back.`;
 }
 
-/** It is empty unless several frames have dispatches. */
+/** It is empty unless several frames have dispatches, and a time for each. */
 export function describeFrames(all: FrameCost[]): string {
-  const frames = all.filter(({ dispatches }) => dispatches > 0).sort((a, b) => b.nanoseconds - a.nanoseconds);
+  const frames = all
+    .filter(({ dispatches, untimed }) => dispatches > 0 && !untimed)
+    .sort((a, b) => b.nanoseconds - a.nanoseconds);
   if (frames.length < 2) return '';
   const [slowest] = frames;
   const count = plural(frames.length, slowest.name.startsWith('Submit') ? 'submit' : 'frame');
   const median = formatDuration(frames[frames.length >> 1].nanoseconds);
-  return `Of ${count}, the median takes ${median}, and the slowest, ${slowest.name}, ${formatDuration(slowest.nanoseconds)}.`;
+  const which = all.some(({ untimed }) => untimed > 0) ? ' that were timed in full' : '';
+  return `Of ${count}${which}, the median takes ${median}, and the slowest, ${slowest.name}, ${formatDuration(slowest.nanoseconds)}.`;
 }
 
 /** Says where the times come from, and how far to trust them. */

@@ -2,9 +2,11 @@
 import type { HostLine } from '../problem';
 import { stackOf } from '../record/events';
 import { formatCount, plural } from '../wording';
+import { describeTime } from './cost';
 import { describeDispatchSize } from './dispatches';
 import { describeExtent, wordsOf } from './events';
 import type { Group, Leaf, Timeline, TimelineNode } from './timeline';
+import { typicalTimeOf } from './timeline-rows';
 
 /** Why an event has no verdict of its own. */
 export const FATES = {
@@ -21,10 +23,13 @@ export interface NodeWords {
   detail: string;
   host?: HostLine;
   fate?: Fate;
+  /** A group says here if some of its dispatches were not checked. */
+  caveat?: string;
 }
 
 export function describeNode(timeline: Timeline, node: TimelineNode): NodeWords {
-  if (node.kind !== 'event') return { verb: '', name: node.name, detail: detailOfGroup(node) };
+  if (node.kind !== 'event')
+    return { verb: '', name: node.name, detail: detailOfGroup(node), caveat: caveatOf(node) };
   return { ...nameLeaf(timeline, node), detail: detailOfLeaf(timeline, node) };
 }
 
@@ -55,18 +60,19 @@ function detailOfLeaf({ workgroupSizes }: Timeline, { event, kept }: Leaf): stri
     : 'indirect';
 }
 
-function detailOfGroup({ kind, children, period = 1 }: Group): string {
+function detailOfGroup({ kind, children, dispatches, period = 1 }: Group): string {
   if (kind === 'fold')
     return period === 1 ? `${formatCount(children.length)} more alike` : `repeat the ${period} above`;
-  const count = countDispatches(children);
-  return kind === 'frame' && count > 0 ? plural(count, 'dispatch', 'dispatches') : '';
+  return kind === 'frame' && dispatches.all > 0 ? plural(dispatches.all, 'dispatch', 'dispatches') : '';
 }
 
-function countDispatches(nodes: TimelineNode[]): number {
-  return nodes.reduce(
-    (sum, node) =>
-      sum +
-      (node.kind === 'event' ? Number(node.event?.kind === 'dispatch') : countDispatches(node.children)),
-    0,
-  );
+function caveatOf({ dispatches: { all, unchecked } }: Group): string | undefined {
+  if (unchecked === 0) return undefined;
+  return unchecked === all ? 'not checked' : `${formatCount(unchecked)} not checked`;
+}
+
+/** It is empty for a node with no time. */
+export function describeTimeOf(node: TimelineNode): string {
+  const nanoseconds = typicalTimeOf(node);
+  return nanoseconds === undefined ? '' : describeTime({ nanoseconds, untimed: node.dispatches.untimed });
 }

@@ -20,7 +20,11 @@ interface Span {
   trouble: Trouble | undefined;
   /** The time of its dispatches. It is undefined if none of them was measured. */
   nanoseconds: number | undefined;
+  dispatches: DispatchCounts;
 }
+
+/** A dispatch that WebGPU refused is neither `unchecked` nor `untimed`, since it never ran. */
+type DispatchCounts = Record<'all' | 'unchecked' | 'untimed', number>;
 
 /** A capture of store version 1 has no events. Its leaves have only `kept`, and their positions count its cases. */
 export interface Leaf extends Span {
@@ -70,7 +74,23 @@ export function timelineOf(
     const nanoseconds =
       event?.kind === 'dispatch' ? (cost?.nanoseconds[event.number - 1] ?? undefined) : undefined;
     const trouble = troubleAt(start, event, kept);
-    return { kind: 'event', key: `event ${start}`, start, end: start + 1, trouble, nanoseconds, event, kept };
+    const hasRun = event?.kind === 'dispatch' && !event.isRefused;
+    const dispatches = {
+      all: Number(event?.kind === 'dispatch'),
+      unchecked: Number(hasRun && !event.isKept && !event.isScreened),
+      untimed: Number(hasRun && nanoseconds === undefined),
+    };
+    return {
+      kind: 'event',
+      key: `event ${start}`,
+      start,
+      end: start + 1,
+      trouble,
+      nanoseconds,
+      dispatches,
+      event,
+      kept,
+    };
   };
   if (run.capture?.events === undefined) {
     const nodes = dispatches.map((kept, position) => leafOf(position, undefined, kept));
@@ -91,7 +111,11 @@ function groupOf(
 ): Group {
   let nanoseconds: number | undefined;
   let trouble: Trouble | undefined;
+  const dispatches = { all: 0, unchecked: 0, untimed: 0 };
   for (const child of children) {
+    dispatches.all += child.dispatches.all;
+    dispatches.unchecked += child.dispatches.unchecked;
+    dispatches.untimed += child.dispatches.untimed;
     if (child.nanoseconds !== undefined) nanoseconds = (nanoseconds ?? 0) + child.nanoseconds;
     trouble = joinTrouble(trouble, child.trouble);
   }
@@ -102,6 +126,7 @@ function groupOf(
     end: children.at(-1)?.end ?? 0,
     trouble,
     nanoseconds,
+    dispatches,
     name,
     children,
     opensAtFirst: kind === 'scope',
@@ -154,10 +179,7 @@ function shapesOf(frames: Group[], leaves: Leaf[]): string[] {
       .filter(({ kept }) => kept && kept.verdict !== 'pass')
       .map((leaf) => workOf(leaf) + leaf.kept?.verdict);
     // Nor must one that was not checked at all, as during a pause.
-    const unchecked = own.filter(
-      ({ event }) => event?.kind === 'dispatch' && !event.isKept && !event.isScreened,
-    );
-    return work + troubles.join() + doubts.join() + unchecked.length;
+    return work + troubles.join() + doubts.join() + frame.dispatches.unchecked;
   });
 }
 

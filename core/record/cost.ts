@@ -6,9 +6,9 @@ export const costSchema = z.object({
   adapter: z.string(),
   isSoftware: z.boolean(),
   clock: z.enum(CLOCKS),
-  /** The time of the dispatch with the number `n` is at `n - 1`. It is null for one that did not run. */
+  /** The time of the dispatch with the number `n` is at `n - 1`. It is null for one that did not run, or whose inputs are not known. */
   nanoseconds: z.array(z.number().min(0).nullable()),
-  /** These say where the replay's inputs may have differed from the program's. */
+  /** These say why some dispatches have no time. */
   notes: z.array(z.string()),
 });
 export type Cost = z.infer<typeof costSchema>;

@@ -2,15 +2,15 @@
 import { html } from 'hono/html';
 import { sumOf } from '@core/collections';
 import type { Run } from '@core/history/history';
-import { costByKernel, describeClock, slowWork, transfersOf } from '@core/present/cost';
+import { costByKernel, describeClock, describeTime, slowWork, transfersOf } from '@core/present/cost';
 import { type KeptDispatch, type TimelineNode, timelineOf } from '@core/present/timeline';
-import { rowsOf, type TimelineRow, typicalTimeOf } from '@core/present/timeline-rows';
-import { describeNode } from '@core/present/timeline-words';
+import { rowsOf, type TimelineRow } from '@core/present/timeline-rows';
+import { describeNode, describeTimeOf } from '@core/present/timeline-words';
 import { describeHostLine } from '@core/problem';
 import type { Cost } from '@core/record/cost';
 import type { EventLog } from '@core/record/events';
 import { describeRunProblem } from '@core/surface/main';
-import { formatBytes, formatCount, formatDuration, formatPercent, plural } from '@core/wording';
+import { formatBytes, formatCount, formatPercent, plural } from '@core/wording';
 import { factList, type Part, remark, shortTable, table, verdictLabel } from './markup';
 import { bar } from './stills';
 
@@ -26,16 +26,16 @@ export function timelineSection(
   const timeline = timelineOf(run, log, cost);
   const rows = rowsOf(timeline);
   const cellsOf = ({ node, depth }: TimelineRow): Part[] => {
-    const { verb, name, detail, host, fate } = describeNode(timeline, node);
+    const { verb, name, detail, host, fate, caveat } = describeNode(timeline, node);
     const kept = node.kind === 'event' ? node.kept : undefined;
     const label = node.kind === 'event' ? html`<code>${verb} ${name}</code>` : html`<b>${name}</b>`;
-    const time = typicalTimeOf(node);
+    const time = describeTimeOf(node);
     return [
       html`<div style="padding-left:${2 * depth}ch">${kept ? link(kept, label) : label}</div>`,
       html`<span class="muted">${detail}</span>`,
       host && html`<code>${describeHostLine(host)}</code>`,
-      time !== undefined && `${formatDuration(time)}${node.kind === 'fold' ? ' each' : ''}`,
-      [kept && verdictLabel(kept.verdict), fate, badgesOf(node)],
+      time && `${time}${node.kind === 'fold' ? ' each' : ''}`,
+      [kept && verdictLabel(kept.verdict), fate ?? caveat, badgesOf(node)],
     ];
   };
   const shown = chosenRows(rows);
@@ -78,8 +78,13 @@ export function costSection({ id }: Run, log: EventLog, cost: Cost | undefined):
   const total = sumOf(kernels, ({ nanoseconds }) => nanoseconds);
   const times = shortTable(['Kernel', 'Dispatches', 'Time', 'Share', ''], kernels, (kernel) => {
     const share = kernel.nanoseconds / total || 0;
-    const { name, dispatches, nanoseconds } = kernel;
-    return [name, formatCount(dispatches), formatDuration(nanoseconds), formatPercent(share), bar(share)];
+    return [
+      kernel.name,
+      formatCount(kernel.dispatches),
+      describeTime(kernel),
+      formatPercent(share),
+      bar(share),
+    ];
   });
   const warnings = (cost ? slowWork(log, cost) : []).map(
     (problem) => html`<p><b class="warning">warning</b> ${describeRunProblem(problem)}</p>`,

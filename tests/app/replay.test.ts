@@ -175,3 +175,14 @@ test('a dispatch that was not kept is had by a replay, unless its inputs were no
   const { status, text } = await painted.cli.run('trace', '--run', 'latest', '18');
   expect([status, text]).toEqual([2, expect.stringContaining('takes rate from the render pass')]);
 });
+
+test('a dispatch whose inputs are not known gets no time, and the cost counts those', async () => {
+  const { cli } = await captured(['painted'], { flags: ['--count', '2'] });
+  const { kernels, untimed, notes } = await cli.json('profile', '--run', 'latest');
+  expect(untimed).toBe(22);
+  expect(kernels).toMatchObject(Array(2).fill({ dispatches: 1, untimed: 11 }));
+  expect(notes).toEqual([
+    expect.stringMatching(/^11 dispatches of drain could not be replayed. The first, #3, takes rate/),
+    expect.stringMatching(/^11 dispatches of gauge/),
+  ]);
+});

@@ -4,7 +4,8 @@ import { pathTo, timelineOf } from '@core/present/timeline';
 import { leafTestOf } from '@core/present/timeline-filter';
 import { findRepeats } from '@core/present/timeline-repeats';
 import { rowsOf } from '@core/present/timeline-rows';
-import { describeNode } from '@core/present/timeline-words';
+import { describeNode, describeTimeOf } from '@core/present/timeline-words';
+import { formatDuration } from '@core/wording';
 
 const part = { resource: 0, offset: 0, size: 16 };
 const CALLS = {
@@ -99,6 +100,17 @@ test('frames that were not checked are in no fold with frames that were', () => 
   const { log, run } = captureOf(Array(8).fill('F a').join(' '));
   for (const event of log.events) if (event.number <= 4) event.isScreened = false;
   expect(headings(timelineOf(run, log))).toEqual(['Frame 1', 'Frames 2–4', 'Frame 5', 'Frames 6–8']);
+});
+
+test('a group says how many of its dispatches were not checked, and if its time leaves some out', () => {
+  const { log, run } = captureOf('F a b F a b F a b');
+  for (const event of log.events) if (event.number >= 4) event.isScreened = false;
+  const timeline = timelineOf(run, log, { nanoseconds: [10, 20, 10, null, null, null] });
+  expect(timeline.nodes.map((node) => [describeNode(timeline, node).caveat, describeTimeOf(node)])).toEqual([
+    [undefined, formatDuration(30)],
+    ['1 not checked', `≥ ${formatDuration(10)}`],
+    ['not checked', ''],
+  ]);
 });
 
 test('a dispatch that was not kept says so, and has its size and its share of the time', () => {

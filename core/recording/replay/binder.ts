@@ -11,6 +11,7 @@ import { type Binding, type EventOf, isBufferRange, stackOf, type Subresource } 
 import type { Bytes } from '../../schema';
 import { cubeViewOf, textureHandleOf } from '../../wgsl/handles';
 import type { Resource } from '../../wgsl/reflect';
+import { formatCount } from '../../wording';
 import type { Bound, Launch, Slot } from './launcher';
 import type { ReplayMemory } from './memory';
 import type { ReplayQueue } from './queue';
@@ -32,10 +33,11 @@ interface Snapshot {
 }
 
 export class Binder {
-  /** There is one for each resource that was taken as recorded, and one for each that could not be. */
-  readonly caveats = new Map<string, Problem>();
+  private readonly notes = new Map<string, Problem>();
   /** The latest dispatch that was able to write each buffer, and through which binding. */
   private readonly writers = new Map<number, [EventOf<'dispatch'>, Binding]>();
+  /** The numbers of each kernel's dispatches that lacked an input, and what the first of them lacked. */
+  private readonly missing = new Map<string, { numbers: Set<number>; lack: string; repair: string }>();
   private readonly substitutes: GPUTexture[] = [];
 
   constructor(
@@ -45,6 +47,19 @@ export class Binder {
     private readonly memory: ReplayMemory,
     private readonly unknowns: Unknowns,
   ) {}
+
+  /** There is one for each resource that was taken as recorded, and one for each kernel that lacked an input. */
+  get caveats(): Problem[] {
+    const gaps = [...this.missing].slice(0, MOST_CAVEATS).map(([kernel, { numbers, lack, repair }]) => {
+      const [first] = numbers;
+      const message =
+        numbers.size === 1
+          ? `#${first} ${kernel} could not be replayed, as it ${lack}.`
+          : `${formatCount(numbers.size)} dispatches of ${kernel} could not be replayed. The first, #${first}, ${lack}.`;
+      return gapOf('not-recorded', message, repair);
+    });
+    return [...this.notes.values(), ...gaps];
+  }
 
   async launchOf(position: number, event: EventOf<'dispatch'>, stage: Stage): Promise<Launch | undefined> {
     const counts = Array.isArray(event.workgroups) ? undefined : this.unknowns.in(event.workgroups);
@@ -85,7 +100,7 @@ export class Binder {
   }
 
   note(key: string, caveat: Problem): void {
-    if (!this.caveats.has(key) && this.caveats.size < MOST_CAVEATS) this.caveats.set(key, caveat);
+    if (!this.notes.has(key) && this.notes.size < MOST_CAVEATS) this.notes.set(key, caveat);
   }
 
   close(): void {
@@ -181,12 +196,14 @@ export class Binder {
   }
 
   private noteMissing({ kernel, number }: EventOf<'dispatch'>, input: string, unknown?: Unknown): void {
-    const message = `#${number} ${kernel} could not be replayed, as it takes ${input} from ${this.causeOf(unknown)}, and the capture has no copy.`;
+    const earlier = this.missing.get(kernel);
+    if (earlier) return void earlier.numbers.add(number);
+    const lack = `takes ${input} from ${this.causeOf(unknown)}, and the capture has no copy`;
     const hasSnapshots = this.source.log.events.some((event) => event.kind === 'dispatch' && event.isKept);
     const repair = hasSnapshots
-      ? 'Capture again with a --budget that keeps every dispatch.'
+      ? 'Capture again with no pause, and with a --budget that keeps every dispatch.'
       : 'Give it that input by an upload that is recorded, or leave it out with --only.';
-    this.note(`missing ${kernel}`, gapOf('not-recorded', message, repair));
+    this.missing.set(kernel, { numbers: new Set([number]), lack, repair });
   }
 
   private causeOf(unknown: Unknown | undefined): string {

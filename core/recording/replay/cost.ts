@@ -34,6 +34,8 @@ export async function measureCost(
   const { launcher, queue } = player;
 
   async function time(launch: Launch): Promise<void> {
+    // On stale inputs, a dispatch may do any amount of work.
+    if (launch.isBlind) return launcher.run(launch);
     // A driver may finish compiling at a pipeline's first dispatch.
     if (!warm.has(launch.stage)) await launcher.onCopies(launch, (copy) => launcher.run(copy));
     warm.add(launch.stage);
@@ -56,7 +58,7 @@ export async function measureCost(
     isSoftware: gpu.adapter.software,
     clock: sample?.clock ?? 'wall',
     nanoseconds,
-    notes: player.caveats.filter(isGap).map(({ message }) => `${message} Its time may be off, or missing.`),
+    notes: player.caveats.filter(isGap).map(({ message }) => message),
   };
 }
 

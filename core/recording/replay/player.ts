@@ -66,7 +66,7 @@ export class Player {
 
   /** They say where the replay's values may differ from the program's. */
   get caveats(): Problem[] {
-    return [...this.binder.caveats.values()];
+    return this.binder.caveats;
   }
 
   /** Performs the events before the position `end`. `run` takes the place of running each dispatch, and has to do it. */

@@ -8,6 +8,7 @@ import {
   costByKernel,
   describeClock,
   describeFrames,
+  describeTime,
   describeTotals,
   type KernelCost,
   slowWork,
@@ -53,6 +54,7 @@ async function profile({ slowest }: KernelCost): Promise<void> {
     <p>
       <b>{{ describeTotals(log, cost) }}</b> {{ describeFrames(frames) }}
     </p>
+    <p v-for="note in cost.notes" :key="note" role="note"><TriangleAlert class="caution" /> {{ note }}</p>
     <p v-for="{ message, repair, event } in warnings" :key="message" role="alert">
       <TriangleAlert class="caution" />
       <button class="link" @click="recording.select(event)"><MessageText :text="message" /></button>
@@ -79,7 +81,7 @@ async function profile({ slowest }: KernelCost): Promise<void> {
           </td>
           <td class="number">{{ formatCount(kernel.dispatches) }}</td>
           <td class="number">{{ formatDuration(kernel.nanoseconds / kernel.dispatches) }}</td>
-          <td class="number">{{ formatDuration(kernel.nanoseconds) }}</td>
+          <td class="number">{{ describeTime(kernel) }}</td>
           <td class="share" :style="{ '--share': `${100 * kernel.share}%` }">
             {{ formatPercent(kernel.share) }}
           </td>
@@ -93,7 +95,6 @@ async function profile({ slowest }: KernelCost): Promise<void> {
       >
     </p>
     <ChartCanvas v-if="frames.length > 1" :config="chart" :height="150" label="GPU time by frame" />
-    <p v-for="note in cost.notes" :key="note" role="note">{{ note }}</p>
     <p class="muted">{{ describeClock(cost) }}</p>
     <button class="button" @click="costs.measureAgain"><RefreshCw /> Measure Again</button>
   </div>

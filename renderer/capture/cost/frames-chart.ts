@@ -1,5 +1,5 @@
 import type { ChartConfiguration } from 'chart.js';
-import type { FrameCost } from '@core/present/cost';
+import { describeTime, type FrameCost } from '@core/present/cost';
 import { formatBytes, formatDuration } from '@core/wording';
 import type { Palette } from '../../styles/theme';
 
@@ -17,8 +17,8 @@ export function framesChart(
       .slice(bar * share, (bar + 1) * share)
       .reduce((slowest, frame) => (frame.nanoseconds > slowest.nanoseconds ? frame : slowest)),
   );
-  const describe = ({ nanoseconds, uploaded, readBack }: FrameCost): string =>
-    `${formatDuration(nanoseconds)}, ${formatBytes(uploaded)} uploaded, ${formatBytes(readBack)} read back`;
+  const describe = ({ uploaded, readBack, ...time }: FrameCost): string =>
+    `${describeTime(time)}, ${formatBytes(uploaded)} uploaded, ${formatBytes(readBack)} read back`;
   return {
     type: 'bar',
     data: {

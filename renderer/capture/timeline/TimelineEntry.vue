@@ -16,10 +16,9 @@ import {
 } from '@lucide/vue';
 import { computed } from 'vue';
 import type { Timeline } from '@core/present/timeline';
-import { type TimelineRow, typicalTimeOf } from '@core/present/timeline-rows';
-import { describeNode, FATES } from '@core/present/timeline-words';
+import type { TimelineRow } from '@core/present/timeline-rows';
+import { describeNode, describeTimeOf, FATES } from '@core/present/timeline-words';
 import { describeHostLine } from '@core/problem';
-import { formatDuration } from '@core/wording';
 import VerdictIcon from '../../widgets/VerdictIcon.vue';
 import FindingChip from '../FindingChip.vue';
 
@@ -51,7 +50,6 @@ const trouble = computed(() =>
   props.row.isOpen && node.value.kind === 'scope' ? undefined : node.value.trouble,
 );
 const findings = computed(() => (props.row.isOpen ? [] : (trouble.value?.findings ?? [])));
-const time = computed(() => typicalTimeOf(node.value));
 const title = computed(() => {
   const { verb, name, detail, fate } = words.value;
   const kinds = node.value.trouble?.findings.map(({ kind }) => kind) ?? [];
@@ -82,6 +80,7 @@ const title = computed(() => {
     >
       <i>{{ words.fate }}</i>
     </span>
+    <i v-if="words.caveat" class="caution small rigid">{{ words.caveat }}</i>
     <span class="detail muted small truncate">{{ words.detail }}</span>
   </span>
   <span v-if="words.host" class="host mono muted" :title="describeHostLine(words.host)">
@@ -93,7 +92,7 @@ const title = computed(() => {
     :title="node.kind === 'fold' ? 'The mean of these' : undefined"
     :style="{ '--share': `${100 * row.share}%` }"
   >
-    {{ time === undefined ? '' : formatDuration(time) }}
+    {{ describeTimeOf(node) }}
   </span>
 </template>
 
@@ -149,7 +148,7 @@ const title = computed(() => {
 }
 
 .time {
-  width: 58px;
+  min-width: 58px;
   height: 18px;
   padding-right: 3px;
   background: linear-gradient(
