@@ -1,11 +1,8 @@
 // Go to Producer: says what wrote a value that a dispatch was given. The log lists the dispatches that could have, and
 // the reference runs them, the latest first, since equal bytes before and after do not show that nothing was stored.
 import { LastWriter } from '../analysis/last-writer';
-import { DEFAULT_SUBGROUP_SIZE, planForReference } from '../backend/prepare';
 import { Scalars, slotAt } from '../data/scalars';
 import { channelsOf, levelsOf } from '../data/texture';
-import { ReferenceRun } from '../judge/reference-run';
-import { withDispatches } from '../kernel/plan';
 import { WITHOUT_EVENTS } from '../present/dispatches';
 import { describeHostLine, type HostLine, type Problem, ProblemError, refuse } from '../problem';
 import {
@@ -22,6 +19,7 @@ import { type Triple, volume } from '../schema';
 import { coordinatesOf } from '../trace/invocations';
 import { plural } from '../wording';
 import { addressIn, type PossibleWrite, possibleWrites } from './provenance';
+import { rerunOf } from './rerun';
 
 /** Reading and compiling a dispatch count against the budget too, so that a search through many of them ends. */
 const WORK_TO_COMPILE = WORK_BUDGET / 5000;
@@ -158,18 +156,11 @@ class ProducerSearch {
 
   /** Says why, if the reference could not run the dispatch to its end. */
   private async rerun({ kernel, output }: CaseResult, observers: LastWriter[]): Promise<string | undefined> {
-    const { passes, buffers } = output!;
     const tooLarge = 'Finding its stores would take the reference too long.';
     if (this.workLeft <= 0) return tooLarge;
     try {
-      const { work } = await new ReferenceRun(
-        kernel,
-        withDispatches(planForReference(kernel, undefined), passes),
-        new Map(buffers.map(({ name, before }) => [name, before])),
-        { mapping: { recorded: passes.map(({ lanes }) => lanes) }, subgroupSize: DEFAULT_SUBGROUP_SIZE },
-        { mostWork: this.workLeft },
-      ).run(...observers);
-      const bytes = buffers.reduce((sum, { before }) => sum + before.length, 0);
+      const { work } = await rerunOf(kernel, output!, this.workLeft).run(...observers);
+      const bytes = output!.buffers.reduce((sum, { before }) => sum + before.length, 0);
       this.workLeft -= work + WORK_TO_COMPILE + bytes * WORK_TO_READ_A_BYTE;
       return undefined;
     } catch (error) {

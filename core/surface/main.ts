@@ -29,6 +29,7 @@ export { SETUP_SUFFIX, setupFileOf } from '../kernel/setup-file';
 export { ValueStatus } from '../oracles/comparison';
 export type { LitmusRecord } from '../oracles/litmus/record';
 export type { Statistics } from '../oracles/timing/record';
+export { type FindingValues, findValuesOf } from '../recording/finding-values';
 export { findProducer, type Producer } from '../recording/producer';
 export { referenceAdapter } from '../reference/adapter';
 export type { KernelFile } from '../run/load';

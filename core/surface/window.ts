@@ -9,6 +9,7 @@ export { type CatalogCase, parseCaseId } from '../catalog/suite';
 export { DEFAULT_LOG_BYTES } from '../debug/record-trace';
 export { type AdapterInfo, describeSubgroupSizes, isSameDevice } from '../gpu/adapter';
 export { expectedFileOfCopy, keepAsExpected } from '../judge/keep-expected';
+export type { FindingValues } from '../recording/finding-values';
 export { concludeRun, describeRunProblem, describeShortfall, tallyOf } from '../judge/run-verdict';
 export { gatherFiles, type Kernel, type ReadFile } from '../kernel/kernel';
 export { applyPatch, type SetupPatch } from '../kernel/patch';

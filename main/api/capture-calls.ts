@@ -1,12 +1,18 @@
 // The part of the contract that captures a program.
 import type { Dropped } from '@core/history/history';
-import { hostLineSchema } from '@core/problem';
+import { hostLineSchema, problemSchema } from '@core/problem';
 import { type Cost, costSchema } from '@core/record/cost';
 import { type EventLog, hashSchema } from '@core/record/events';
 import { caseResultSchema, type Performed } from '@core/record/record';
 import { replaySchema } from '@core/record/replay';
 import { type Bytes, z } from '@core/schema';
-import { type Producer, replayBatchSchema, replayEndSchema, type ReplayOptions } from '@core/surface/main';
+import {
+  type FindingValues,
+  type Producer,
+  replayBatchSchema,
+  replayEndSchema,
+  type ReplayOptions,
+} from '@core/surface/main';
 
 /** The lines around a call, from the program's own file. */
 export interface HostExcerpt {
@@ -39,6 +45,7 @@ export const CAPTURE_ARGUMENTS = {
     scalar: z.int().min(0),
     replayed: z.array(caseResultSchema),
   }),
+  findValues: runId.extend({ position: z.int().min(0), finding: problemSchema }),
 
   /** The window's GPU performs a replay, and the host checks and stores it as it does a capture. */
   startReplay: runId.extend({ unusedSetups: replaySchema.shape.unusedSetups }),
@@ -101,6 +108,7 @@ export interface CaptureResults {
   /** This describes the latest capture since the host started. */
   captureStatus: CaptureStatus | undefined;
   findProducer: Producer;
+  findValues: FindingValues;
   /** The result is false once no more is wanted. */
   feedReplay: boolean;
   takeCalls: { log: EventLog; options: ReplayOptions } | undefined;

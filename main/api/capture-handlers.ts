@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { messageOf, problemsOf, refuse } from '@core/problem';
 import type { CaseResult } from '@core/record/record';
-import { findProducer } from '@core/surface/main';
+import { findProducer, findValuesOf } from '@core/surface/main';
 import { Capture, type CaptureOptions } from '../capture/capture';
 import { readExcerpt } from '../capture/host-file';
 import { StoredCapture } from '../capture/stored-capture';
@@ -120,6 +120,7 @@ export function captureHandlers(
         replayed.find(({ dispatch }) => dispatch?.number === number) ?? own.readDispatch(number);
       return findProducer({ log: own.log, readDispatch }, cell);
     },
+    findValues: ({ run, position, finding }) => findValuesOf(store().readCase(run, position), finding),
     readLog: ({ run }) => stored(run).log,
     readLogSince: ({ run, part }) => store().readLogSince(run, part),
     readContents: ({ run, hashes }) =>

@@ -12,6 +12,7 @@ import type { Tab } from '../state/tab';
 import IconButton from '../widgets/IconButton.vue';
 import MessageText from '../widgets/MessageText.vue';
 import { useCaptures } from './captures';
+import { useFindingValues } from './finding-values';
 import { checkWhole, openDispatch, openProducer } from './open-dispatch';
 import { useRecording } from './recording';
 import { useReplays } from './replay/replays';
@@ -21,6 +22,7 @@ import { saveAsTest } from './save-as-test';
 const props = defineProps<{ tab: Tab }>();
 
 const captures = useCaptures();
+const finding = useFindingValues();
 const replays = useReplays();
 const overview = useOverview();
 const { run, log, dispatch: entry } = storeToRefs(useRecording());
@@ -47,7 +49,8 @@ const isPartlyChecked = computed(() => {
 });
 const value = computed(() => {
   const output = props.tab.outcome?.result.output;
-  return output && selectedValueOf(output, props.tab.selection);
+  if (!output || finding.isSearching) return undefined;
+  return finding.inputs.at(0) ?? selectedValueOf(output, props.tab.selection);
 });
 </script>
 
@@ -89,7 +92,7 @@ const value = computed(() => {
     </button>
     <button
       class="button"
-      :title="`Find what wrote ${value?.path ?? 'the selected value'}, as this dispatch found it`"
+      :title="value ? `Find what wrote ${value.path}, as this dispatch found it` : 'Select a value first'"
       :disabled="!value"
       @click="openProducer(run, entry.dispatch.number, value!)"
     >
@@ -118,6 +121,23 @@ const value = computed(() => {
       <ArrowUpLeft /> Go to Its Producer
     </button>
     <IconButton :icon="X" label="Dismiss" @click="captures.answer = undefined" />
+  </div>
+  <div
+    v-if="run && entry && finding.inputs.length > 0"
+    class="toolbar answer"
+    role="group"
+    aria-label="Inputs of the finding"
+  >
+    <span class="muted">The finding's operands came from</span>
+    <button
+      v-for="input in finding.inputs"
+      :key="input.path"
+      class="button mono"
+      :title="`Find what wrote ${input.path}`"
+      @click="openProducer(run, entry.dispatch.number, input)"
+    >
+      <ArrowUpLeft /> {{ input.path }} = {{ input.text }}
+    </button>
   </div>
 </template>
 

@@ -165,3 +165,22 @@ test('a capture is an error if its program fails, or if it keeps nothing', async
   await expect(app.alert('error: No dispatch was kept')).toBeVisible({ timeout: 60_000 });
   await expect(verdict).toHaveAccessibleName('error');
 });
+
+test("goes from a finding to its own values, and on to its input's producer", async ({ app }) => {
+  const page = await app.start();
+  const answer = page.getByRole('status', { name: 'Producer' });
+  await app.button(/^Capture…/).click();
+  await page
+    .getByLabel('Address or command')
+    .fill(`"${process.execPath}" "${join(PROGRAMS, 'scatter.mjs')}"`);
+  await page.getByLabel('Only labels with').fill('root');
+  await page.keyboard.press('Enter');
+  await expect(app.row(/non-finite .*first in #9/)).toBeVisible({ timeout: 60_000 });
+  await expect(app.button('Start')).toBeVisible({ timeout: 30_000 });
+  await app.row(/non-finite .*first in #9/).click();
+  await expect(app.selectedValue).toContainText('roots[2]');
+  await expect(app.button('levels[1] = -4')).toBeVisible();
+  await page.getByRole('combobox', { name: 'Buffer' }).selectOption({ label: 'levels: array<f32>' });
+  await app.button('Go to Producer').click();
+  await expect(answer).toContainText('levels[1], as #9 found it', { timeout: 30_000 });
+});

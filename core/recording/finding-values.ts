@@ -1,0 +1,55 @@
+// Finds the values that a finding of a captured dispatch is about, by running its workgroup on the reference.
+import { formatValue } from '../data/format';
+import { Scalars, slotAt } from '../data/scalars';
+import type { Cell } from '../present/cells';
+import { ignoreRefusal, type Problem } from '../problem';
+import type { CaseResult } from '../record/record';
+import { WORK_BUDGET } from '../reference/work';
+import { type Address, FaultSlice } from './fault-slice';
+import { rerunOf } from './rerun';
+
+/** A click waits for this, and a slice makes each step many times slower. */
+const MOST_WORK = WORK_BUDGET / 1000;
+
+export interface NamedValue extends Cell {
+  path: string;
+  /** This is the value as the dispatch found it. */
+  text: string;
+}
+
+export interface FindingValues {
+  /** The value that the faulty access reached, or that the faulty result was stored in. */
+  reached?: Cell;
+  /** The faulty operation's operands were computed from these. Those of uniforms come last. */
+  inputs: NamedValue[];
+}
+
+/** It finds nothing where the reference cannot get that far. */
+export async function findValuesOf(result: CaseResult, finding: Problem): Promise<FindingValues> {
+  const { kind, place, invocation, subgroupSizes } = finding;
+  const { kernel, output } = result;
+  if (!place || !invocation || !output) return { inputs: [] };
+  const slice = new FaultSlice({ kind, place, invocation });
+  try {
+    const subgroupSize = subgroupSizes?.at(0);
+    await rerunOf(kernel, output, MOST_WORK)
+      .under({ choose: () => [invocation.workgroup], ...(subgroupSize && { subgroupSize }) })
+      .run(slice);
+  } catch (error) {
+    // What the slice had found by then still holds.
+    ignoreRefusal(error);
+  }
+
+  const valueAt = ({ buffer, offset }: Address): (NamedValue & { isUniform: boolean })[] => {
+    const record = output.buffers.find(({ name }) => name === buffer);
+    const values = record && new Scalars(record.layout, record.before);
+    const scalar = values?.indexHolding(offset);
+    if (!record || !values || scalar === undefined) return [];
+    const text = formatValue(values.get(scalar), values.kindAt(scalar));
+    const path = buffer + slotAt(record.layout, scalar).path;
+    return [{ buffer, scalar, path, text, isUniform: record.space === 'uniform' }];
+  };
+  const [reached] = slice.reached ? valueAt(slice.reached) : [];
+  const inputs = slice.inputs.flatMap(valueAt).sort((a, b) => Number(a.isUniform) - Number(b.isUniform));
+  return { reached, inputs };
+}

@@ -1,0 +1,16 @@
+import { DEFAULT_SUBGROUP_SIZE, planForReference } from '../backend/prepare';
+import { ReferenceRun } from '../judge/reference-run';
+import type { Kernel } from '../kernel/kernel';
+import { withDispatches } from '../kernel/plan';
+import type { Output } from '../record/record';
+
+/** Sets up a run of a stored dispatch on the reference, from the inputs that it had. */
+export function rerunOf(kernel: Kernel, { passes, buffers }: Output, mostWork: number): ReferenceRun {
+  return new ReferenceRun(
+    kernel,
+    withDispatches(planForReference(kernel, undefined), passes),
+    new Map(buffers.map(({ name, before }) => [name, before])),
+    { mapping: { recorded: passes.map(({ lanes }) => lanes) }, subgroupSize: DEFAULT_SUBGROUP_SIZE },
+    { mostWork },
+  );
+}
