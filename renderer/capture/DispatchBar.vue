@@ -120,6 +120,7 @@ const value = computed(() => {
     <button v-if="answer.input" class="button" @click="openProducer(run, answer.number, answer.input)">
       <ArrowUpLeft /> Go to Its Producer
     </button>
+    <button v-if="answer.searchFurther" class="button" @click="answer.searchFurther">Search Further</button>
     <IconButton :icon="X" label="Dismiss" @click="captures.answer = undefined" />
   </div>
   <div

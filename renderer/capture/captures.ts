@@ -18,6 +18,8 @@ export interface Answer {
   message: string;
   /** The input whose producer is the next thing to look for. */
   input?: Problem['cell'];
+  /** Goes on with a search that stopped early. */
+  searchFurther?: () => Promise<void>;
 }
 
 export const useCaptures = defineStore('captures', () => {

@@ -16,7 +16,7 @@ import { useTabs } from '../state/tabs';
 import type { Selection } from '../views/output/selection';
 import { useCaptures } from './captures';
 import { useRecording } from './recording';
-import { openByReplay, producerOf } from './replay/not-kept';
+import { openByReplay, type ProducerFound, producerOf } from './replay/not-kept';
 
 export async function openDispatch({ id, cases }: Run, number: number): Promise<Tab> {
   const kept = cases.find(({ dispatch }) => dispatch?.number === number);
@@ -80,12 +80,20 @@ export async function openFirstNan(run: Run): Promise<void> {
 /** Says what wrote a value that the dispatch was given. If a dispatch did, it opens that one at the store. */
 export async function openProducer(run: Run, number: number, { buffer, scalar }: Selection): Promise<void> {
   if (buffer === undefined || scalar === undefined) return;
+  await showSearch(run, number, () => producerOf(run.id, { number, buffer, scalar }));
+}
+
+async function showSearch(run: Run, number: number, search: () => Promise<ProducerFound>): Promise<void> {
   const captures = useCaptures();
   captures.answer = { run: run.id, number, message: 'Looking for the producer…' };
-  const producer = await producerOf(run.id, { number, buffer, scalar }).finally(
-    () => (captures.answer = undefined),
-  );
-  captures.answer = { run: run.id, number: producer.number ?? number, message: producer.message };
+  const producer = await search().finally(() => (captures.answer = undefined));
+  const { message, searchFurther } = producer;
+  captures.answer = {
+    run: run.id,
+    number: producer.number ?? number,
+    message,
+    searchFurther: searchFurther && (() => showSearch(run, number, searchFurther)),
+  };
   if (producer.number !== undefined) await follow(await openDispatch(run, producer.number), producer);
   else if (producer.event !== undefined) useRecording().select(producer.event);
 }

@@ -182,5 +182,9 @@ test("goes from a finding to its own values, and on to its input's producer", as
   await expect(app.button('levels[1] = -4')).toBeVisible();
   await page.getByRole('combobox', { name: 'Buffer' }).selectOption({ label: 'levels: array<f32>' });
   await app.button('Go to Producer').click();
-  await expect(answer).toContainText('levels[1], as #9 found it', { timeout: 30_000 });
+  await expect(answer).toContainText(/^levels\[1\], .* #2 raise .* stopped at its limit, .* 6 later/, {
+    timeout: 30_000,
+  });
+  await app.button('Search Further').click();
+  await expect(answer).toContainText('was written by an upload', { timeout: 30_000 });
 });

@@ -1,8 +1,9 @@
 // Reaches the dispatches that a capture did not keep, by replaying up to them.
 import { proxy } from 'comlink';
-import { refuse } from '@core/problem';
+import { messageOf, refuse } from '@core/problem';
 import { withHostLines } from '@core/record/events';
-import { newRun, type Performed } from '@core/record/record';
+import { type CaseResult, newRun, type Performed } from '@core/record/record';
+import { plural } from '@core/wording';
 import type { ArgumentOf, ResultOf } from '@main/api/contract';
 import { Cancelled } from '../../engine/engine-host';
 import { call } from '../../host/api';
@@ -47,19 +48,37 @@ export async function openByReplay(capture: string, number: number): Promise<voi
     if (origin.kind === 'run' && origin.capture) await history.supersede(origin.run);
 }
 
+export type ProducerFound = ResultOf<'findProducer'> & {
+  /** A search that stopped at its limit goes on with this. */
+  searchFurther?: () => Promise<ProducerFound>;
+};
+
 /** Searches from the dispatch in the editor, and replays those on the way that were not kept. */
 export async function producerOf(
   run: string,
   cell: Omit<ArgumentOf<'findProducer'>, 'run' | 'replayed'>,
-): Promise<ResultOf<'findProducer'>> {
+): Promise<ProducerFound> {
   const holder = useRecording().dispatch?.run ?? run;
-  const replayed = holder === run ? [] : [(await useHistory().readCase(holder, 0)).result];
-  for (let replays = 0; ; replays++) {
-    const producer = await call('findProducer', { run, ...cell, replayed });
-    const { missing } = producer;
-    if (missing === undefined || replays === MOST_REPLAYS_OF_A_SEARCH) return producer;
-    const result = await replayUpTo(run, missing).catch(() => undefined);
-    if (!result) return producer;
-    replayed.push(result);
+  const replayed: CaseResult[] = holder === run ? [] : [(await useHistory().readCase(holder, 0)).result];
+  let replays = 0;
+
+  async function search(): Promise<ProducerFound> {
+    for (const limit = replays + MOST_REPLAYS_OF_A_SEARCH; ; replays++) {
+      const producer = await call('findProducer', { run, ...cell, replayed });
+      const { missing, message } = producer;
+      if (missing === undefined) return producer;
+      if (replays === limit) {
+        const stop = `The search stopped at its limit, after replaying ${plural(replays, 'later dispatch', 'later dispatches')} that left the value alone.`;
+        return { ...producer, message: `${message} ${stop}`, searchFurther: search };
+      }
+      try {
+        replayed.push(await replayUpTo(run, missing));
+      } catch (error) {
+        return error instanceof Cancelled
+          ? { ...producer, message: `${message} Its replay was cancelled.`, searchFurther: search }
+          : { ...producer, message: `${message} Its replay failed. ${messageOf(error)}` };
+      }
+    }
   }
+  return search();
 }
