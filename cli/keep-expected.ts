@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import type { DataFiles } from '@core/data/files';
 import { sameBytes } from '@core/data/scalars';
 import { refuse } from '@core/problem';
+import { describeVarying, varyingBuffersOf } from '@core/record/expectable';
 import type { CaseResult } from '@core/record/record';
 import {
   decodeText,
@@ -52,12 +53,15 @@ export async function keepExpected(path: string, result: CaseResult, overwrite =
 
 /** Says why the output may be wrong to expect, or which of the user's settings or files it would overwrite. */
 async function objectionTo(
-  { verdict, summary, kernel: { setup } }: CaseResult,
+  result: CaseResult,
   written: Setup,
   files: DataFiles,
   folder: string,
 ): Promise<string | undefined> {
-  if (isBad(verdict)) return `The run failed: ${summary}`;
+  const { setup } = result.kernel;
+  if (isBad(result.verdict)) return `The run failed: ${result.summary}`;
+  const varying = varyingBuffersOf(result);
+  if (varying.length > 0) return `Another run may rightly differ, as ${describeVarying(varying)}.`;
   if (setup.stopAfter && written.expect?.length)
     return 'The run stopped early, so it was not held to what the setup expects.';
   const { overrides, defines, elements, fill } = written.sweep ?? {};

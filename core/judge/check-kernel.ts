@@ -91,6 +91,7 @@ class SizeSweep {
   private readonly seesSubgroups: boolean;
   private readonly faults: FaultsBySize = new Map();
   private shown: CaseEvidence | undefined;
+  private readonly orderDependent = new Set<string>();
   private readonly sightings = new Sightings();
   private readonly comparison = new SizeComparison();
 
@@ -115,7 +116,7 @@ class SizeSweep {
       if (this.sightings.has('runaway-loop')) break;
       await this.checkAt(size).catch((error: unknown) => this.noteFailure(size, error));
     }
-    const { shown } = this;
+    const { shown, orderDependent } = this;
     const sizes = this.seesSubgroups ? [...this.faults.keys()] : undefined;
     const seen = this.sightings.report(shown?.conditions, sizes);
     const findings = reportOf([...seen.filter(isFinding), ...(await this.sizeFindings())], kernel.sources);
@@ -124,7 +125,11 @@ class SizeSweep {
     const rest = shown?.problems.filter((problem) => !isAssert(problem)) ?? [];
     return adding(
       { id, kernel, ranOn: 'reference', comparisons: [summaryOf(findings, scope)], problems: findings },
-      { ...shown, problems: [...rest, ...seen.filter(isAssert)] },
+      {
+        ...shown,
+        problems: [...rest, ...seen.filter(isAssert)],
+        ...(orderDependent.size > 0 && { orderDependent: [...orderDependent] }),
+      },
     );
   }
 
@@ -159,7 +164,8 @@ class SizeSweep {
       },
     );
 
-    const { run, findings, lanes: operations } = await reference.check('operations');
+    const { run, findings, lanes: operations, sourceLog } = await reference.check('operations');
+    for (const buffer of sourceLog.orderDependentBuffers()) this.orderDependent.add(buffer);
     if (run) {
       const outcome = { reference, run, operations };
       await this.comparison.add(outcome, subgroupSize);

@@ -268,7 +268,8 @@ async function examineOnce(
     await attempt('not-checked', async () => {
       const found = await addSizeDependence(await addFindings(examined, analysis), analysis);
       checked = await analysis.checked();
-      return withAccesses(found, checked.accesses);
+      const orderDependent = checked.sourceLog.orderDependentBuffers();
+      return withAccesses(orderDependent.length > 0 ? { ...found, orderDependent } : found, checked.accesses);
     });
   return { ran: examined, checked, sample };
 }

@@ -2,9 +2,8 @@
 import { Scalars } from '../data/scalars';
 import type { Place } from '../problem';
 import type { ExcuseKind, ChoiceKind } from '../problem-kinds';
-import type { Site } from '../reference/ir';
 import { LazyMap } from '../lazy-map';
-import type { TaintSource, SourceKind } from '../analysis/taint/sources';
+import { isSameSite, type TaintSource, type SourceKind } from '../analysis/taint/sources';
 import { checkOf, UNDEFINED_KINDS } from '../analysis/checks/table';
 import { type Difference, differingScalars, isDifferent, isWithin } from './agreement';
 import { describeLines, isAbout } from './causes';
@@ -137,10 +136,6 @@ function amongRivals(excuse: Excuse, rivals: TaintSource[]): Excuse {
   return lines
     ? { ...excuse, reason: `of the possible causes on ${lines}, one is that ${excuse.reason}` }
     : excuse;
-}
-
-function isSameSite({ place: a }: Site, { place: b }: Site): boolean {
-  return a !== undefined && a.file === b?.file && a.offset === b?.offset && a.length === b?.length;
 }
 
 /** After a fault any value is legal, and a float's error is proved by its bound. Other choices allow only some. */

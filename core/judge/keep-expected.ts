@@ -30,9 +30,9 @@ export function expectedFileOfCopy(name: string, original: string, copy: string)
   return isKept ? prefixOf(copy) + name.slice(prefixOf(original).length) : name;
 }
 
-/** Stated values give way to the new ones, and expectations of other kinds stay. */
-export function keepAsExpected({ kernel, output }: CaseResult): Kept {
-  const written = output?.buffers.filter(({ after }) => after) ?? [];
+/** Stated values give way to the new ones, and expectations of other kinds stay. `leftOut` stays with the reference. */
+export function keepAsExpected({ kernel, output }: CaseResult, leftOut: string[] = []): Kept {
+  const written = output?.buffers.filter(({ name, after }) => after && !leftOut.includes(name)) ?? [];
   if (written.length === 0) refuse('This run has no output to keep.');
   const files: DataFiles = {};
   const earlier = kernel.setup.expect ?? [];

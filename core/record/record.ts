@@ -99,6 +99,8 @@ export const caseResultSchema = z.object({
   output: outputSchema.optional(),
   /** Where `output` was too large to keep, this has the SHA-256 of each buffer that was written. */
   outputHashes: z.record(z.string(), z.string()).optional(),
+  /** The checks saw that these buffers may depend on the order in which invocations reach an atomic. */
+  orderDependent: z.array(z.string()).optional(),
   litmus: litmusRecordSchema.optional(),
   /** A benchmark has a timing. After a sweep, it and `output` are those of the fastest value, or of one that failed. */
   timing: timingSchema.optional(),

@@ -4,7 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileNamedBy } from '@core/data/files';
 import { refuse } from '@core/problem';
-import { whyNotExpectable } from '@core/record/expectable';
+import { varyingBuffersOf, whyNotExpectable } from '@core/record/expectable';
 import type { Bytes } from '@core/schema';
 import { isShaderFile, keepAsExpected, setupFileOf } from '@core/surface/capture';
 import type { SavedTest, TestToSave } from '../api/capture-calls';
@@ -14,8 +14,9 @@ import { hashOf } from '../store/blobs';
 const INPUTS = 'inputs';
 
 export async function makeTestFolder(folder: string): Promise<void> {
-  await mkdir(join(folder, INPUTS), { recursive: true }).catch((error: unknown) =>
-    refuse(`${folder} cannot be made: ${causeOf(error)}.`),
+  const inputs = join(folder, INPUTS);
+  await mkdir(inputs, { recursive: true }).catch((error: unknown) =>
+    refuse(`${inputs} cannot be made: ${causeOf(error)}.`),
   );
 }
 
@@ -29,7 +30,7 @@ export async function saveAsTest({ folder, number, result, overwrite }: TestToSa
   const file = `${String(number).padStart(4, '0')}-${kernel.file}`;
   const kept = whyNotExpectable(result)
     ? undefined
-    : keepAsExpected({ ...result, kernel: { ...kernel, file } });
+    : keepAsExpected({ ...result, kernel: { ...kernel, file } }, varyingBuffersOf(result));
   const files = new Map<string, Bytes>(Object.entries(kept?.files ?? {}));
 
   /** Points the setup at the test's own files, wherever it names the kernel or its data. */

@@ -1,6 +1,6 @@
 // Keeps the dispatch in a tab as a folder test, as `capture --save` does.
 import { refuse } from '@core/problem';
-import { whyNotExpectable } from '@core/record/expectable';
+import { describeVarying, varyingBuffersOf, whyNotExpectable } from '@core/record/expectable';
 import type { Performed } from '@core/record/record';
 import { planOf } from '@core/surface/window';
 import type { SavedTest } from '@main/api/capture-calls';
@@ -22,6 +22,8 @@ export async function saveAsTest(tab: Tab): Promise<void> {
   if (!folder) return;
   const result = tab.isEdited ? await runEdited(tab) : captured;
   if (!result) return;
+  if (result !== captured && result.verdict === 'error')
+    refuse(`Nothing was saved, as the edited kernel does not run. ${result.summary}`);
 
   const test = { folder, number, result };
   const saved = await call('saveAsTest', test);
@@ -54,6 +56,10 @@ async function runEdited(tab: Tab): Promise<Performed | undefined> {
 }
 
 function describeExpected({ expected }: SavedTest, result: Performed): string {
-  if (expected.length > 0) return `It expects the values of ${expected.join(', ')}.`;
-  return `It expects no values, as ${whyNotExpectable(result)}, and is held against the reference.`;
+  if (expected.length === 0)
+    return `It expects no values, as ${whyNotExpectable(result)}, and is held against the reference.`;
+  const varying = varyingBuffersOf(result);
+  const rest =
+    varying.length > 0 ? ` The rest is held against the reference, as ${describeVarying(varying)}.` : '';
+  return `It expects the values of ${expected.join(', ')}.${rest}`;
 }

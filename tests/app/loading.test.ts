@@ -113,6 +113,9 @@ test.each(['folder', 'check-folder'])('so does one in the run "%s" of a store of
   expect(text).not.toContain('fixed');
 });
 
+const TICKETS = `@group(0) @binding(0) var<storage, read_write> out: array<u32>;
+var<workgroup> next: atomic<u32>;
+@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { out[i] = atomicAdd(&next, 1u); }`;
 const KEEP = ['run', 'k.wgsl', '--on', 'reference', '--keep-expected'];
 
 test.each([
@@ -124,6 +127,7 @@ test.each([
     'The run failed',
   ],
   ['has a race', RACE, {}, [], 'The run failed'],
+  ['follows the order of atomics', TICKETS, {}, [], 'the values of out may depend on the order of atomics'],
   ['would replace a file', FILL, { dispatch: 8, elements: 32 }, [], 'k.out.expected.npy holds other values'],
   [
     'would drop a pass',

@@ -2,10 +2,10 @@
 import type { Plan } from '../../kernel/plan';
 import { flowsOf } from '../../kernel/schedule';
 import type { FindingKind, ChoiceKind } from '../../problem-kinds';
-import { type Holder, influenceOf } from '../influence';
+import { type Holder, holderOf, influenceOf } from '../influence';
 import type { Hook, Site, Unit } from '../../reference/ir';
 import type { Workgroup } from '../../reference/runtime/workgroup';
-import { targetOf } from '../../reference/walk';
+import { instructionsOf, targetOf } from '../../reference/walk';
 import { BitSet } from '../bit-set';
 import type { TaintRule, Sited } from './rule';
 import type { Draft } from '../checks/findings';
@@ -76,6 +76,10 @@ export function sourceIdOf(kind: SourceKind, it: Sited, { passIndex }: Workgroup
   return [passIndex, kind, it.op, variable, place?.file, place?.offset, place?.length, text].join(' ');
 }
 
+export function isSameSite({ place: a }: Site, { place: b }: Site): boolean {
+  return a !== undefined && a.file === b?.file && a.offset === b?.offset && a.length === b?.length;
+}
+
 export function invocationKeyOf({ index, invocations }: Workgroup, localIndex: number): number {
   return index * invocations + localIndex;
 }
@@ -115,6 +119,23 @@ export class SourceLog {
   /** After the run, this gives the first source that can have affected a buffer, by static analysis. */
   sourceBehind(buffer: string): TaintSource | undefined {
     return this.sources.find((source) => this.influences.get(source).has(buffer));
+  }
+
+  /** After the run, this gives the buffers that the order of contended atomics can have affected, by static analysis. */
+  orderDependentBuffers(): string[] {
+    const units = [...this.units];
+    const atomics = units.flatMap(instructionsOf).filter((it) => it.op === 'atomic');
+    // A source that only another thread met has no holders here, so its instructions are found by their site.
+    const seeds = this.sources
+      .filter(({ kind }) => kind === 'atomic-order')
+      .flatMap(({ site, decidesMemory }) =>
+        atomics
+          .filter((it) => isSameSite(it.site, site))
+          .flatMap(({ target, variable }) => (decidesMemory ? [target, holderOf(variable)] : [target])),
+      );
+    if (seeds.length === 0) return [];
+    const reached = influenceOf(seeds, units, { copies: flowsOf(this.plan) });
+    return this.plan.buffers.map(({ name }) => name).filter((name) => reached.has(name));
   }
 
   /** Removes a source that turned out to reach no sink. */

@@ -111,6 +111,33 @@ test('an edit that breaks a dispatch does not inherit its pass', async () => {
   expect([read('0001-step.wgsl'), expectedIn(read('0001-step.lanescope.json'))]).toEqual([RACY, undefined]);
 });
 
+test('an edit that does not compile is not saved as a test', async () => {
+  const { pathOf } = await windowWith();
+  const tab = await openDispatch(1, DOUBLE, 1, 2, 3, 4);
+  tab.files['step.wgsl'].text = DOUBLE.replace('*= 2', '*=');
+  await expect(answering(saveAsTest(tab), pathOf(''))).rejects.toThrow('step.wgsl:2');
+  expect(existsSync(pathOf('0001-step.wgsl'))).toBe(false);
+});
+
+test.each([
+  [
+    `var<workgroup> next: atomic<u32>;\n${DOUBLE.replace('*= 2', '= atomicAdd(&next, 1u)')}`,
+    'the values of values may depend on the order of atomics',
+  ],
+  [
+    DOUBLE.replace('array<u32>', 'array<f32>').replace(
+      'values[i] *= 2',
+      'if i == 1 { values[1] = values[0] * 2; }',
+    ),
+    'it makes a NaN or an infinity',
+  ],
+])('values that another run may rightly not give are not expected: %#', async (source, cause) => {
+  const { pathOf, read } = await windowWith();
+  await answering(saveAsTest(await openDispatch(1, source, 0x7fc00000, 0, 0, 0)), pathOf(''));
+  expect(expectedIn(read('0001-step.lanescope.json'))).toBeUndefined();
+  expect(notices().at(-1)).toContain(`It expects no values, as ${cause}`);
+});
+
 const OVERWRITTEN = { severity: 'error', kind: 'overwritten-upload', message: 'It is overwritten.' };
 
 /** An expectation lets a run pass with no GPU. */
