@@ -10,7 +10,7 @@ import { listFolder } from '../files/folders';
 import { identityOf } from '../files/identity';
 import { OpenKernels } from '../files/open-kernels';
 import { OpenedFolders } from '../files/opened-folders';
-import { findShaders, findTestedKernels } from '../files/test-folder';
+import { findTestedKernels } from '../files/test-folder';
 import { RunStore } from '../store/run-store';
 import { Workspace } from '../store/workspace';
 import {
@@ -159,7 +159,7 @@ export class Backend extends EventEmitter<{ event: [AppEvent] }> {
         name,
         identity: identityOf(resolve(folder, name)),
       })),
-    listShaders: ({ folder }) => findShaders(this.folders.requireOpen(folder)),
+    listShaders: ({ folder }) => this.folders.listShaders(folder),
     readInFolder: async ({ folder, kernel, name }) =>
       readIfPresent(await this.folders.pathOf(folder, kernel, name), undefined, name),
     locateInFolder: ({ folder, kernel, name }) => this.folders.locate(folder, kernel, name),

@@ -4,12 +4,14 @@ import { refuse } from '@core/problem';
 import { z } from '@core/schema';
 import type { Workspace } from '../store/workspace';
 import { isInside, pathInFolder, realPathOf } from './disk';
-import { findTestedKernels } from './test-folder';
+import { findShaders, findTestedKernels } from './test-folder';
 import { pollFile } from './watch';
 
 const KEY = 'folders';
 /** A folder may have thousands of files to poll. */
 const POLL_MILLISECONDS = 1000;
+/** Of a larger tree, the folders nearest to its top are polled. */
+const MOST_POLLED_FOLDERS = 1000;
 
 /** The folders that the user has opened in the window. A kernel in one may name any file in it. */
 export class OpenedFolders {
@@ -54,14 +56,16 @@ export class OpenedFolders {
   /** Returns the file's path with links followed, and reports its changes from now on. */
   async locate(folder: string, kernel: string, name: string): Promise<string> {
     const file = await realPathOf(await this.pathOf(folder, kernel, name));
-    const watches = this.watches.get(folder) ?? new Map<string, () => void>();
-    this.watches.set(folder, watches);
-    if (!watches.has(file))
-      watches.set(
-        file,
-        pollFile(file, POLL_MILLISECONDS, () => this.onChange(file)),
-      );
+    this.watch(folder, file);
     return file;
+  }
+
+  /** From now on, a file that is added to it or removed is reported, as a change of the folder that holds the file. */
+  listShaders(folder: string): Promise<string[]> {
+    let seen = 0;
+    return findShaders(this.requireOpen(folder), (path) => {
+      if (seen++ < MOST_POLLED_FOLDERS) this.watch(folder, path);
+    });
   }
 
   stopWatching(folders = [...this.watches.keys()]): void {
@@ -73,5 +77,15 @@ export class OpenedFolders {
 
   requireOpen(folder: string): string {
     return this.all().includes(folder) ? folder : refuse(`${folder} is not open.`);
+  }
+
+  private watch(folder: string, path: string): void {
+    const watches = this.watches.get(folder) ?? new Map<string, () => void>();
+    this.watches.set(folder, watches);
+    if (!watches.has(path))
+      watches.set(
+        path,
+        pollFile(path, POLL_MILLISECONDS, () => this.onChange(path)),
+      );
   }
 }

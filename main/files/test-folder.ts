@@ -13,8 +13,9 @@ export function findTestedKernels(root: string): Promise<string[]> {
   return find(root, (name, names) => (name.endsWith(SETUP_SUFFIX) ? kernelOfSetup(name, names) : undefined));
 }
 
-export function findShaders(root: string): Promise<string[]> {
-  return find(root, (name) => (isShaderFile(name) ? name : undefined));
+/** `onFolder` is called with the path of each folder, before that is listed. */
+export function findShaders(root: string, onFolder?: (path: string) => void): Promise<string[]> {
+  return find(root, (name) => (isShaderFile(name) ? name : undefined), onFolder);
 }
 
 /** Finds the files that have a setup, declare a compute entry point or cannot be read. The rest are libraries. */
@@ -30,6 +31,7 @@ export async function findComputeKernels(root: string): Promise<string[]> {
 async function find(
   root: string,
   pick: (name: string, names: string[]) => string | undefined,
+  onFolder?: (path: string) => void,
 ): Promise<string[]> {
   const folders = [''];
   const found: string[] = [];
@@ -38,6 +40,7 @@ async function find(
       refuse(
         `${root} holds more than ${formatCount(LIMITS.searchedFolders)} folders. Choose one further down.`,
       );
+    onFolder?.(join(root, folder));
     const entries = await readdir(join(root, folder), { withFileTypes: true }).catch((error: unknown) =>
       refuse(`${join(root, folder)} cannot be listed: ${causeOf(error)}.`),
     );

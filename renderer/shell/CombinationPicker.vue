@@ -34,6 +34,6 @@ const chosen = computed({
 
 <style scoped>
 select {
-  max-width: 50%;
+  max-width: 100%;
 }
 </style>

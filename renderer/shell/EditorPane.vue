@@ -4,6 +4,7 @@ import HostView from '../capture/HostView.vue';
 import { useRecording } from '../capture/recording';
 import CodeEditor from '../editor/CodeEditor.vue';
 import SetupForm from '../setup/SetupForm.vue';
+import { useSession } from '../state/session';
 import type { Tab } from '../state/tab';
 import SegmentedControl from '../widgets/SegmentedControl.vue';
 import TabStrip from '../widgets/TabStrip.vue';
@@ -16,6 +17,7 @@ const HOST = { value: '/', text: 'Host' };
 const props = defineProps<{ tab: Tab }>();
 
 const recording = useRecording();
+const session = useSession();
 const documents = computed(() => {
   const { file, sourceFiles, setupFile, files } = props.tab;
   return [file, setupFile, ...sourceFiles.slice(1)].map((name) => ({
@@ -35,6 +37,16 @@ const showsSetup = computed(() => shown.value === props.tab.setupFile);
 const showsForm = computed(
   () => showsSetup.value && props.tab.showsSetupAsForm && !props.tab.files[props.tab.setupFile].isGone,
 );
+const overruled = computed(() => {
+  const { combination } = props.tab;
+  const { subgroupSize } = session.patch;
+  return [
+    combination ? `the sweep's ${combination.slice(1).replaceAll('&', ', ')}` : [],
+    subgroupSize ? `the status bar's subgroup size of ${subgroupSize}` : [],
+  ]
+    .flat()
+    .join(' and ');
+});
 </script>
 
 <template>
@@ -54,6 +66,9 @@ const showsForm = computed(
         :model-value="showsForm ? 'form' : 'JSON'"
         @update:model-value="tab.showsSetupAsForm = $event === 'form'"
       />
+    </div>
+    <div v-if="showsSetup && overruled" class="toolbar muted" role="note">
+      This tab runs with {{ overruled }}, whatever is set below.
     </div>
     <SetupForm v-if="showsForm" :key="tab.id" class="fill" :tab="tab" />
     <HostView v-if="showsHost" class="fill" />

@@ -57,6 +57,7 @@ export async function loadTab(
     const isNamed = (name: string): boolean => isPartial || keys.has(name);
     holdSources(tab, loaded.kernel, keys, isNamed);
     holdData(tab, loaded.kernel.data, isNamed);
+    if (!isPartial) tab.loadedSources = Object.keys(loaded.kernel.sources).filter((name) => name !== file);
   }
   return loaded;
 }

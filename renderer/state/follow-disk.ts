@@ -1,5 +1,5 @@
 // Keeps a tab's files in step with the disk.
-import { ProblemError } from '@core/problem';
+import { ignoreRefusal, ProblemError } from '@core/problem';
 import { decodeText } from '@core/surface/window';
 import { call } from '../host/api';
 import { HOST_IS_GONE } from '../host/http-bridge';
@@ -35,7 +35,9 @@ export async function followAll(tab: Tab): Promise<void> {
 /** Drops a file's edits. One that is gone goes back to its last saved text. */
 export async function reload(tab: Tab, name: string): Promise<void> {
   if (!tab.path) return;
-  tab.files[name].reset(tab.files[name].saved);
+  const file = tab.files[name];
+  // The text changes once, so that one Undo brings the edits back.
+  file.reset((await readText(tab.path, name).catch(ignoreRefusal)) ?? file.saved);
   await followDisk(tab, name);
 }
 

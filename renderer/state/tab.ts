@@ -54,6 +54,8 @@ export class Tab {
   sought: Place | undefined = undefined;
   /** The data files as they were last read. A kernel that has no folder has no others. */
   data: DataFiles = {};
+  /** The other sources that it was last loaded with. An include may come to mean another file, with no edit. */
+  loadedSources: string[] = [];
   /** These data files were read once and are now gone from disk. No run reads them, but Save As writes them. */
   goneData: DataFiles = {};
   /** Counts the changes to files that it reads and that are not among `files`. */
@@ -266,6 +268,7 @@ export class Tab {
     const { setupText = this.documents[this.setupFile].text } = lastRun;
     const texts = { ...result.kernel.sources, [this.setupFile]: setupText };
     this.data = result.kernel.data;
+    this.loadedSources = [];
     if (result.traces && !this.debug.logging) this.debug.adopt(result.traces[0]);
     this.lastRun = { ...lastRun, setupText };
     this.show({ header, result, isRestored: true, documents: mapValues(texts, (text) => ({ text })) });
@@ -301,6 +304,9 @@ export class Tab {
     if (!outcome) return true;
     const { text } = this.documents[setupFile];
     const ran = this.textOfRun(setupFile) ?? text;
-    return sameSettings(setupFile, ran, text) && (!path || sameData(outcome.result.kernel.data, data));
+    const { kernel } = outcome.result;
+    const hasFiles = (): boolean =>
+      this.loadedSources.every((name) => Object.hasOwn(kernel.sources, name)) && sameData(kernel.data, data);
+    return sameSettings(setupFile, ran, text) && (!path || hasFiles());
   }
 }

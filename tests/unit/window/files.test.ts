@@ -188,3 +188,11 @@ test('breakpoints follow their lines when another program changes the file, and 
   await reload();
   expect(useTabs().all[0].breakpoints.map(({ line }) => line)).toEqual([3, 6]);
 });
+
+test('a file that another program adds to an open folder is listed by itself', async () => {
+  const { pathOf } = await windowWith({ 'sub/a.wgsl': '' });
+  const folders = useFolders();
+  await folders.open(pathOf(''));
+  writeFileSync(pathOf('sub/b.wgsl'), '');
+  await eventually(() => folders.all[0].shaders).toEqual(['sub/a.wgsl', 'sub/b.wgsl']);
+});

@@ -1,15 +1,17 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { watch } from 'vue';
 import { answering, eventually, notices, windowWith } from '../../support/window';
 import { SetupDraft } from '@renderer/setup/setup-draft';
 import { loadTab } from '@renderer/state/assemble';
 import { perform } from '@renderer/state/commands';
 import { useFolders } from '@renderer/state/folders';
-import { forgetFile } from '@renderer/state/follow-disk';
+import { forgetFile, reload } from '@renderer/state/follow-disk';
 import { keepExpected } from '@renderer/state/keep-expected';
 import { usePrompts } from '@renderer/state/prompts';
 import { useRunner } from '@renderer/state/runner';
 import { close, save, saveAs } from '@renderer/state/save-files';
+import { useSession } from '@renderer/state/session';
 import { Tab } from '@renderer/state/tab';
 import { qualifierOf } from '@renderer/state/tab-qualifier';
 import { useTabs } from '@renderer/state/tabs';
@@ -146,6 +148,80 @@ test('a copy has expected values of its own', async () => {
   expect(await verdictOf(original)).toBe('fail');
   await answering(keepExpected(original), 'Keep');
   expect([await verdictOf(original), await verdictOf(copy)]).toEqual(['pass', 'pass']);
+});
+
+const APPEND = `@group(0) @binding(0) var<storage, read_write> count: atomic<u32>;
+@group(0) @binding(1) var<storage, read_write> out: array<u32, 4>;
+@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { out[atomicAdd(&count, 1u)] = i; }`;
+
+test.each([
+  ['Keep Only count', ['count']],
+  ['Keep All', ['count', 'out']],
+])('of an append, "%s" expects %j', async (answer, buffers) => {
+  const { open, read } = await windowWith({
+    'f.wgsl': APPEND,
+    'f.lanescope.json': '{ "dispatch": 1, "buffers": { "count": { "input": "zeros" } } }',
+  });
+  const tab = await open('f.wgsl');
+  await verdictOf(tab);
+  await answering(keepExpected(tab), answer);
+  expect(JSON.parse(read('f.lanescope.json')).expect.map(({ buffer }) => buffer)).toEqual(buffers);
+});
+
+test.each([
+  ['enable subgroups;', 'subgroupAdd(1u)', 8],
+  ['', '8u', undefined],
+])("with `%s`, the values of `%s` are kept at the status bar's size %s", async (head, value, size) => {
+  const { open, read } = await windowWith({
+    'f.lanescope.json': '{ "dispatch": 1 }',
+    'f.wgsl': `${head} @group(0) @binding(0) var<storage, read_write> out: array<u32, 16>;
+      @compute @workgroup_size(16) fn main(@builtin(local_invocation_index) i: u32) { out[i] = ${value}; }`,
+  });
+  const tab = await open('f.wgsl');
+  useSession().preferences.referenceSize = 8;
+  await verdictOf(tab);
+  await keepExpected(tab);
+  expect(JSON.parse(read('f.lanescope.json')).subgroupSize).toBe(size);
+  useSession().preferences.referenceSize = undefined;
+  expect(await verdictOf(tab)).toBe('pass');
+});
+
+test('the output of a run that stopped after a pass is not kept', async () => {
+  const setup = '{ "dispatch": 1, "passes": [{}, {}] }';
+  const { open, read } = await windowWith({ 'f.lanescope.json': setup, 'f.wgsl': storing(1) });
+  const tab = await open('f.wgsl');
+  tab.stopAfter = 1;
+  await verdictOf(tab);
+  await expect(keepExpected(tab)).rejects.toThrow('This run stopped after pass 1.');
+  expect(read('f.lanescope.json')).toBe(setup);
+});
+
+test('Reload changes the text once, so that one Undo reaches the edits', async () => {
+  const { tab, pathOf } = await project();
+  tab.files['lib.wgsl'].edit('// mine');
+  writeFileSync(pathOf('old/lib.wgsl'), '// theirs');
+  const texts: string[] = [];
+  watch(
+    () => tab.files['lib.wgsl'].text,
+    (text) => texts.push(text),
+  );
+  await reload(tab, 'lib.wgsl');
+  expect([texts, tab.isEdited]).toEqual([['// theirs'], false]);
+});
+
+test('a result is stale once an include comes to mean another file', async () => {
+  const { open, pathOf } = await windowWith({
+    'k.wgsl': FILES['k.wgsl'],
+    'k.lanescope.json': '{ "dispatch": 1, "includeFolders": ["libs"] }',
+    'libs/lib.wgsl': FILES['lib.wgsl'],
+  });
+  const tab = await open('k.wgsl');
+  await verdictOf(tab);
+  expect(tab.isStale).toBe(false);
+  writeFileSync(pathOf('lib.wgsl'), EDITS['lib.wgsl']);
+  await eventually(() => tab.isStale).toBe(true);
+  await verdictOf(tab);
+  expect(tab.isStale).toBe(false);
 });
 
 test('a result follows its kernel to a new name', async () => {
