@@ -35,6 +35,8 @@ test('a kernel with no setup gets its expected values from the reference, and ru
   await expect(page.getByLabel('Origin')).toBeHidden();
   await page.getByLabel('Subgroup size of the reference').selectOption('8');
   await expect(page.getByLabel('Origin')).toHaveText('at subgroup size 128');
+  await app.tab('Setup').click();
+  await expect(page.getByRole('note')).toContainText("the status bar's subgroup size of 8");
 });
 
 test('with no adapter, kernels run on the reference, and the window says so', async ({ app }) => {
