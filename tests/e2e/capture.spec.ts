@@ -178,7 +178,7 @@ test("goes from a finding to its own values, and on to its input's producer", as
   await expect(app.row(/non-finite .*first in #9/)).toBeVisible({ timeout: 60_000 });
   await expect(app.button('Start')).toBeVisible({ timeout: 30_000 });
   await app.row(/non-finite .*first in #9/).click();
-  await expect(app.selectedValue).toContainText('roots[2]');
+  await expect(app.selectedValue).toContainText(/roots\[2\].*invocation 1,/);
   await expect(app.button('levels[1] = -4')).toBeVisible();
   await page.getByRole('combobox', { name: 'Buffer' }).selectOption({ label: 'levels: array<f32>' });
   await app.button('Go to Producer').click();

@@ -40,8 +40,9 @@ const value = computed(() => {
 
 const owner = computed(() => {
   const { reading, selection } = props;
-  const invocation =
-    selection.scalar === undefined ? selection.invocation : reading.ownerOf(selection.scalar);
+  // A link knows its invocation, where the mapping only guesses.
+  const isKnown = selection.scalar === undefined || selection.pass !== undefined;
+  const invocation = isKnown ? selection.invocation : reading.ownerOf(selection.scalar!);
   if (!invocation) return undefined;
   const id = formatCoordinates(globalIdOf(reading.pass, invocation), globalSizeOf(reading.pass));
   return `${describeInvocation(reading.pass, invocation)}, global id ${id}`;
