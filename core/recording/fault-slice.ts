@@ -1,7 +1,7 @@
 // A dynamic slice through one finding: the values of buffers that its operands came from, and the one that its result
 // went into. It follows data alone, and not control flow.
 import { LazyMap } from '../lazy-map';
-import type { Problem } from '../problem';
+import { type Problem, refuse } from '../problem';
 import {
   type Hook,
   type Instruction,
@@ -16,6 +16,8 @@ import type { Observer } from '../reference/observer';
 import { insertAfterEach, targetOf } from '../reference/walk';
 
 const MOST_SOURCES = 4;
+/** A click waits for the slice. These take under a second, and a step that it follows costs more than one that it skips. */
+const STEPS = { most: 2e7, followed: 10, skipped: 1 };
 
 export interface Address {
   buffer: string;
@@ -41,10 +43,11 @@ export class FaultSlice implements Observer {
   /** The first value that the finding's own access, or a store of its result, reached. */
   reached: Address | undefined;
   private operands = NONE;
+  private steps = 0;
   private readonly registers = new LazyMap<Operand, Lineage[]>(() => []);
   /** These are keyed by variable, then by the invocation that has a copy of its own, and then by address. */
-  private readonly memory = new LazyMap(
-    (_: Variable) => new LazyMap<number, Map<number, Lineage>>(() => new Map()),
+  private readonly memory = new LazyMap<Variable, LazyMap<number, Map<number, Lineage>>>(
+    () => new LazyMap(() => new Map()),
   );
 
   constructor(private readonly fault: Fault) {}
@@ -54,10 +57,20 @@ export class FaultSlice implements Observer {
   }
 
   attach(unit: Unit): void {
+    // Other invocations matter only through workgroup memory.
+    const followsAll = unit.variables.some(({ space }) => space === 'workgroup');
+    const { localIndex } = this.fault.invocation;
     insertAfterEach(unit, (it): Instruction[] => {
-      const call = this.hookOf(it);
+      const follow = this.hookOf(it);
+      if (!follow) return [];
+      const call: Hook = (lane, operand) => {
+        const isFollowed = followsAll || lane === localIndex;
+        this.steps += isFollowed ? STEPS.followed : STEPS.skipped;
+        if (this.steps > STEPS.most) refuse('The slice would take too long.');
+        if (isFollowed) follow(lane, operand);
+      };
       const operands = 'base' in it ? [it.base] : [targetOf(it) ?? []].flat();
-      return call ? [{ op: 'hook', call, operands }] : [];
+      return [{ op: 'hook', call, operands }];
     });
   }
 

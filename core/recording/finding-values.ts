@@ -8,9 +8,6 @@ import { WORK_BUDGET } from '../reference/work';
 import { type Address, FaultSlice } from './fault-slice';
 import { rerunOf } from './rerun';
 
-/** A click waits for this, and a slice makes each step many times slower. */
-const MOST_WORK = WORK_BUDGET / 1000;
-
 export interface NamedValue extends Cell {
   path: string;
   /** This is the value as the dispatch found it. */
@@ -32,7 +29,7 @@ export async function findValuesOf(result: CaseResult, finding: Problem): Promis
   const slice = new FaultSlice({ kind, place, invocation });
   try {
     const subgroupSize = subgroupSizes?.at(0);
-    await rerunOf(kernel, output, MOST_WORK)
+    await rerunOf(kernel, output, WORK_BUDGET)
       .under({ choose: () => [invocation.workgroup], ...(subgroupSize && { subgroupSize }) })
       .run(slice);
   } catch (error) {
