@@ -3,7 +3,7 @@ import { ProblemError } from '@core/problem';
 import type { Runtime } from '@core/surface/worker';
 import type { Engine } from './engine';
 import EngineWorker from './engine.worker?worker';
-import './thrown-problems';
+import './transfer-handlers';
 
 export class Cancelled extends Error {}
 

@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
 import { Engine } from './engine';
-import './thrown-problems';
+import './transfer-handlers';
 
 expose(Engine);

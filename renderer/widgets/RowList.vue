@@ -2,7 +2,7 @@
 // Shows a list or tree of any length, and renders only the rows in view.
 import { ChevronDown, ChevronRight } from '@lucide/vue';
 import { useVirtualList } from '@vueuse/core';
-import { computed, useId, watch } from 'vue';
+import { computed, toRaw, useId, watch } from 'vue';
 import type { Row } from './row';
 
 const props = withDefaults(
@@ -19,6 +19,8 @@ const { list, containerProps, wrapperProps } = useVirtualList(
   computed(() => props.rows),
   { itemHeight: props.rowHeight, overscan: 8 },
 );
+/** The virtual list wraps its rows in proxies, which must not reach the slot or the events. */
+const visible = computed(() => list.value.map(({ data, index }) => ({ row: toRaw(data), index })));
 const cursor = computed(() => props.rows.findIndex(({ key }) => key === selected.value.at(-1)));
 
 function onClick(row: Item, index: number, { ctrlKey, metaKey, shiftKey }: MouseEvent): void {
@@ -94,7 +96,7 @@ defineExpose({ showCursor });
   >
     <div v-bind="wrapperProps">
       <div
-        v-for="{ data: row, index } in list"
+        v-for="{ row, index } in visible"
         :id="`${id}-${index}`"
         :key="row.key"
         role="treeitem"

@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { reactive } from 'vue';
 import { eventually, notices, windowWith } from '../../support/window';
 import { describeValues } from '@core/trace/value-text';
+import { call } from '@renderer/host/api';
 import { check } from '@renderer/state/check';
 import { follow, followWriter, runTo, trace, traceOrContinue, traceWriter } from '@renderer/state/debugging';
 import { useRunner } from '@renderer/state/runner';
@@ -125,6 +127,16 @@ test('Go to Write lists the writers, each of which leads to its own step', async
   await followWriter(tab, { place: writes[0].place, invocation: writes[0] });
   expect(shownIn(tab)).toBe('pass 0 turn 0 [1:1] line 3 out[5] = 500');
   expect(tab.selection, 'the value stays in the output').toMatchObject({ buffer: 'out', scalar: 5 });
+});
+
+test("Vue's proxies reach a worker and the host as plain data, however deep they lie", async () => {
+  const { open, pathOf } = await windowWith(TWO_PASSES);
+  const tab = await open('k.wgsl');
+  await useRunner().run(tab);
+  await trace(tab, {}, { lines: reactive({ file: 'k.wgsl', first: 3, last: 3 }) });
+  expect(shownIn(tab)).toMatch(/^pass 0 turn 0/);
+  const folder = { path: pathOf('.') };
+  expect(await call('listFolder', reactive(folder))).toEqual(await call('listFolder', folder));
 });
 
 test('Go to Write takes the value that the output shows for an invocation that the log has selected', async () => {
