@@ -41,7 +41,7 @@ export async function findWriters(
   const soughtFloats = channel && floatsLeaving(channel, value);
   // A trace gives every texel four channels.
   const channels = texture && channelsOf(texture);
-  const scalarIn = (seen: { layout: Layout }): number =>
+  const scalarIn = (seen: { layout: Layout }): number | undefined =>
     channels
       ? 4 * Math.floor(scalar / channels) + (scalar % channels)
       : scalarAtByte(seen.layout, slot.offset);
@@ -121,8 +121,8 @@ function cellNamed(
   return { buffer, scalar: part.scalar, firstOf: part.layout.scalars > 1 ? text.trim() : undefined };
 }
 
-/** The last scalar that starts at or before a byte. Passes may see one buffer as different types. */
-function scalarAtByte(layout: Layout, byte: number): number {
+/** Passes may see one buffer as different types, and one type's scalar may be another's padding or lie past its end. */
+function scalarAtByte(layout: Layout, byte: number): number | undefined {
   let low = 0;
   let high = layout.scalars - 1;
   while (low < high) {
@@ -130,7 +130,8 @@ function scalarAtByte(layout: Layout, byte: number): number {
     if (slotAt(layout, middle).offset <= byte) low = middle;
     else high = middle - 1;
   }
-  return low;
+  const found = slotAt(layout, low);
+  return byte < found.offset + found.layout.size ? low : undefined;
 }
 
 /** The buffer, and those whose contents may come to be in it by swaps and copies. */

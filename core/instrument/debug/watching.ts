@@ -38,8 +38,8 @@ export interface WatchedWrite {
 }
 
 export interface WatchTarget {
-  /** Gives the watched scalar, by the layout through which this pass sees a buffer. */
-  scalarIn: (variable: Variable) => number;
+  /** Gives the watched scalar, by the layout through which this pass sees a buffer, if that has one there. */
+  scalarIn: (variable: Variable) => number | undefined;
   /** The bits of the value whose writer is sought. */
   sought: number;
   /** The bounds of the floats that a texture may convert to that value. */
@@ -72,7 +72,8 @@ const WRITES: Selection = {
 };
 
 /** The parts of a layout that hold a scalar, from the whole down to the scalar itself. */
-function partsHolding(layout: Layout, nth: number): WatchedPart[] {
+function partsHolding(layout: Layout, nth: number | undefined): WatchedPart[] {
+  if (nth === undefined) return [];
   const part = { scalars: layout.scalars, nth };
   if ('scalar' in layout) return [part];
   if (layout.kind !== 'struct') return [part, ...partsHolding(layout.element, nth % layout.element.scalars)];
@@ -105,7 +106,7 @@ export function rewriteForWatch(
   );
   const ids = watched.map((declaration) => recorder.variableOf(declaration));
   const { variables, slots, sites } = recorder.tables;
-  const scalars = variables.map((variable, id) => (ids.includes(id) ? scalarIn(variable) : UNWATCHED));
+  const scalars = variables.map((variable, id) => (ids.includes(id) ? scalarIn(variable) : undefined) ?? UNWATCHED);
   const listOf = (numbers: number[]): string => `array(${numbers.map((number) => `${number}u`).join(', ')})`;
   logged.finish(
     [visitHelpers, watchHelpers, ...recorder.functions.definitions],
