@@ -51,11 +51,13 @@ fn lanescope_element(at: vec2<u32>, index: u32, count: u32, scalars: u32) -> vec
 }
 
 // Where a store to a texture goes. A trace gives every texel four channels, as the store does.
-fn lanescope_texel(variable: u32, at: vec3<u32>, size: vec3<u32>) -> vec2<u32> {
+// `texture` has the size, and then the variable.
+fn lanescope_texel(texture: vec4<u32>, at: vec3<u32>) -> vec2<u32> {
+  let size = texture.xyz;
   if at.x >= size.x || at.y >= size.y || at.z >= size.z {
     return vec2(0xffffffffu, 0u);
   }
-  return vec2(variable, 4u * lanescope_flat(at, size));
+  return vec2(texture.w, 4u * lanescope_flat(at, size));
 }
 
 // Arguments are evaluated from left to right, so this runs code in the middle of a condition.

@@ -100,6 +100,34 @@ struct Node { to: mat4x4f, back: mat4x4f, ids: array<vec2u, 2> }`;
     expect([marksOf(writers), writers.traced, writers.isAmbiguous]).toEqual([[second], 1, undefined]);
   });
 
+  test('a texture is followed through parameters and brackets', async () => {
+    const type = 'texture_storage_2d<r32uint, write>';
+    const source = `@group(0) @binding(0) var small: ${type};
+@group(0) @binding(1) var large: ${type};
+fn put(into: ${type}, value: u32) { textureStore((into), vec2(value % 4, 1), vec4(value)); }
+fn pass_on(value: u32, into: ${type}) { put(into, value); }
+@compute @workgroup_size(1) fn main() { pass_on(7, (large)); pass_on(11, small); put(small, 5); put(large, 9); }`;
+    const setup = { ...oneTexel(1), buffers: { small: { size: [2, 2] }, large: { size: [4, 2] } } };
+    const found = [await writersOf('large[1][3]', source, setup), await writersOf('small[1][1]', source, setup)];
+    expect(found.map(({ count, step }) => `${count} ${step}`)).toEqual([
+      '1 large[1][3] = (7, 7, 7, 7)',
+      '1 small[1][1] = (5, 5, 5, 5)',
+    ]);
+  });
+
+  test.each([
+    ['array<vec3u>', 'view[0] = vec3(7);'],
+    ['mat2x3f', 'view = mat2x3f();'],
+    ['array<u32, 3>', 'view[2] = 7;'],
+  ])('a pass that sees the buffer as %s does not write its padding, or past its end', async (type, body) => {
+    const source = `${sourceOf('if id.x == 3 { dst[3] = 5; }')}
+@group(0) @binding(2) var<storage, read_write> view: ${type};
+@compute @workgroup_size(1) fn other() { ${body} }`;
+    const passes = [{ entry: 'main' }, { entry: 'other', bindings: { view: 'dst' } }];
+    const { count, step } = await writersOf('dst[3]', source, { dispatch: 1, passes });
+    expect([count, step]).toEqual([1, 'dst[3] = 5']);
+  });
+
   test('stores that a texture clamps to one value are all candidates', async () => {
     const source = textureOf('rgba8unorm', 'textureStore(tex, vec2(0), vec4(f32(id.x + 1)));');
     const writers = await writersOf('tex[0][0].x', source, oneTexel(2));

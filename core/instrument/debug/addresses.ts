@@ -1,6 +1,6 @@
 // Generates WGSL that computes the address of a reference or a pointer, as a pair: variable id and scalar index.
 // An index out of bounds is clamped, and flagged in the variable id.
-// Each named pointer gets a shadow variable that holds this pair.
+// Each named pointer gets a shadow variable that holds this pair. A storage texture's shadow holds its size and id.
 import { TEXEL_FORMATS } from '../../wgsl/texel-formats';
 import { handleOf } from '../../wgsl/handles';
 import {
@@ -31,10 +31,25 @@ export class Addresses {
 
   constructor(private readonly recorder: Recorder) {}
 
-  shadowOf(pointer: Declaration): string {
-    const name = this.shadows.get(pointer) ?? `lanescope_at_${this.shadows.size}`;
-    this.shadows.set(pointer, name);
+  shadowOf(declaration: Declaration): string {
+    const name = this.shadows.get(declaration) ?? `lanescope_at_${this.shadows.size}`;
+    this.shadows.set(declaration, name);
     return name;
+  }
+
+  /** The declaration of a parameter's shadow, if it leads to memory that the function may write. */
+  shadowParameterOf(parameter: Declaration): string | undefined {
+    const type = this.recorder.program.declaredType(parameter);
+    if (type.kind === 'ptr') return `${this.shadowOf(parameter)}: vec2<u32>`;
+    return isWritableTexture(type) ? `${this.shadowOf(parameter)}: vec4<u32>` : undefined;
+  }
+
+  /** WGSL for the size and the variable id of a storage texture, which is a binding or a parameter. */
+  followTexture(texture: Expression): string {
+    const declaration = this.declarationUnder(texture);
+    if (declaration?.kind === 'param') return this.shadowOf(declaration);
+    const size = declaration && this.recorder.bindingOf(declaration)?.texture?.size;
+    return size ? `vec4<u32>(${size.join(', ')}, ${this.recorder.variableOf(declaration)})` : 'vec4<u32>()';
   }
 
   /** Does without a shadow variable, where no statement can declare one. The saved indices in `at` stay valid. */
@@ -77,7 +92,7 @@ export class Addresses {
     }
   }
 
-  /** Returns the address of a texel. That is `NOWHERE` if it is out of bounds, or its texture is a parameter. */
+  /** Returns the address of a texel. That is `NOWHERE` if it is out of bounds. */
   followTexel(
     texture: Expression,
     coordinates: Expression[],
@@ -86,12 +101,8 @@ export class Addresses {
     const { program } = this.recorder;
     const handle = handleOf(program.typeOf(texture));
     const type = vectorType(4, handle?.kind === 'storage' ? TEXEL_FORMATS[handle.format].kind : 'f32');
-    const declaration = texture.kind === 'ref' ? program.declarationOf(texture.ident) : undefined;
-    const variable = declaration && this.recorder.variableOf(declaration);
-    const size = declaration && this.recorder.bindingOf(declaration)?.texture?.size;
-    if (!size) return (coordinates.forEach(visit), { at: NOWHERE, type });
     const [x, y = '0u', z = '0u'] = coordinates.flatMap((each) => this.keepComponents(each, visit));
-    return { at: `lanescope_texel(${variable}u, vec3(${x}, ${y}, ${z}), vec3(${size.join(', ')}))`, type };
+    return { at: `lanescope_texel(${this.followTexture(texture)}, vec3(${x}, ${y}, ${z}))`, type };
   }
 
   /** Whether other invocations can write what a reference leads to. */
@@ -144,6 +155,11 @@ export class Addresses {
     this.recorder.wrap(index, `lanescope_index_${kind}(`, () => (visit(index), `, ${nth}u)`));
     return `lanescope_indices[${nth}]`;
   }
+}
+
+export function isWritableTexture(type: Type): boolean {
+  const handle = handleOf(type);
+  return handle?.kind === 'storage' && handle.access !== 'read';
 }
 
 /** A swizzle of several components gets the address of its whole vector. */

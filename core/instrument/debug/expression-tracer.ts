@@ -10,7 +10,7 @@ import {
   type SyntaxNode,
 } from '../../wgsl/syntax';
 import { concretize, scalarType } from '../../wgsl/types';
-import type { Addresses } from './addresses';
+import { type Addresses, isWritableTexture } from './addresses';
 import { AtomicTracer } from './atomic-tracer';
 import type { Context, Recorder, Span } from './recorder';
 import type { UnloggedWrites } from './unlogged-writes';
@@ -119,12 +119,15 @@ export class ExpressionTracer {
     this.recorder.logInPassing(value, type, 'write', draft, () => visit(value), at);
   }
 
-  /** The callee learns where each pointer leads, and which call this is, from arguments added at the end. */
+  /** The callee learns where each pointer and texture leads, and which call this is, from arguments added at the end. */
   private callFunction(node: Call, callee: NodeOf<'fn'>, context: Context): void {
     const { recorder } = this;
     const added = node.arguments.flatMap((argument, index) => {
-      const isPointer = recorder.program.declaredType(callee.params[index]).kind === 'ptr';
-      return isPointer ? this.followPointer(argument, context) : (this.visit(argument, context), []);
+      const type = recorder.program.declaredType(callee.params[index]);
+      if (type.kind === 'ptr') return this.followPointer(argument, context);
+      if (isWritableTexture(type)) return this.addresses.followTexture(argument);
+      this.visit(argument, context);
+      return [];
     });
     if (this.selection.wantsWithin(callee))
       added.push(

@@ -68,8 +68,7 @@ export class StatementTracer {
       returnType: fn.returnType && program.typeOf(fn.returnType),
     };
     const isLogged = selection.wantsWithin(fn);
-    const pointers = fn.params.filter((parameter) => program.declaredType(parameter).kind === 'ptr');
-    const added = pointers.map((pointer) => `${this.addresses.shadowOf(pointer)}: vec2<u32>`);
+    const added = fn.params.flatMap((parameter) => this.addresses.shadowParameterOf(parameter) ?? []);
     if (isLogged && !entry) added.push('lanescope_call: u32');
     const last = fn.params.at(-1);
     if (added.length > 0)
