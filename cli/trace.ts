@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { caveatOf } from '@core/present/trace-of-write';
 import { describeWrite, describeWriters, isMarked, nameWriter } from '@core/present/writers';
 import { nameLine, refuse } from '@core/problem';
 import type { CaseResult } from '@core/record/record';
@@ -92,7 +93,8 @@ function textOf(timeline: Timeline, { file, setup }: CaseResult['kernel'], flags
   const chart = chartLines(timeline, { invocation, rows: flags.rows, width });
   if (!writers) return chart;
   const traced = writers.writes[writers.traced];
-  const row = rowOfWriter(timeline);
+  const caveat = caveatOf(timeline, writers, traced);
+  const row = caveat ? undefined : rowOfWriter(timeline);
   const logged = row === undefined ? [] : timeline.valuesAt(row, traced.localIndex);
   // A trace may lack the value: it logs only the start of a large one, and a loop's update has no row of its own.
   const isInTrace =
@@ -103,8 +105,10 @@ function textOf(timeline: Timeline, { file, setup }: CaseResult['kernel'], flags
     (write) =>
       `${isMarked(writers, write) ? '>' : ' '} ${nameWriter(write, setup)}${lineOf(write)}: ${describeWrite(write)}`,
   );
-  const opening =
-    writers.isCertain && !writers.isAmbiguous ? `${writers.element} was last written` : 'The traced write is';
+  const isSure = writers.isCertain && !writers.isAmbiguous && !writers.differsElsewhere;
+  const opening = isSure ? `${writers.element} was last written` : `The ${caveat ? 'watched' : 'traced'} write is`;
   const last = `${opening}${lineOf(traced)} by ${nameWriter(traced, setup)}: ${values}`;
-  return [...chart, ...[describeWriters(writers), ...writes, last].map(printable)];
+  // The other caveats are among the problems.
+  const omission = caveat?.cause === 'narrowed' ? [caveat.message] : [];
+  return [...chart, ...[describeWriters(writers), ...writes, last, ...omission].map(printable)];
 }

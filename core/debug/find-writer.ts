@@ -1,7 +1,7 @@
 // A watchpoint: which invocations wrote a scalar of a buffer, and which of them left the value that it holds.
 import type { Backend } from '../backend/backend';
 import { partNamed } from '../data/paths';
-import { Scalars, slotAt } from '../data/scalars';
+import { sameBytes, Scalars, slotAt } from '../data/scalars';
 import { channelsOf } from '../data/texture';
 import type { Memory } from '../gpu/session';
 import { rewriteForWatch, type WatchTarget } from '../instrument/debug/watching';
@@ -92,6 +92,7 @@ export async function findWriters(
       isCertain: matches.size > 0,
       isAmbiguous: matches.size > 1 || undefined,
       otherValue,
+      differsElsewhere: (otherValue === undefined && !sameBytes(left.bytes, after)) || undefined,
       firstOf,
       writes: listed.map((write) => {
         const { pass, turn, workgroup, invocation, place, visit, word, builtin, update, isStray } = write;
@@ -100,6 +101,7 @@ export async function findWriters(
           value: textOf(update?.operand ?? word),
           update: update && { from: textOf(update.old), to: textOf(word) },
           isMatch: matches.has(write),
+          logged: { variable: write.variable, scalar: write.scalar, word: update?.operand ?? word, old: update?.old },
         };
       }),
     },

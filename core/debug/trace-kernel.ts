@@ -4,6 +4,7 @@ import { idlePrints } from '../instrument/print-comments';
 import type { Kernel } from '../kernel/kernel';
 import { findWrongResult } from '../oracles/traced-operations';
 import { isError, type Problem, ProblemError, refuse } from '../problem';
+import { caveatOf } from '../present/trace-of-write';
 import { TraceComparison } from '../trace/differences';
 import { isCutOff, type Trace, type TraceRequest } from '../trace/format';
 import { Timeline } from '../trace/timeline';
@@ -52,7 +53,7 @@ export async function addTraces(
     const request = { ...where, light, lines, logBytes };
     const { trace, run } = await recordWithPrints(backend, kernel, request, output);
     traces.push({ ...trace, writers });
-    problems.push(...describeCutOff(trace), ...describeChangedOutput(result, run));
+    problems.push(...describeCutOff(trace), ...describeOtherExecution(traces[0]), ...describeChangedOutput(result, run));
     if (backend.on === 'gpu' && withReference) {
       const imitation = imitationOf(backend, run?.lanes ?? [], signal);
       traces.push((await recordWithPrints(imitation, kernel, request, output)).trace);
@@ -148,6 +149,13 @@ function describeCutOff(trace: Trace): Problem[] {
   const bytes = 4 * Math.max(...trace.needed) * trace.needed.length;
   const message = `The trace is cut off, as its log was full. Narrow it to some lines or to subgroup operations, or enlarge the log to ${formatBytes(bytes)}.`;
   return [{ severity: 'warning', kind: 'cut-off', message }];
+}
+
+function describeOtherExecution(trace: Trace): Problem[] {
+  const { writers } = trace;
+  const caveat = writers && caveatOf(Timeline.of(trace), writers, writers.writes[writers.traced]);
+  if (caveat?.cause !== 'other-execution') return [];
+  return [{ severity: 'warning', kind: 'trace-changed-result', message: caveat.message }];
 }
 
 function describeChangedOutput({ output, kernel }: CaseEvidence, run: DebugRun | undefined): Problem[] {

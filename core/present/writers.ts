@@ -1,22 +1,20 @@
 import { nameDispatch } from '../kernel/schedule';
 import type { Setup } from '../kernel/setup';
-import { isCombining, type Writers } from '../trace/format';
+import { isCombining, type ListedWrite, type Writers } from '../trace/format';
 import { formatCount, plural } from '../wording';
 
-type Write = Writers['writes'][number];
-
 /** Names a writer, as in `invocation 63 of workgroup 3, pass 2, turn 5`. */
-export function nameWriter(write: Write, setup: Setup): string {
+export function nameWriter(write: ListedWrite, setup: Setup): string {
   const own = `invocation ${write.localIndex} of workgroup ${write.workgroup}`;
   return [own, nameDispatch(setup, write)].filter(Boolean).join(', ');
 }
 
 /** Whether it is an atomic that changed nothing. */
-function isIdle({ update }: Write): boolean {
+function isIdle({ update }: ListedWrite): boolean {
   return update !== undefined && update.from === update.to;
 }
 
-export function describeWrite(write: Write): string {
+export function describeWrite(write: ListedWrite): string {
   const { builtin, value, update, isStray } = write;
   const change =
     update && (isIdle(write) ? `, left it at ${update.to}` : `, from ${update.from} to ${update.to}`);
@@ -24,7 +22,7 @@ export function describeWrite(write: Write): string {
 }
 
 /** Whether a write is marked as having written the value. Older runs tell that only of the one that was traced. */
-export function isMarked({ writes, traced, isCertain }: Writers, write: Write): boolean {
+export function isMarked({ writes, traced, isCertain }: Writers, write: ListedWrite): boolean {
   return write.isMatch ?? (isCertain && write === writes[traced]);
 }
 
@@ -41,7 +39,12 @@ export function describeWriters(writers: Writers): string {
   const some = count > writes.length ? `, of which ${formatCount(writes.length)} are listed` : '';
   const total = `${isCounted ? '' : 'at least '}${plural(count, 'write')}`;
   const subject = firstOf ? `${element}, the first scalar of ${firstOf},` : element;
-  return `${subject} holds ${value}, after ${total}${some}. ${describeMarks(writers)}`.trim();
+  const doubt =
+    writers.differsElsewhere && isExplained(writers)
+      ? 'The watched run left other values elsewhere in this buffer, so the output may have had other writers.'
+      : '';
+  const sentences = [`${subject} holds ${value}, after ${total}${some}.`, describeMarks(writers).trim(), doubt];
+  return sentences.filter(Boolean).join(' ');
 }
 
 function describeMarks(writers: Writers): string {

@@ -107,6 +107,8 @@ const writersSchema = z.object({
       isStray: z.boolean(),
       /** Whether it can have left the value that the element holds, once a texture has converted it. */
       isMatch: z.boolean().optional(),
+      /** The write as a trace of its pass logs it: where it went, the bits of `value`, and those that an atomic found. */
+      logged: z.object({ variable: z.string(), scalar: index, word: index, old: index.optional() }).optional(),
     }),
   ),
   /** Which of `writes` the trace is of, and whether that is known by its value. */
@@ -116,10 +118,13 @@ const writersSchema = z.object({
   isAmbiguous: z.boolean().optional(),
   /** What the watched run left in the element, if that is not `value`. */
   otherValue: z.string().optional(),
+  /** Whether the watched run left other values elsewhere in the buffer. */
+  differsElsewhere: z.boolean().optional(),
   /** What was asked for, if `element` is only the first of its scalars. */
   firstOf: z.string().optional(),
 });
 export type Writers = z.infer<typeof writersSchema>;
+export type ListedWrite = Writers['writes'][number];
 
 export const traceRequestSchema = z.object({
   pass: index,
@@ -170,8 +175,9 @@ export function isNarrowed({ light, lines }: TraceRequest): boolean {
   return Boolean(light) || lines !== undefined;
 }
 
-export function isCutOff({ lengths, needed }: Pick<Trace, 'lengths' | 'needed'>): boolean {
-  return needed.some((words, invocation) => words > lengths[invocation]);
+/** Whether the log of an invocation was full, or else that of any. */
+export function isCutOff({ lengths, needed }: Pick<Trace, 'lengths' | 'needed'>, invocation?: number): boolean {
+  return needed.some((words, each) => each === (invocation ?? each) && words > lengths[each]);
 }
 
 /** What `// @print` and `// @assert` comments gave. */

@@ -1,6 +1,6 @@
 // Finds a trace's rows by source position, which is how links, logs and an earlier trace refer to them.
 import type { Place } from '../problem';
-import type { Site } from './format';
+import { isCutOff, type Site } from './format';
 import { rowOfLastWrite } from './memory';
 import { isStatement } from './steps';
 import type { Timeline } from './timeline';
@@ -26,11 +26,12 @@ export function visitsTo(timeline: Timeline, place: Place, invocation: number): 
   return rows.filter((row) => timeline.rows[row].site === site);
 }
 
-/** The row of the write that a watchpoint found, if one chose this trace's workgroup. */
+/** The row of the write that a watchpoint found, if one chose this trace's workgroup and the trace has it. */
 export function rowOfWriter(timeline: Timeline): number | undefined {
   const { writer } = timeline.trace.request;
   if (!writer) return undefined;
   const { invocation, variable, scalar, place, visit } = writer;
-  const visited = place && visit !== undefined ? visitsTo(timeline, place, invocation).at(visit) : undefined;
-  return visited ?? rowOfLastWrite(timeline, invocation, variable, scalar);
+  if (place && visit !== undefined) return visitsTo(timeline, place, invocation).at(visit);
+  // Older runs do not say which visit wrote.
+  return isCutOff(timeline.trace, invocation) ? undefined : rowOfLastWrite(timeline, invocation, variable, scalar);
 }

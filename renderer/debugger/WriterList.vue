@@ -4,12 +4,11 @@ import { computed, ref, useTemplateRef, watch } from 'vue';
 import { describeWrite, describeWriters, isExplained, isMarked, nameWriter } from '@core/present/writers';
 import { nameLine } from '@core/problem';
 import type { Setup } from '@core/surface/window';
-import type { Writers } from '@core/trace/format';
-import type { Link } from '../views/output/selection';
+import type { ListedWrite, Writers } from '@core/trace/format';
 import RowList from '../widgets/RowList.vue';
 
 const props = defineProps<{ writers: Writers; file: string; setup: Setup }>();
-defineEmits<{ follow: [link: Link] }>();
+defineEmits<{ follow: [write: ListedWrite] }>();
 
 const selected = ref<string[]>([]);
 const rows = computed(() => props.writers.writes.map((write, index) => ({ write, key: String(index) })));
@@ -27,7 +26,7 @@ useResizeObserver(useTemplateRef('frame'), () => list.value?.showCursor());
 
 <template>
   <div class="column scroll">
-    <div class="toolbar" :class="isExplained(writers) ? 'muted explained' : 'caution'" role="status">
+    <div class="toolbar" :class="isExplained(writers) && !writers.differsElsewhere ? 'muted explained' : 'caution'" role="status">
       <span class="fill" :title="describeWriters(writers)">{{ describeWriters(writers) }}</span>
     </div>
     <div ref="frame" class="fill">
@@ -40,7 +39,7 @@ useResizeObserver(useTemplateRef('frame'), () => list.value?.showCursor());
         label="Writers"
         :rows="rows"
         :row-height="20"
-        @choose="$emit('follow', { place: $event.write.place, invocation: $event.write })"
+        @choose="$emit('follow', $event.write)"
       >
         <b
           v-if="isMarked(writers, write)"

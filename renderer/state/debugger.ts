@@ -1,10 +1,11 @@
 // A tab's debug position: one dispatch, workgroup, invocation and step. It outlives traces, and no trace of
 // another position is ever shown as if it were this one's.
 import { shallowReactive } from 'vue';
+import { caveatOf, type TraceCaveat } from '@core/present/trace-of-write';
 import type { CaseResult } from '@core/record/record';
 import { alignRows } from '@core/trace/alignment';
 import { TraceComparison } from '@core/trace/differences';
-import type { Trace, TraceRequest, Writers } from '@core/trace/format';
+import { isCutOff, isNarrowed, type ListedWrite, type Trace, type TraceRequest, type Writers } from '@core/trace/format';
 import { NO_ROW } from '@core/trace/merge-logs';
 import { Timeline } from '@core/trace/timeline';
 import { rowOfWriter, visitsTo } from '@core/trace/visits';
@@ -24,8 +25,12 @@ export class Debugger {
   place: DebugPlace;
   /** These are the writes to the value that the user last asked about, in the run on show. */
   writers: Writers | undefined = undefined;
+  /** The user last chose this one from a list of writers. */
+  chosenWrite: ListedWrite | undefined = undefined;
   /** This is the step's row in the last trace that had it, by which the step is found again after an edit. */
   private found: { trace: Trace; row: number } | undefined = undefined;
+  /** This trace was not logged as far as the step. The debugger waits at its start, and seeks the step in the next. */
+  private lacking: Trace | undefined = undefined;
 
   constructor({ logging, place = START }: DebuggerState = {}) {
     this.logging = logging;
@@ -44,11 +49,26 @@ export class Debugger {
     return this.logging && { ...this.logging, pass, turn, workgroup };
   }
 
+  /** The listed write that the debugger last went to. */
+  get write(): ListedWrite | undefined {
+    const { writes = [], traced = 0 } = this.writers ?? {};
+    return writes.find((write) => write === this.chosenWrite) ?? writes.at(traced);
+  }
+
+  /** Says why a trace of that write's workgroup does not explain the listed value, if it does not. */
+  caveatOf(trace: Trace | undefined): TraceCaveat | undefined {
+    const { writers, write } = this;
+    if (!writers || !write || !this.isTracedBy(trace) || !isOfWorkgroup(trace, write)) return undefined;
+    return caveatOf(Timeline.of(trace), writers, write);
+  }
+
+  isWaitingIn(trace: Trace): boolean {
+    return !this.found && this.lacking === trace;
+  }
+
   isTracedBy(trace: Trace | undefined): trace is Trace {
-    const { pass, turn, workgroup, conditions } = this.place;
-    const subgroupSize = conditions?.subgroupSize;
-    if (trace?.request.pass !== pass || trace.request.turn !== turn || trace.request.workgroup !== workgroup)
-      return false;
+    const subgroupSize = this.place.conditions?.subgroupSize;
+    if (!trace || !isOfWorkgroup(trace, this.place)) return false;
     return (
       !subgroupSize ||
       (trace.on === 'reference' && (trace.subgroups?.[0].length ?? subgroupSize) === subgroupSize)
@@ -56,10 +76,10 @@ export class Debugger {
   }
 
   debugPositionIn(trace: Trace | undefined): DebugPosition | undefined {
-    if (!this.isTracedBy(trace) || this.found?.trace !== trace) return undefined;
+    if (!this.isTracedBy(trace) || (this.found?.trace !== trace && !this.isWaitingIn(trace))) return undefined;
     const timeline = Timeline.of(trace);
     const invocation = Math.min(this.place.invocation, timeline.lanes.length - 1);
-    return { timeline, row: this.found.row, invocation };
+    return { timeline, row: this.found?.row ?? 0, invocation };
   }
 
   /** Sets a place that has yet to be found in a trace. Omitted fields stay, unless they belong to another pass. */
@@ -67,7 +87,7 @@ export class Debugger {
     const isOtherPass = (change.pass ?? this.place.pass) !== this.place.pass;
     const kept = isOtherPass ? { ...START, conditions: this.place.conditions } : this.place;
     this.place = { ...kept, ...change };
-    if (isOtherPass || 'step' in change) this.found = undefined;
+    if (isOtherPass || 'step' in change) this.found = this.lacking = undefined;
   }
 
   moveTo(trace: Trace, row: number, invocation: number = this.place.invocation): void {
@@ -88,6 +108,8 @@ export class Debugger {
   arriveIn({ traces = [] }: Pick<CaseResult, 'traces'>): void {
     const [timeline, expected] = traces.map((trace): Timeline | undefined => Timeline.of(trace));
     if (!timeline?.rows.length || (this.logging && !this.isTracedBy(timeline.trace))) return;
+    this.lacking = this.isStepUnloggedIn(timeline) ? timeline.trace : undefined;
+    if (this.lacking) return;
     const row = this.rowIn(timeline);
     if (row !== undefined) return this.moveTo(timeline.trace, row);
     const comparison = this.place.step ? undefined : expected && new TraceComparison(timeline, expected);
@@ -102,7 +124,8 @@ export class Debugger {
     const { pass, turn, workgroup, writer, light, lines, logBytes } = trace.request;
     this.logging = { light, lines, logBytes };
     this.writers = trace.writers;
-    this.aimAt({ pass, turn, workgroup, step: undefined, ...(writer && { invocation: writer.invocation }) });
+    const step = writer?.place && { place: writer.place, visit: writer.visit, by: writer.invocation };
+    this.aimAt({ pass, turn, workgroup, step, ...(writer && { invocation: writer.invocation }) });
     const row = rowOfWriter(Timeline.of(trace));
     if (row !== undefined) this.moveTo(trace, row);
   }
@@ -110,6 +133,16 @@ export class Debugger {
   stop(): void {
     this.logging = this.writers = undefined;
     this.aimAt({ step: undefined, conditions: undefined });
+  }
+
+  /** An earlier visit of the same statement must not stand in for one that a full or narrowed log has left out. */
+  private isStepUnloggedIn(timeline: Timeline): boolean {
+    const { step, invocation } = this.place;
+    if (this.found || !step) return false;
+    const { place, visit = 0, by = invocation } = step;
+    const { length } = visitsTo(timeline, place, by);
+    if (isCutOff(timeline.trace, by)) return visit < 0 || visit >= length;
+    return length === 0 && isNarrowed(timeline.trace.request);
   }
 
   private rowIn(timeline: Timeline): number | undefined {
@@ -126,6 +159,13 @@ export class Debugger {
     const visits = visitsTo(timeline, place.step.place, place.step.by ?? place.invocation);
     return visits.at(place.step.visit ?? 0) ?? visits.at(-1);
   }
+}
+
+function isOfWorkgroup(
+  { request }: Trace,
+  { pass, turn, workgroup }: Pick<TraceRequest, 'pass' | 'turn' | 'workgroup'>,
+): boolean {
+  return request.pass === pass && request.turn === turn && request.workgroup === workgroup;
 }
 
 function nearestRow(pairs: [number, number][], position: number): number {

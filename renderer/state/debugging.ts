@@ -5,6 +5,7 @@ import type { Problem } from '@core/problem';
 import { conditionsBehind, otherConditionsOf } from '@core/present/conditions';
 import { type Direction, seek, stepOut, stepOver } from '@core/present/trace-navigation';
 import type { Tracing } from '@core/record/request';
+import { isCutOff, type ListedWrite } from '@core/trace/format';
 import { firstNonFinite } from '@core/trace/memory';
 import { isStatement } from '@core/trace/steps';
 import { visitsTo } from '@core/trace/visits';
@@ -17,7 +18,7 @@ import { type Link, type Selection, selectionOf, shownSelectionOf } from '../vie
 import type { DebugPosition } from './debugger';
 import { nextDispatch, passesHolding } from './dispatches';
 
-const tell = (text: string): void => usePrompts().tell({ text });
+const tell = (text: string): void => usePrompts().tell({ text, cause: 'action' });
 
 /**
  * Runs the kernel again with a trace, and keeps doing so on each later run. Unless `place` asks for other conditions,
@@ -41,14 +42,24 @@ export async function trace(tab: Tab, place: Partial<DebugPlace> = {}, logging: 
 /** Says why there is no trace, if there is none, and gives whether there is one. */
 async function traceShown(tab: Tab, tracing: Tracing): Promise<boolean> {
   const before = tab.outcome;
+  usePrompts().withdraw('action');
   const problems = await useRunner().traceShown(tab, tracing);
   if (tab.outcome === before && problems?.length) tell(problems[0].message);
   return tab.outcome !== before;
 }
 
 /** Moves the debugger to a listed writer. The value that it explains stays in the output, whichever pass it is in. */
-export function followWriter(tab: Tab, link: Link): Promise<void> {
-  return follow(tab, link, tab.selection);
+export function followWriter(tab: Tab, write: ListedWrite): Promise<void> {
+  tab.debug.chosenWrite = write;
+  return follow(tab, { place: write.place, invocation: write }, tab.selection);
+}
+
+/** Traces only the line of the write that the debugger went to, and stops at that write. */
+export async function narrowToWrite(tab: Tab): Promise<void> {
+  const { place, visit, localIndex: invocation } = tab.debug.write ?? {};
+  if (!place) return;
+  const lines = { file: place.file, first: place.line, last: place.line };
+  await trace(tab, { invocation, step: { place, visit } }, { lines, light: undefined });
 }
 
 /** Moves the debugger to the place that a finding, a row of the log or a write names. */
@@ -80,9 +91,11 @@ export async function follow(tab: Tab, link: Link, kept: Selection = {}): Promis
   const at = tab.debugPosition;
   if (!at || !place) return;
   const { length } = visitsTo(at.timeline, place, invocation);
-  if (length === 0 && !cell)
+  if (tab.debug.isWaitingIn(at.timeline.trace) && isCutOff(at.timeline.trace, invocation))
+    tell(`The log was full before that step on line ${place.line}.`);
+  else if (length === 0 && !cell)
     tell(`This trace has no step of invocation ${invocation} on line ${place.line}.`);
-  if (length > 1 && visit === undefined)
+  else if (length > 1 && visit === undefined)
     tell(`Invocation ${invocation} ran line ${place.line} ${plural(length, 'time')}. This is the first.`);
 }
 
@@ -108,10 +121,9 @@ export async function traceWriter(tab: Tab): Promise<boolean> {
     tell('This value comes from before your edit. Run the kernel again, then go to the write.');
   else {
     tab.selection = selection;
-    return traceShown(tab, {
-      logBytes: tab.tracing?.logBytes,
-      writerOf: buffer + slotAt(layout, scalar).path,
-    });
+    const writerOf = buffer + slotAt(layout, scalar).path;
+    if (await traceShown(tab, { ...tab.debug.logging, writerOf })) return true;
+    tab.debug.writers = undefined;
   }
   return false;
 }

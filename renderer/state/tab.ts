@@ -231,7 +231,7 @@ export class Tab {
   /** Shows traces that were taken of the run on show, in place of its last ones. */
   showTraces({ traces, problems }: Pick<Performed, 'traces' | 'problems'>): void {
     if (!this.outcome || !traces) return;
-    const { result, ownProblems = result.problems } = this.outcome;
+    const { result, ownProblems = result.problems.filter(outlivesTrace) } = this.outcome;
     const added = problems.filter(({ message }) => !ownProblems.some((own) => own.message === message));
     this.outcome = {
       ...this.outcome,
@@ -303,4 +303,9 @@ export class Tab {
     const ran = this.textOfRun(setupFile) ?? text;
     return sameSettings(setupFile, ran, text) && (!path || sameData(outcome.result.kernel.data, data));
   }
+}
+
+/** What says that a trace is missing, partial or of another execution goes when another trace takes its place. */
+function outlivesTrace({ kind, severity }: Problem): boolean {
+  return severity === 'error' || (kind !== 'not-traced' && kind !== 'cut-off' && kind !== 'trace-changed-result');
 }

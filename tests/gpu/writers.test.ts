@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { referenceBackend } from '@core/backend/reference-backend';
+import { caveatOf } from '@core/present/trace-of-write';
 import { describeWrite, describeWriters } from '@core/present/writers';
 import { Timeline } from '@core/trace/timeline';
 import { rowOfWriter } from '@core/trace/visits';
@@ -27,6 +28,8 @@ describe.each([
     if (!traces) throw new Error(problems[0].message);
     const [{ writers }, timeline] = [traces[0], Timeline.of(traces[0])];
     const chosen = writers!.writes[writers!.traced];
+    // The reference repeats itself, so its trace always has the watched write.
+    if (on !== backend) expect(caveatOf(timeline, writers!, chosen)).toBeUndefined();
     const id = 64 * chosen.workgroup + chosen.localIndex;
     return { ...writers!, chosen, id, step: said(timeline, rowOfWriter(timeline)!, chosen.localIndex) };
   }
@@ -237,5 +240,40 @@ atomicCompareExchangeWeak(&dst[id.x & 0], 99u, 7u);`;
     await expect(writersOf('dst[1]', sourceOf('dst[id.x & 254] = 1;'))).rejects.toThrow(
       'No statement wrote dst[1].',
     );
+  });
+});
+
+describe('a watched or traced run that takes the workgroups in another order', () => {
+  const [forwards, backwards] = [referenceBackend(), referenceBackend({ isReversed: true })];
+
+  async function explain(writerOf: string, body: string, runs: (typeof forwards)[], lines?) {
+    const source = `${sourceOf(`_ = &dst; _ = &n; ${body}`)}
+@group(0) @binding(2) var<storage, read_write> n: atomic<u32>;`;
+    const ran = await runKernel(forwards, 'k', kernelOf(source, { dispatch: 2, elements: 128, fill: 'zeros' }));
+    const on = { ...forwards, runRewritten: (kernel, plan) => (runs.shift() ?? forwards).runRewritten(kernel, plan) };
+    const { traces, problems } = await withTraces(ran, on, { writerOf, lines });
+    return { trace: traces![0], said: problems.map(({ message }) => message).join('\n') };
+  }
+
+  test.each([
+    ['dst[0]', 'if id.x % 64 == 0 { dst[0] += id.x + 1; }', 'has dst[0] = 65 in place of'],
+    ['dst[70]', 'dst[atomicAdd(&n, 1)] = 7;', 'was 6, dst[6] = 7 in place of'],
+    ['n', 'atomicAdd(&n, 1);', 'has atomicAdd n 1, was 63 in place of'],
+    ['n', 'atomicCompareExchangeWeak(&n, 0, id.x + 1);', 'exchanged = false in place of'],
+    ['dst[0]', 'if atomicAdd(&n, 1) == 0 { dst[0] = 7; }', 'does not make'],
+    ['dst[0]', 'for (var k = 0; k < 2 && id.x % 64 == 0; dst[0] += 1) { k++; }', 'has dst[0] = 2 in place of'],
+  ])('does not pass for the explanation of %s after %s', async (element, body, instead) => {
+    const { said } = await explain(element, body, [forwards, backwards]);
+    expect(said).toContain(`This trace is of another execution, and does not explain why ${element} holds`);
+    expect(said).toContain(`${instead} the listed write on line 4.`);
+
+    const { trace } = await explain(element, body, []);
+    const own = trace.writers!.writes.filter(({ workgroup }) => workgroup === trace.request.workgroup);
+    expect(own.flatMap((write) => caveatOf(Timeline.of(trace), trace.writers!, write) ?? [])).toEqual([]);
+  });
+
+  test('may have had another writer of the same value', async () => {
+    const { trace } = await explain('dst[0]', 'dst[atomicAdd(&n, 1)] = id.x % 64 * id.x;', [backwards, backwards]);
+    expect(describeWriters(trace.writers!)).toContain('the output may have had other writers');
   });
 });

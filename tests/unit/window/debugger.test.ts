@@ -5,7 +5,7 @@ import { eventually, notices, windowWith } from '../../support/window';
 import { describeValues } from '@core/trace/value-text';
 import { call } from '@renderer/host/api';
 import { check } from '@renderer/state/check';
-import { follow, followWriter, runTo, trace, traceOrContinue, traceWriter } from '@renderer/state/debugging';
+import { follow, followWriter, narrowToWrite, runTo, trace, traceOrContinue, traceWriter } from '@renderer/state/debugging';
 import { useRunner } from '@renderer/state/runner';
 import { useTabs } from '@renderer/state/tabs';
 
@@ -121,10 +121,10 @@ test('Go to Write lists the writers, each of which leads to its own step', async
   expect(shownIn(tab)).toBe('pass 1 turn 1 [1:1] line 8 out[5] = 506');
   const { writes } = tab.debug.writers!;
   expect(writes.map(({ value }) => Number(value))).toEqual([500, 501, 502, 503, 504, 505, 506]);
-  await followWriter(tab, { place: writes[2].place, invocation: writes[2] });
+  await followWriter(tab, writes[2]);
   expect(shownIn(tab)).toBe('pass 1 turn 0 [1:1] line 8 out[5] = 502');
   expect(tab.debug.writers?.element).toBe('out[5]');
-  await followWriter(tab, { place: writes[0].place, invocation: writes[0] });
+  await followWriter(tab, writes[0]);
   expect(shownIn(tab)).toBe('pass 0 turn 0 [1:1] line 3 out[5] = 500');
   expect(tab.selection, 'the value stays in the output').toMatchObject({ buffer: 'out', scalar: 5 });
 });
@@ -165,6 +165,52 @@ test("F5 goes through the turns to a breakpoint, which may be on a statement's s
   expect(shownIn(tab)).toBe('pass 0 turn 2 [0:0] line 5 out[1] = 8');
 });
 
+const caveatIn = (tab) => tab.debug.caveatOf(tab.outcome.result.traces[0])?.message;
+const kindsIn = (tab) => tab.problems.map(({ kind }) => kind);
+
+test('with a full log, Go to Write stops at no other store, and keeps the lines that let it reach its own', async () => {
+  const tab = await openOne(
+    `@group(0) @binding(0) var<storage, read_write> out: array<u32, 2>;
+@compute @workgroup_size(1) fn main() {
+  var sum = 0u; out[0] = 1;
+  for (var k = 0u; k < 100; k++) { sum += k; out[1] = k; }
+  out[0] = sum;
+}`,
+    { dispatch: 1 },
+  );
+  await trace(tab, {}, { logBytes: 1024 });
+  const START = 'pass 0 turn 0 [0:0] line 2';
+  for (const [scalar, line] of [[1, 4], [0, 5]]) {
+    tab.selection = { buffer: 'out', scalar };
+    await traceWriter(tab);
+    expect([shownIn(tab), caveatIn(tab)]).toEqual([START, expect.stringContaining(`full before the write on line ${line}`)]);
+  }
+  const lines = { file: 'k.wgsl', first: 5, last: 5 };
+  const WRITE = 'pass 0 turn 0 [0:0] line 5 out[0] = 4950';
+  await trace(tab, {}, { lines });
+  expect([shownIn(tab), caveatIn(tab), kindsIn(tab)]).toEqual([WRITE, undefined, []]);
+  await traceWriter(tab);
+  expect([shownIn(tab), tab.tracing!.lines]).toEqual([WRITE, lines]);
+
+  await followWriter(tab, tab.debug.writers!.writes[0]);
+  expect([shownIn(tab), caveatIn(tab)]).toEqual([START, expect.stringContaining('leaves out the write on line 3')]);
+  await narrowToWrite(tab);
+  expect([shownIn(tab), caveatIn(tab)]).toEqual(['pass 0 turn 0 [0:0] line 3 out[0] = 1', undefined]);
+});
+
+test('a value that nothing wrote ends the last list, and what says that there is no trace goes with the next trace', async () => {
+  const tab = await (await windowWith({ ...TWO_PASSES, 'k.lanescope.json': '{ "entry": "fill", "dispatch": 1, "elements": 8 }' })).open('k.wgsl');
+  const goToWrite = (scalar: number) => ((tab.selection = { buffer: 'out', scalar }), traceWriter(tab));
+  await trace(tab, { workgroup: 5 });
+  expect(kindsIn(tab)).toContain('not-traced');
+  await goToWrite(1);
+  expect(kindsIn(tab)).not.toContain('not-traced');
+  await goToWrite(7);
+  expect([tab.debug.writers, notices()]).toEqual([undefined, ['There is no trace. No statement wrote out[7].']]);
+  await goToWrite(2);
+  expect([tab.debug.writers?.element, notices()]).toEqual(['out[2]', []]);
+});
+
 const SCATTERED = `@group(0) @binding(0) var<storage, read_write> out: array<u32>;
 @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
   out[255u - id.x] = id.x;
@@ -183,7 +229,7 @@ test('Go to Write explains the value on show, which stays there though another r
   const { writes } = tab.debug.writers!;
   expect(writes.map(({ value, isMatch }) => `${value} ${isMatch}`)).toEqual(['80 true', '9999 false']);
 
-  await followWriter(tab, { place: writes[1].place, invocation: writes[1] });
+  await followWriter(tab, writes[1]);
   expect(shownIn(tab)).toMatch(/\[2:2\] line 4 out\[175\] = 9999/);
   expect(tab.outcome!.header).toBe(header);
   expect(tab.outcome!.result.output).toBe(result.output);
@@ -239,6 +285,19 @@ test('Go to Write after a check takes the order of workgroups that it shows, and
   expect((await useRunner().run(tab))!.result.verdict).toBe('fail');
   await trace(tab, { conditions: undefined });
   expect(tab.outcome!.result.verdict).toBe('pass');
+});
+
+test('each writer whose step the trace contradicts is said to be of another execution', async () => {
+  const tab = await openOne(TICKETS, { dispatch: 2, elements: 8, fill: 'zeros' });
+  await useRunner().run(tab);
+  tab.selection = { buffer: 'n', scalar: 0 };
+  await traceWriter(tab);
+  expect(caveatIn(tab)).toBeUndefined();
+  // The reference repeats itself. On a GPU, the watched run may have come in another order than the traced one.
+  const [write] = tab.debug.writers!.writes;
+  write.logged!.old = 4;
+  await followWriter(tab, write);
+  expect(caveatIn(tab)).toMatch(/another execution.*invocation 0 has atomicAdd n 1, was 0, slot = 0 in place of/);
 });
 
 test("F5 on a check's assert and a click on its size finding stay at a size that fails, and keep the verdict", async () => {
