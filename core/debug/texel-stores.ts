@@ -1,5 +1,5 @@
 // Which stores can leave a value in a texel. A device may round to either neighbour in the format, flush a
-// subnormal to zero, and wrap or clamp an integer that does not fit.
+// subnormal to zero, and clamp an integer that does not fit. Some wrap that integer, against WGSL.
 import { bitsOfF16, f16OfBits } from '../reference/runtime/bits';
 import { floatFormatOf } from '../reference/runtime/numbers';
 import {

@@ -2,11 +2,13 @@
 import type { Backend } from '../backend/backend';
 import { formatValue } from '../data/format';
 import { type Scalars, slotAt } from '../data/scalars';
+import type { Texture } from '../data/texture';
 import { numberOf, turnsOf, upTo } from '../kernel/schedule';
 import { type Problem, ProblemError } from '../problem';
 import { ownerOfScalar } from '../present/cells';
 import { LastWriter, type Writer } from '../analysis/last-writer';
 import type { Irregularity } from '../analysis/replay';
+import { isInteger, rangeOf, TEXEL_FORMATS } from '../wgsl/texel-formats';
 import type { Difference } from './agreement';
 import { adding, type Ran } from './evidence';
 import { findFirstDivergence } from './first-divergence';
@@ -18,7 +20,10 @@ import { firstWhere } from './search';
 type Symptom = Difference | Irregularity;
 
 /** The statement at which a symptom shows, as far as it is known. */
-type Sighting = Pick<Problem, 'place' | 'cell'> & Pick<Writer, 'invocation'> & { message: string };
+type Sighting = Pick<Problem, 'place' | 'cell'> & Pick<Writer, 'invocation'> & { message: string; mayBeWrapped?: boolean };
+
+const WRAPPED =
+  'WGSL clamps an integer that does not fit the format of its texture, but some GPUs wrap it: clamp it in the kernel.';
 
 /** Without a `backend`, or if a trace hides the failure, the line is that of the store. */
 export async function addLineOfFailure(
@@ -30,8 +35,10 @@ export async function addLineOfFailure(
   const last = await sightingOf(symptom, analysis);
   const found =
     backend && (await search(backend, analysis, last).catch((error: unknown) => untraced(last, error)));
-  const problem: Problem = { severity: 'error', kind: 'mismatch', cell: last.cell, ...(found ?? last) };
+  const { mayBeWrapped, ...sighting } = found ?? last;
+  const problem: Problem = { severity: 'error', kind: 'mismatch', cell: last.cell, ...sighting };
   const remarks = problem.place ? [`See line ${problem.place.line}.`] : [];
+  if (mayBeWrapped) remarks.push(WRAPPED);
   return adding({ ...ran, problems: [problem, ...ran.problems] }, { remarks });
 }
 
@@ -51,12 +58,11 @@ async function search(backend: Backend, analysis: DifferenceAnalysis, last: Sigh
     upTo(reference.plan, numberAt(first)),
     first.invocation,
   );
-  return (
-    divergence ?? {
-      ...first,
-      message: `${first.message} A traced run does not show the difference: tracing may have changed what the compiler did.`,
-    }
-  );
+  if (divergence) return divergence;
+  const cause = first.mayBeWrapped
+    ? 'A trace has the value before the texture converts it, and does not show the difference.'
+    : 'A traced run does not show the difference: tracing may have changed what the compiler did.';
+  return { ...first, message: `${first.message} ${cause}` };
 }
 
 function untraced(sighting: Sighting, error: unknown): Sighting {
@@ -82,15 +88,16 @@ async function sightingOf(symptom: Symptom, { reference }: DifferenceAnalysis): 
   const writer = writers.in(buffer);
   const show = (side: Scalars): string => formatValue(side.get(scalar), side.kindAt(scalar));
   const values = `${buffer}${slotAt(expected.layout, scalar).path} is ${show(actual)} on the GPU, and ${show(expected)} in the reference`;
+  const planned = reference.plan.buffers.find(({ name }) => name === buffer)!;
   if (writer)
     return {
       message: `${values}, where \`${writer.site.text}\` is its last store.`,
       place: writer.site.place,
       cell,
       invocation: writer.invocation,
+      mayBeWrapped: planned.texture && mayBeClamped(planned.texture, scalar, expected.get(scalar)),
     };
 
-  const planned = reference.plan.buffers.find(({ name }) => name === buffer)!;
   const pass = Math.min(planned.pass, reference.plan.passes.length - 1);
   const { program, entry } = reference.plan.passes[pass];
   const { workgroup = 0, localIndex = 0 } = ownerOfScalar(planned, reference.plan.passes[pass], scalar) ?? {};
@@ -101,4 +108,11 @@ async function sightingOf(symptom: Symptom, { reference }: DifferenceAnalysis): 
     cell,
     invocation,
   };
+}
+
+/** Whether a channel holds a value to which it clamps the integers that do not fit. */
+function mayBeClamped({ format }: Texture, scalar: number, value: number): boolean {
+  const { channels } = TEXEL_FORMATS[format];
+  const channel = channels[scalar % channels.length];
+  return isInteger(channel) && channel.bits < 32 && value !== 0 && rangeOf(channel).includes(value);
 }
