@@ -106,7 +106,9 @@ function textOf(timeline: Timeline, { file, setup }: CaseResult['kernel'], flags
       `${isMarked(writers, write) ? '>' : ' '} ${nameWriter(write, setup)}${lineOf(write)}: ${describeWrite(write)}`,
   );
   const isSure = writers.isCertain && !writers.isAmbiguous && !writers.differsElsewhere;
-  const opening = isSure ? `${writers.element} was last written` : `The ${caveat ? 'watched' : 'traced'} write is`;
+  const opening = isSure
+    ? `${writers.element} was last written`
+    : `The ${caveat ? 'watched' : 'traced'} write is`;
   const last = `${opening}${lineOf(traced)} by ${nameWriter(traced, setup)}: ${values}`;
   // The other caveats are among the problems.
   const omission = caveat?.cause === 'narrowed' ? [caveat.message] : [];

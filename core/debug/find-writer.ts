@@ -101,7 +101,12 @@ export async function findWriters(
           value: textOf(update?.operand ?? word),
           update: update && { from: textOf(update.old), to: textOf(word) },
           isMatch: matches.has(write),
-          logged: { variable: write.variable, scalar: write.scalar, word: update?.operand ?? word, old: update?.old },
+          logged: {
+            variable: write.variable,
+            scalar: write.scalar,
+            word: update?.operand ?? word,
+            old: update?.old,
+          },
         };
       }),
     },

@@ -53,7 +53,11 @@ export async function addTraces(
     const request = { ...where, light, lines, logBytes };
     const { trace, run } = await recordWithPrints(backend, kernel, request, output);
     traces.push({ ...trace, writers });
-    problems.push(...describeCutOff(trace), ...describeOtherExecution(traces[0]), ...describeChangedOutput(result, run));
+    problems.push(
+      ...describeCutOff(trace),
+      ...describeOtherExecution(traces[0]),
+      ...describeChangedOutput(result, run),
+    );
     if (backend.on === 'gpu' && withReference) {
       const imitation = imitationOf(backend, run?.lanes ?? [], signal);
       traces.push((await recordWithPrints(imitation, kernel, request, output)).trace);

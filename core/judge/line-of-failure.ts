@@ -20,7 +20,8 @@ import { firstWhere } from './search';
 type Symptom = Difference | Irregularity;
 
 /** The statement at which a symptom shows, as far as it is known. */
-type Sighting = Pick<Problem, 'place' | 'cell'> & Pick<Writer, 'invocation'> & { message: string; mayBeWrapped?: boolean };
+type Sighting = Pick<Problem, 'place' | 'cell'> &
+  Pick<Writer, 'invocation'> & { message: string; mayBeWrapped?: boolean };
 
 const WRAPPED =
   'WGSL clamps an integer that does not fit the format of its texture, but some GPUs wrap it: clamp it in the kernel.';

@@ -25,10 +25,14 @@ export function caveatOf(timeline: Timeline, writers: Writers, write: ListedWrit
 
   const { trace } = timeline;
   const site = trace.sites.findIndex(
-    ({ place: own }) => own?.file === place.file && own.offset === place.offset && own.length === place.length,
+    ({ place: own }) =>
+      own?.file === place.file && own.offset === place.offset && own.length === place.length,
   );
   if (!trace.slots.some((slot) => slot.site === site && slot.role === 'write'))
-    return { cause: 'narrowed', message: `This trace is narrowed, and leaves out the write on line ${place.line}.` };
+    return {
+      cause: 'narrowed',
+      message: `This trace is narrowed, and leaves out the write on line ${place.line}.`,
+    };
 
   const [row, next] = visitsTo(timeline, place, localIndex).slice(visit) as (number | undefined)[];
   const accesses = row === undefined ? [] : accessesOf(timeline, localIndex, row, next);
@@ -38,7 +42,8 @@ export function caveatOf(timeline: Timeline, writers: Writers, write: ListedWrit
       cause: 'cut-off',
       message: `The log was full before the write on line ${place.line}. Narrow the trace, or enlarge the log.`,
     };
-  const instead = accesses.length > 0 ? `has ${describeValues(trace, accesses)} in place of` : 'does not make';
+  const instead =
+    accesses.length > 0 ? `has ${describeValues(trace, accesses)} in place of` : 'does not make';
   return otherExecution(`invocation ${localIndex} ${instead} the listed write on line ${place.line}`);
 }
 

@@ -43,7 +43,11 @@ export function describeWriters(writers: Writers): string {
     writers.differsElsewhere && isExplained(writers)
       ? 'The watched run left other values elsewhere in this buffer, so the output may have had other writers.'
       : '';
-  const sentences = [`${subject} holds ${value}, after ${total}${some}.`, describeMarks(writers).trim(), doubt];
+  const sentences = [
+    `${subject} holds ${value}, after ${total}${some}.`,
+    describeMarks(writers).trim(),
+    doubt,
+  ];
   return sentences.filter(Boolean).join(' ');
 }
 

@@ -108,7 +108,9 @@ const writersSchema = z.object({
       /** Whether it can have left the value that the element holds, once a texture has converted it. */
       isMatch: z.boolean().optional(),
       /** The write as a trace of its pass logs it: where it went, the bits of `value`, and those that an atomic found. */
-      logged: z.object({ variable: z.string(), scalar: index, word: index, old: index.optional() }).optional(),
+      logged: z
+        .object({ variable: z.string(), scalar: index, word: index, old: index.optional() })
+        .optional(),
     }),
   ),
   /** Which of `writes` the trace is of, and whether that is known by its value. */
@@ -176,7 +178,10 @@ export function isNarrowed({ light, lines }: TraceRequest): boolean {
 }
 
 /** Whether the log of an invocation was full, or else that of any. */
-export function isCutOff({ lengths, needed }: Pick<Trace, 'lengths' | 'needed'>, invocation?: number): boolean {
+export function isCutOff(
+  { lengths, needed }: Pick<Trace, 'lengths' | 'needed'>,
+  invocation?: number,
+): boolean {
   return needed.some((words, each) => each === (invocation ?? each) && words > lengths[each]);
 }
 

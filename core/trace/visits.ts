@@ -33,5 +33,7 @@ export function rowOfWriter(timeline: Timeline): number | undefined {
   const { invocation, variable, scalar, place, visit } = writer;
   if (place && visit !== undefined) return visitsTo(timeline, place, invocation).at(visit);
   // Older runs do not say which visit wrote.
-  return isCutOff(timeline.trace, invocation) ? undefined : rowOfLastWrite(timeline, invocation, variable, scalar);
+  return isCutOff(timeline.trace, invocation)
+    ? undefined
+    : rowOfLastWrite(timeline, invocation, variable, scalar);
 }

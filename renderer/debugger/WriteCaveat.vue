@@ -14,7 +14,9 @@ const helpfulLine = computed(() => {
   const { write, logging } = props.tab.debug;
   const line = write?.place?.line;
   const isAlone = logging?.lines?.first === line && logging?.lines?.last === line;
-  return caveat.value?.cause === 'narrowed' || (caveat.value?.cause === 'cut-off' && !isAlone) ? line : undefined;
+  return caveat.value?.cause === 'narrowed' || (caveat.value?.cause === 'cut-off' && !isAlone)
+    ? line
+    : undefined;
 });
 </script>
 
@@ -22,7 +24,9 @@ const helpfulLine = computed(() => {
   <div v-if="caveat" class="toolbar panel small caution" role="status" aria-label="Trace">
     <TriangleAlert class="rigid" />
     <span class="fill" :title="caveat.message">{{ caveat.message }}</span>
-    <button v-if="helpfulLine" class="button" @click="narrowToWrite(tab)">Trace Line {{ helpfulLine }}</button>
+    <button v-if="helpfulLine" class="button" @click="narrowToWrite(tab)">
+      Trace Line {{ helpfulLine }}
+    </button>
   </div>
 </template>
 

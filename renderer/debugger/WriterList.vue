@@ -26,7 +26,14 @@ useResizeObserver(useTemplateRef('frame'), () => list.value?.showCursor());
 
 <template>
   <div class="column scroll">
-    <div class="toolbar" :class="isExplained(writers) && !writers.differsElsewhere ? 'muted explained' : 'caution'" role="status">
+    <div
+      class="toolbar"
+      :class="[
+        isExplained(writers) && !writers.differsElsewhere ? 'muted' : 'caution',
+        { explained: isExplained(writers) },
+      ]"
+      role="status"
+    >
       <span class="fill" :title="describeWriters(writers)">{{ describeWriters(writers) }}</span>
     </div>
     <div ref="frame" class="fill">

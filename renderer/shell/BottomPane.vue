@@ -38,7 +38,10 @@ watch(
     if (props.tab.diagnostics.some(isError)) return 'problems';
     if (
       writers.value &&
-      (writers.value.count > 1 || writers.value.writes[0].isStray || writers.value.differsElsewhere || !isExplained(writers.value))
+      (writers.value.count > 1 ||
+        writers.value.writes[0].isStray ||
+        writers.value.differsElsewhere ||
+        !isExplained(writers.value))
     )
       return 'writers';
     const { request, traces } = props.tab.outcome?.result ?? {};

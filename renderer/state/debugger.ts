@@ -5,7 +5,14 @@ import { caveatOf, type TraceCaveat } from '@core/present/trace-of-write';
 import type { CaseResult } from '@core/record/record';
 import { alignRows } from '@core/trace/alignment';
 import { TraceComparison } from '@core/trace/differences';
-import { isCutOff, isNarrowed, type ListedWrite, type Trace, type TraceRequest, type Writers } from '@core/trace/format';
+import {
+  isCutOff,
+  isNarrowed,
+  type ListedWrite,
+  type Trace,
+  type TraceRequest,
+  type Writers,
+} from '@core/trace/format';
 import { NO_ROW } from '@core/trace/merge-logs';
 import { Timeline } from '@core/trace/timeline';
 import { rowOfWriter, visitsTo } from '@core/trace/visits';
@@ -76,7 +83,8 @@ export class Debugger {
   }
 
   debugPositionIn(trace: Trace | undefined): DebugPosition | undefined {
-    if (!this.isTracedBy(trace) || (this.found?.trace !== trace && !this.isWaitingIn(trace))) return undefined;
+    if (!this.isTracedBy(trace) || (this.found?.trace !== trace && !this.isWaitingIn(trace)))
+      return undefined;
     const timeline = Timeline.of(trace);
     const invocation = Math.min(this.place.invocation, timeline.lanes.length - 1);
     return { timeline, row: this.found?.row ?? 0, invocation };

@@ -307,5 +307,7 @@ export class Tab {
 
 /** What says that a trace is missing, partial or of another execution goes when another trace takes its place. */
 function outlivesTrace({ kind, severity }: Problem): boolean {
-  return severity === 'error' || (kind !== 'not-traced' && kind !== 'cut-off' && kind !== 'trace-changed-result');
+  return (
+    severity === 'error' || (kind !== 'not-traced' && kind !== 'cut-off' && kind !== 'trace-changed-result')
+  );
 }

@@ -109,6 +109,29 @@ test('the example of the manual: a sum that one lane took alone', async ({ app }
   await expect(app.verdict).not.toContainText('fail');
 });
 
+test('a click on a writer traces its workgroup, and a trace that leaves the write out says so', async ({
+  app,
+}) => {
+  app.write('twice.lanescope.json', JSON.stringify({ dispatch: 2, elements: 32 }));
+  const page = await app.start(app.write('twice.wgsl', SCATTER.replace('31 - id.x', 'id.x % 8')));
+  await app.run();
+  await page.getByRole('application').press('Home');
+  await page.keyboard.press('F6');
+  const workgroup = page.getByLabel('Workgroup', { exact: true });
+  const other = String(1 - Number(await workgroup.inputValue()));
+  await app.button('What is logged').click();
+  await page.getByLabel('Lines', { exact: true }).fill('12');
+  await page.keyboard.press('Tab');
+  const caveat = page.getByRole('status', { name: 'Trace' });
+  await expect(caveat).toContainText('leaves out the write on line 13');
+  await app.button('Trace Line 13').click();
+  await expect(caveat).toBeHidden();
+
+  await page.getByRole('tree', { name: 'Writers' }).getByRole('treeitem', { selected: false }).click();
+  await expect(workgroup).toHaveValue(other);
+  await expect(stepOf(app)).toContainText(/Line 13 .*out\[0\] = 0/);
+});
+
 test('prints and a failed assert show in the Log, and each row leads to its invocation', async ({ app }) => {
   const page = await openScatter(
     app,

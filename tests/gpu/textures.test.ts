@@ -48,14 +48,24 @@ describe('formats', () => {
   test.each([
     ['rgba8uint', 'u32', 300, 255],
     ['rgba8sint', 'i32', -200, -128],
-  ])('%s clamps a %s of %i to %i, and an adapter that does not is told so', async (format, kind, value, clamped) => {
-    const setup = { buffers: { values: { input: value }, image: { size: [1, 1] } } };
-    const kernel = edited(edited(fixtureKernel('textures/store.wgsl', setup), 'rgba8unorm', format), 'f32', kind);
-    expect(valuesAfter(await onReference(kernel), 'image')[0]).toBe(clamped);
-    const result = await performed(kernel);
-    const wraps = valuesAfter(result, 'image')[0] !== clamped;
-    expect([result.verdict, result.summary.includes('WGSL clamps')]).toEqual([wraps ? 'fail' : 'pass', wraps]);
-  });
+  ])(
+    '%s clamps a %s of %i to %i, and an adapter that does not is told so',
+    async (format, kind, value, clamped) => {
+      const setup = { buffers: { values: { input: value }, image: { size: [1, 1] } } };
+      const kernel = edited(
+        edited(fixtureKernel('textures/store.wgsl', setup), 'rgba8unorm', format),
+        'f32',
+        kind,
+      );
+      expect(valuesAfter(await onReference(kernel), 'image')[0]).toBe(clamped);
+      const result = await performed(kernel);
+      const wraps = valuesAfter(result, 'image')[0] !== clamped;
+      expect([result.verdict, result.summary.includes('WGSL clamps')]).toEqual([
+        wraps ? 'fail' : 'pass',
+        wraps,
+      ]);
+    },
+  );
 
   const loaded = [
     'r8snorm',

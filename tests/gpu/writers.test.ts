@@ -111,7 +111,10 @@ fn put(into: ${type}, value: u32) { textureStore((into), vec2(value % 4, 1), vec
 fn pass_on(value: u32, into: ${type}) { put(into, value); }
 @compute @workgroup_size(1) fn main() { pass_on(7, (large)); pass_on(11, small); put(small, 5); put(large, 9); }`;
     const setup = { ...oneTexel(1), buffers: { small: { size: [2, 2] }, large: { size: [4, 2] } } };
-    const found = [await writersOf('large[1][3]', source, setup), await writersOf('small[1][1]', source, setup)];
+    const found = [
+      await writersOf('large[1][3]', source, setup),
+      await writersOf('small[1][1]', source, setup),
+    ];
     expect(found.map(({ count, step }) => `${count} ${step}`)).toEqual([
       '1 large[1][3] = (7, 7, 7, 7)',
       '1 small[1][1] = (5, 5, 5, 5)',
@@ -249,8 +252,15 @@ describe('a watched or traced run that takes the workgroups in another order', (
   async function explain(writerOf: string, body: string, runs: (typeof forwards)[], lines?) {
     const source = `${sourceOf(`_ = &dst; _ = &n; ${body}`)}
 @group(0) @binding(2) var<storage, read_write> n: atomic<u32>;`;
-    const ran = await runKernel(forwards, 'k', kernelOf(source, { dispatch: 2, elements: 128, fill: 'zeros' }));
-    const on = { ...forwards, runRewritten: (kernel, plan) => (runs.shift() ?? forwards).runRewritten(kernel, plan) };
+    const ran = await runKernel(
+      forwards,
+      'k',
+      kernelOf(source, { dispatch: 2, elements: 128, fill: 'zeros' }),
+    );
+    const on = {
+      ...forwards,
+      runRewritten: (kernel, plan) => (runs.shift() ?? forwards).runRewritten(kernel, plan),
+    };
     const { traces, problems } = await withTraces(ran, on, { writerOf, lines });
     return { trace: traces![0], said: problems.map(({ message }) => message).join('\n') };
   }
@@ -261,7 +271,11 @@ describe('a watched or traced run that takes the workgroups in another order', (
     ['n', 'atomicAdd(&n, 1);', 'has atomicAdd n 1, was 63 in place of'],
     ['n', 'atomicCompareExchangeWeak(&n, 0, id.x + 1);', 'exchanged = false in place of'],
     ['dst[0]', 'if atomicAdd(&n, 1) == 0 { dst[0] = 7; }', 'does not make'],
-    ['dst[0]', 'for (var k = 0; k < 2 && id.x % 64 == 0; dst[0] += 1) { k++; }', 'has dst[0] = 2 in place of'],
+    [
+      'dst[0]',
+      'for (var k = 0; k < 2 && id.x % 64 == 0; dst[0] += 1) { k++; }',
+      'has dst[0] = 2 in place of',
+    ],
   ])('does not pass for the explanation of %s after %s', async (element, body, instead) => {
     const { said } = await explain(element, body, [forwards, backwards]);
     expect(said).toContain(`This trace is of another execution, and does not explain why ${element} holds`);
@@ -273,7 +287,10 @@ describe('a watched or traced run that takes the workgroups in another order', (
   });
 
   test('may have had another writer of the same value', async () => {
-    const { trace } = await explain('dst[0]', 'dst[atomicAdd(&n, 1)] = id.x % 64 * id.x;', [backwards, backwards]);
+    const { trace } = await explain('dst[0]', 'dst[atomicAdd(&n, 1)] = id.x % 64 * id.x;', [
+      backwards,
+      backwards,
+    ]);
     expect(describeWriters(trace.writers!)).toContain('the output may have had other writers');
   });
 });

@@ -106,7 +106,9 @@ export function rewriteForWatch(
   );
   const ids = watched.map((declaration) => recorder.variableOf(declaration));
   const { variables, slots, sites } = recorder.tables;
-  const scalars = variables.map((variable, id) => (ids.includes(id) ? scalarIn(variable) : undefined) ?? UNWATCHED);
+  const scalars = variables.map(
+    (variable, id) => (ids.includes(id) ? scalarIn(variable) : undefined) ?? UNWATCHED,
+  );
   const listOf = (numbers: number[]): string => `array(${numbers.map((number) => `${number}u`).join(', ')})`;
   logged.finish(
     [visitHelpers, watchHelpers, ...recorder.functions.definitions],

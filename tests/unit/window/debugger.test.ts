@@ -5,7 +5,15 @@ import { eventually, notices, windowWith } from '../../support/window';
 import { describeValues } from '@core/trace/value-text';
 import { call } from '@renderer/host/api';
 import { check } from '@renderer/state/check';
-import { follow, followWriter, narrowToWrite, runTo, trace, traceOrContinue, traceWriter } from '@renderer/state/debugging';
+import {
+  follow,
+  followWriter,
+  narrowToWrite,
+  runTo,
+  trace,
+  traceOrContinue,
+  traceWriter,
+} from '@renderer/state/debugging';
 import { useRunner } from '@renderer/state/runner';
 import { useTabs } from '@renderer/state/tabs';
 
@@ -180,10 +188,16 @@ test('with a full log, Go to Write stops at no other store, and keeps the lines 
   );
   await trace(tab, {}, { logBytes: 1024 });
   const START = 'pass 0 turn 0 [0:0] line 2';
-  for (const [scalar, line] of [[1, 4], [0, 5]]) {
+  for (const [scalar, line] of [
+    [1, 4],
+    [0, 5],
+  ]) {
     tab.selection = { buffer: 'out', scalar };
     await traceWriter(tab);
-    expect([shownIn(tab), caveatIn(tab)]).toEqual([START, expect.stringContaining(`full before the write on line ${line}`)]);
+    expect([shownIn(tab), caveatIn(tab)]).toEqual([
+      START,
+      expect.stringContaining(`full before the write on line ${line}`),
+    ]);
   }
   const lines = { file: 'k.wgsl', first: 5, last: 5 };
   const WRITE = 'pass 0 turn 0 [0:0] line 5 out[0] = 4950';
@@ -193,20 +207,31 @@ test('with a full log, Go to Write stops at no other store, and keeps the lines 
   expect([shownIn(tab), tab.tracing!.lines]).toEqual([WRITE, lines]);
 
   await followWriter(tab, tab.debug.writers!.writes[0]);
-  expect([shownIn(tab), caveatIn(tab)]).toEqual([START, expect.stringContaining('leaves out the write on line 3')]);
+  expect([shownIn(tab), caveatIn(tab)]).toEqual([
+    START,
+    expect.stringContaining('leaves out the write on line 3'),
+  ]);
   await narrowToWrite(tab);
   expect([shownIn(tab), caveatIn(tab)]).toEqual(['pass 0 turn 0 [0:0] line 3 out[0] = 1', undefined]);
 });
 
 test('a value that nothing wrote ends the last list, and what says that there is no trace goes with the next trace', async () => {
-  const tab = await (await windowWith({ ...TWO_PASSES, 'k.lanescope.json': '{ "entry": "fill", "dispatch": 1, "elements": 8 }' })).open('k.wgsl');
+  const tab = await (
+    await windowWith({
+      ...TWO_PASSES,
+      'k.lanescope.json': '{ "entry": "fill", "dispatch": 1, "elements": 8 }',
+    })
+  ).open('k.wgsl');
   const goToWrite = (scalar: number) => ((tab.selection = { buffer: 'out', scalar }), traceWriter(tab));
   await trace(tab, { workgroup: 5 });
   expect(kindsIn(tab)).toContain('not-traced');
   await goToWrite(1);
   expect(kindsIn(tab)).not.toContain('not-traced');
   await goToWrite(7);
-  expect([tab.debug.writers, notices()]).toEqual([undefined, ['There is no trace. No statement wrote out[7].']]);
+  expect([tab.debug.writers, notices()]).toEqual([
+    undefined,
+    ['There is no trace. No statement wrote out[7].'],
+  ]);
   await goToWrite(2);
   expect([tab.debug.writers?.element, notices()]).toEqual(['out[2]', []]);
 });
@@ -297,7 +322,9 @@ test('each writer whose step the trace contradicts is said to be of another exec
   const [write] = tab.debug.writers!.writes;
   write.logged!.old = 4;
   await followWriter(tab, write);
-  expect(caveatIn(tab)).toMatch(/another execution.*invocation 0 has atomicAdd n 1, was 0, slot = 0 in place of/);
+  expect(caveatIn(tab)).toMatch(
+    /another execution.*invocation 0 has atomicAdd n 1, was 0, slot = 0 in place of/,
+  );
 });
 
 test("F5 on a check's assert and a click on its size finding stay at a size that fails, and keep the verdict", async () => {
