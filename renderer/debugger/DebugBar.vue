@@ -29,7 +29,6 @@ import IconButton from '../widgets/IconButton.vue';
 import { trace } from '../state/debugging';
 import NumberField from './NumberField.vue';
 import TripPicker from './TripPicker.vue';
-import WriteCaveat from './WriteCaveat.vue';
 
 const props = defineProps<{ tab: Tab; request: TraceRequest }>();
 
@@ -183,7 +182,6 @@ function narrow({ target }: Event): unknown {
       />Only subgroup operations</label
     >
   </div>
-  <WriteCaveat :tab="tab" />
 </template>
 
 <style scoped>

@@ -4,6 +4,7 @@ import CaptureViews from '../capture/CaptureViews.vue';
 import DispatchBar from '../capture/DispatchBar.vue';
 import { useRecording } from '../capture/recording';
 import DebugBar from '../debugger/DebugBar.vue';
+import WriteCaveat from '../debugger/WriteCaveat.vue';
 import SideBar from '../sidebar/SideBar.vue';
 import { commandFor, request } from '../state/commands';
 import { openDropped } from '../state/open-files';
@@ -62,7 +63,11 @@ useEventListener(['dragenter', 'dragover', 'drop'], (event: DragEvent) => {
           <SplitView v-if="tabs.active" class="fill" name="editor" :size="50">
             <template #first>
               <SplitView name="source" :size="72" stacked>
-                <template #first><EditorPane :tab="tabs.active" /></template>
+                <template #first>
+                  <div class="column">
+                    <WriteCaveat :tab="tabs.active" /><EditorPane class="fill" :tab="tabs.active" />
+                  </div>
+                </template>
                 <template #second><BottomPane :tab="tabs.active" /></template>
               </SplitView>
             </template>
