@@ -1,7 +1,7 @@
 // A watchpoint: which invocations wrote a scalar of a buffer, and which of them left the value that it holds.
 import type { Backend } from '../backend/backend';
 import { partNamed } from '../data/paths';
-import { Scalars, slotAt } from '../data/scalars';
+import { sameBytes, Scalars, slotAt } from '../data/scalars';
 import { channelsOf } from '../data/texture';
 import type { Memory } from '../gpu/session';
 import { rewriteForWatch, type WatchTarget } from '../instrument/debug/watching';
@@ -41,7 +41,7 @@ export async function findWriters(
   const soughtFloats = channel && floatsLeaving(channel, value);
   // A trace gives every texel four channels.
   const channels = texture && channelsOf(texture);
-  const scalarIn = (seen: { layout: Layout }): number =>
+  const scalarIn = (seen: { layout: Layout }): number | undefined =>
     channels
       ? 4 * Math.floor(scalar / channels) + (scalar % channels)
       : scalarAtByte(seen.layout, slot.offset);
@@ -92,6 +92,7 @@ export async function findWriters(
       isCertain: matches.size > 0,
       isAmbiguous: matches.size > 1 || undefined,
       otherValue,
+      differsElsewhere: (otherValue === undefined && !sameBytes(left.bytes, after)) || undefined,
       firstOf,
       writes: listed.map((write) => {
         const { pass, turn, workgroup, invocation, place, visit, word, builtin, update, isStray } = write;
@@ -100,6 +101,12 @@ export async function findWriters(
           value: textOf(update?.operand ?? word),
           update: update && { from: textOf(update.old), to: textOf(word) },
           isMatch: matches.has(write),
+          logged: {
+            variable: write.variable,
+            scalar: write.scalar,
+            word: update?.operand ?? word,
+            old: update?.old,
+          },
         };
       }),
     },
@@ -121,8 +128,8 @@ function cellNamed(
   return { buffer, scalar: part.scalar, firstOf: part.layout.scalars > 1 ? text.trim() : undefined };
 }
 
-/** The last scalar that starts at or before a byte. Passes may see one buffer as different types. */
-function scalarAtByte(layout: Layout, byte: number): number {
+/** Passes may see one buffer as different types, and one type's scalar may be another's padding or lie past its end. */
+function scalarAtByte(layout: Layout, byte: number): number | undefined {
   let low = 0;
   let high = layout.scalars - 1;
   while (low < high) {
@@ -130,7 +137,8 @@ function scalarAtByte(layout: Layout, byte: number): number {
     if (slotAt(layout, middle).offset <= byte) low = middle;
     else high = middle - 1;
   }
-  return low;
+  const found = slotAt(layout, low);
+  return byte < found.offset + found.layout.size ? low : undefined;
 }
 
 /** The buffer, and those whose contents may come to be in it by swaps and copies. */

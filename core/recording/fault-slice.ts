@@ -34,6 +34,8 @@ interface Lineage {
   isUnordered?: boolean;
 }
 
+type Cells = Map<number, Lineage>;
+
 const NONE: Lineage = { sources: [] };
 
 export type Fault = Required<Pick<Problem, 'place' | 'invocation'>> & Pick<Problem, 'kind'>;
@@ -46,8 +48,8 @@ export class FaultSlice implements Observer {
   private steps = 0;
   private readonly registers = new LazyMap<Operand, Lineage[]>(() => []);
   /** These are keyed by variable, then by the invocation that has a copy of its own, and then by address. */
-  private readonly memory = new LazyMap<Variable, LazyMap<number, Map<number, Lineage>>>(
-    () => new LazyMap(() => new Map()),
+  private readonly memory = new LazyMap<Variable, LazyMap<number, Cells>>(
+    () => new LazyMap((): Cells => new Map()),
   );
 
   constructor(private readonly fault: Fault) {}
@@ -152,7 +154,7 @@ export class FaultSlice implements Observer {
     this.registers.get(target)[lane] = lineage;
   }
 
-  private cellsOf(variable: Variable, lane: number): Map<number, Lineage> {
+  private cellsOf(variable: Variable, lane: number): Cells {
     return this.memory.get(variable).get(isPerInvocation(variable) ? lane : 0);
   }
 }
