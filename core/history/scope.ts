@@ -1,23 +1,15 @@
 // What a run of a case looked for. Its verdict says nothing of the rest: a benchmark passes in spite of a race.
 import { isFinding, isHostFinding } from '../analysis/checks/findings';
+import type { AdapterInfo } from '../gpu/adapter';
 import { isMeasured } from '../kernel/setup';
 import { isError, type Problem } from '../problem';
 import type { CaseResult } from '../record/record';
 import type { RunRequest } from '../record/request';
+import { type Axes, axesOf } from './axes';
 
-/** Each completes "It did not check for …". */
-export const FAILURE_LABELS = {
-  values: 'unexpected values',
-  asserts: 'failed asserts',
-  reference: 'differences from the reference',
-  faults: 'races and other faults',
-  sizes: 'faults at other subgroup sizes',
-  repeats: 'failures in repeated runs',
-  host: "the host's mistakes",
-} as const;
-export type Failure = keyof typeof FAILURE_LABELS;
+export type Failure = 'values' | 'asserts' | 'reference' | 'faults' | 'repeats' | 'host';
 
-export interface Scope {
+export interface Scope extends Axes {
   work: RunRequest['task'] | 'bench';
   lookedFor: Failure[];
   /** Those of `lookedFor` that it found. */
@@ -25,7 +17,7 @@ export interface Scope {
 }
 
 /** A case of the catalog has no scope, as it always looks for the same. */
-export function scopeOf(result: CaseResult): Scope | undefined {
+export function scopeOf(result: CaseResult, adapter: AdapterInfo): Scope | undefined {
   const { request, kernel, ranOn, verdict, problems } = result;
   if (!request || request.task === 'catalog') return undefined;
   const { task, on, noCheck } = request;
@@ -41,7 +33,6 @@ export function scopeOf(result: CaseResult): Scope | undefined {
     asserts: true,
     reference: isExamined && ranOn !== 'reference',
     faults: task === 'check' || (isExamined && !noCheck) || hasExplained,
-    sizes: task === 'check',
     repeats: task === 'repeat',
     host: result.dispatch !== undefined,
   };
@@ -51,21 +42,15 @@ export function scopeOf(result: CaseResult): Scope | undefined {
     work: task === 'run' && setup.benchmark ? 'bench' : task,
     lookedFor,
     found: lookedFor.filter((failure) => shown.has(failure)),
+    ...axesOf(result, adapter),
   };
 }
 
 function failuresIn(problem: Problem, { kernel }: CaseResult): Failure[] {
-  if (problem.kind === 'subgroup-size-dependent') return ['faults', 'sizes'];
   if (isHostFinding(problem)) return ['host'];
   if (isFinding(problem)) return ['faults'];
   if (problem.kind === 'assert') return ['asserts', 'repeats'];
   const buffer = problem.cell?.buffer;
   const isStated = kernel.setup.expect?.some((each) => !buffer || each.buffer === buffer);
   return [isStated ? 'values' : 'reference', 'repeats'];
-}
-
-/** Lists what `failing` found and `other` did not look for. Without a scope, a case is taken to have looked. */
-export function overlooked(failing: { scope?: Scope }, other: { scope?: Scope }): Failure[] {
-  const found = failing.scope?.found ?? [];
-  return found.filter((failure) => other.scope?.lookedFor.includes(failure) === false);
 }

@@ -7,7 +7,7 @@ import { inKeyOrder, inputsHashOf } from '@core/history/inputs';
 import { listedDispatchOf } from '@core/present/dispatches';
 import { type CaseResult, caseResultSchema, type Performed } from '@core/record/record';
 import { bytesSchema, z } from '@core/schema';
-import type { Kernel } from '@core/surface/main';
+import type { AdapterInfo, Kernel } from '@core/surface/main';
 import { hashOf } from './blobs';
 
 const HASH_DIGITS = 16;
@@ -59,7 +59,7 @@ export function fromStored(stored: unknown, upgrade = (result: CaseResult): Case
   return { ...result, request };
 }
 
-export function digestOf(result: CaseResult): Digest {
+export function digestOf(result: CaseResult, adapter: AdapterInfo): Digest {
   const { kernel, output, litmus, identity, isEdited, request } = result;
   const hash = (value: unknown): string => hashOf(JSON.stringify(value, inKeyOrder)).slice(0, HASH_DIGITS);
   const { subgroupSize, ...unsized } = kernel.setup;
@@ -76,7 +76,7 @@ export function digestOf(result: CaseResult): Digest {
     unsizedHash: identity && subgroupSize && kernelHashOf({ ...kernel, setup: unsized }),
     isEdited,
     isTestRun: identity && !isEdited && request?.task === 'run' && kernel.setup.stopAfter === undefined,
-    scope: scopeOf(result),
+    scope: scopeOf(result, adapter),
     valuesHash: hashes && !litmus ? hash(hashes) : undefined,
   };
 }

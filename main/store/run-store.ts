@@ -20,7 +20,7 @@ import { z } from '@core/schema';
 import { tallyOf } from '@core/surface/main';
 import { totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
-import { digestOf, fromStored, toStored } from './case-form';
+import { type Digest, digestOf, fromStored, toStored } from './case-form';
 import { Database } from './database';
 import { Parts } from './parts';
 import { type CaseRow, keptCaseOf, runOf, type RunRow, tallyIn } from './rows';
@@ -30,11 +30,14 @@ import { SizeCap } from './size-cap';
 import { TestSearch } from './test-search';
 import { upgradeStore } from './version-1';
 import { addIdentities, identified } from './version-2';
-import { addScopes } from './version-3';
+import { refreshDigests } from './version-4';
 
 /** A larger output would not fit one SQLite value, or one message to the window. */
 const MOST_OUTPUT_BYTES = LIMITS.bufferBytes / 2;
 const POLL_MILLISECONDS = 300;
+
+/** The fourth changed only the digests, which the fifth makes anew. */
+const MIGRATIONS = [schema1, upgradeStore, addIdentities, '', refreshDigests];
 
 const hostFolderSchema = z.object({ path: z.string() }).optional();
 
@@ -65,7 +68,7 @@ export class RunStore {
 
   constructor(folder: string) {
     this.file = join(folder, 'runs.db');
-    this.database = new Database(this.file, [schema1, upgradeStore, addIdentities, addScopes]);
+    this.database = new Database(this.file, MIGRATIONS);
     this.parts = new Parts(this.database);
     this.search = new RunSearch(this.database);
     this.tests = new TestSearch(this.database);
@@ -326,7 +329,8 @@ export class RunStore {
     const first = totalOf(tally.counts);
     for (const result of cases) {
       if (toSkip-- > 0) continue;
-      this.insertCase(row.number, totalOf(tally.counts), identified(result, header), sources);
+      const own = identified(result, header);
+      this.insertCase(row.number, totalOf(tally.counts), own, digestOf(own, header.adapter), sources);
       tally = tallyOf([result], tally);
     }
     this.database.run(
@@ -339,9 +343,15 @@ export class RunStore {
   }
 
   /** `used` are the blobs that the records of this batch are known to use. */
-  private insertCase(run: number, position: number, result: CaseResult, used: Set<string>): void {
+  private insertCase(
+    run: number,
+    position: number,
+    result: CaseResult,
+    digest: Digest,
+    used: Set<string>,
+  ): void {
     const { id, identity, kernel, verdict, summary } = shareable(result);
-    const row = [run, position, id, kernel.file, verdict, summary, JSON.stringify(digestOf(result))];
+    const row = [run, position, id, kernel.file, verdict, summary, JSON.stringify(digest)];
     const file = [identity?.local ?? null, identity?.inProject ?? null];
     this.database.run('INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...row, ...file);
     const [lean, large] = splitLargeOutputs(withStorableOutput(result));

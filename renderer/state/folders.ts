@@ -168,7 +168,7 @@ export const useFolders = defineStore('folders', () => {
         const { id: run, createdAt } = header;
         const own = {
           ...measured(result),
-          scope: scopeOf(result),
+          scope: scopeOf(result, header.adapter),
           run,
           position,
           createdAt,

@@ -51,6 +51,46 @@ test('a race is fixed only by a run that looks for races, and the run before is 
   expect(await cli.json('compare', mended)).toMatchObject({ status: 3, cases: [{ change: 'unreached' }] });
 });
 
+const racingAtLane4 = `enable subgroups;
+@group(0) @binding(0) var<storage, read_write> out: u32;
+@compute @workgroup_size(32)
+fn main(@builtin(local_invocation_index) i: u32, @builtin(subgroup_invocation_id) lane: u32) {
+  if lane == 4 { out = i; }
+}`;
+
+/** Gives the change and the note of the one case of two runs. */
+function changeIn(cli, before: string, after: string) {
+  const store = new RunStore(cli.home);
+  const [{ change, note }] = compareRuns(store.read(before), store.read(after)).cases;
+  store.close();
+  return note ? `${change}: ${note}` : change;
+}
+
+test('a failure at a subgroup size, or in an order, is fixed only by a run that tries it', async () => {
+  // Two subgroups have a lane 4 only at sizes 8 and 16.
+  const cli = cliWith({ 'k.wgsl': racingAtLane4, 'k.lanescope.json': '{"dispatch": 1}' });
+  const idOf = async (...args: string[]) => (await cli.json(args[0], 'k.wgsl', ...args.slice(1))).run;
+  const at = (size: number, ...more: string[]) =>
+    idOf('run', '--on', 'reference', '--subgroup-size', String(size), ...more);
+  const checked = await idOf('check');
+  for (const blind of [await idOf('run', '--on', 'reference'), await idOf('check', '--subgroup-size', '4')]) {
+    expect(changeIn(cli, checked, blind)).toMatch(/^unchecked: .* did not try subgroup sizes 8, 16, so/);
+    expect(changeIn(cli, blind, checked)).toMatch(/^found: .* did not try subgroup sizes 8, 16\./);
+  }
+  const [at8, reversed] = [await at(8), await at(8, '--reverse-workgroups')];
+  expect(changeIn(cli, at8, await at(4))).toMatch(/^unchecked: .* subgroup size 8,/);
+
+  writeFileSync(join(cli.folder, 'k.wgsl'), racingAtLane4.replace('lane == 4', 'lane == 4 && i == 4'));
+  const mended = await at(8);
+  expect(changeIn(cli, at8, mended)).toBe('fixed');
+  expect(changeIn(cli, mended, checked)).toBe('broke');
+  expect(changeIn(cli, checked, mended)).toMatch(/^unchecked: .* subgroup size 16,/);
+  expect(changeIn(cli, reversed, mended)).toMatch(/^unchecked: .* workgroups from last to first,/);
+  expect(changeIn(cli, checked, await idOf('check'))).toBe('fixed');
+  writeFileSync(join(cli.folder, 'k.wgsl'), shifting('workgroupBarrier();'));
+  expect(changeIn(cli, checked, await at(4)), 'without subgroups, one size stands for all').toBe('fixed');
+});
+
 test("a folder's run hashes its large buffers, names no folder above its own, and offers its sweeps", async () => {
   const setup = JSON.stringify({ dispatch: 1, sweep: { overrides: { N: [1, 2] } } });
   const cli = cliWith({ 'client/one/k.wgsl': filling(1), 'client/one/k.lanescope.json': setup });

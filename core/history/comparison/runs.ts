@@ -6,7 +6,7 @@ import { isBad } from '../../verdict';
 import { formatCount } from '../../wording';
 import { adapterFacts, type Fact } from '../../present/facts';
 import { type KeptCase, labelOfRun, type Run } from '../history';
-import { FAILURE_LABELS, overlooked } from '../scope';
+import { blindSpotsOf, hasRetested, isBlindTo } from '../blind-spots';
 import { type Change, CHANGE_LABELS, CHANGES } from './changes';
 import { type Pair, pairsOf } from './pairs';
 import { compareTimes, describeMeasure, describeTimeChange, thresholdFor, type TimeChange } from './times';
@@ -83,26 +83,17 @@ function judged(pair: Pair, threshold: number, isOneAdapter: boolean): CaseChang
 }
 
 function noteOn(change: Change, before: KeptCase, after: KeptCase): string | undefined {
-  const listed = (failing: KeptCase, other: KeptCase): string =>
-    overlooked(failing, other)
-      .map((failure) => FAILURE_LABELS[failure])
-      .join(', nor for ');
-  if (change === 'found') return `The earlier run did not check for ${listed(after, before)}.`;
+  if (change === 'found') return `The earlier run did not ${blindSpotsOf(before, after).join(', nor ')}.`;
   if (change !== 'unchecked') return undefined;
-  const missed = listed(before, after);
-  return `The later run ${missed ? `did not check for ${missed}` : 'was not checked in full'}, so the failure may remain.`;
+  const missed = blindSpotsOf(after, before).join(', nor ');
+  return `The later run ${missed ? `did not ${missed}` : 'was not checked in full'}, so the failure may remain.`;
 }
 
 export function changeOf(before?: KeptCase, after?: KeptCase, time?: TimeChange): Change {
   if (!before || !after) return before ? 'removed' : 'added';
-  if (isBad(after.verdict) && !isBad(before.verdict)) {
-    const { length } = overlooked(after, before);
-    return length > 0 && length === after.scope?.found.length ? 'found' : 'broke';
-  }
-  if (isBad(before.verdict) && !isBad(after.verdict)) {
-    const isWhole = after.verdict !== 'skip' && after.coverage?.complete !== false;
-    return isWhole && overlooked(before, after).length === 0 ? 'fixed' : 'unchecked';
-  }
+  if (isBad(after.verdict) && !isBad(before.verdict)) return isBlindTo(before, after) ? 'found' : 'broke';
+  if (isBad(before.verdict) && !isBad(after.verdict))
+    return hasRetested(after, before) ? 'fixed' : 'unchecked';
   if (time?.finding === 'slower' || time?.finding === 'faster') return time.finding;
   if (before.verdict !== after.verdict) return 'verdict';
   if (before.valuesHash && after.valuesHash && before.valuesHash !== after.valuesHash) return 'values';

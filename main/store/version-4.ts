@@ -1,0 +1,25 @@
+// Brings the rows of versions 1 to 4 up to date, from the records of their cases.
+import { scopeOf } from '@core/history/scope';
+import type { RunHeader } from '@core/record/record';
+import { fromStored } from './case-form';
+import type { Database } from './database';
+import { Parts } from './parts';
+import { unlessDamaged } from './version-1';
+
+/** It passes over the catalog, which has no scopes, and captures, whose inputs are large. */
+export function refreshDigests(database: Database): void {
+  const parts = new Parts(database);
+  const runs = `SELECT number, header FROM runs WHERE CASE WHEN json_valid(header)
+    THEN coalesce(json_extract(header, '$.options.isCatalog'), json_extract(header, '$.capture')) ISNULL END`;
+  const cases = 'SELECT position, digest FROM cases WHERE run = ?';
+  const update = 'UPDATE cases SET digest = ? WHERE run = ? AND position = ?';
+  for (const { number, header } of database.all<{ number: number; header: string }>(runs)) {
+    const { adapter } = JSON.parse(header) as RunHeader;
+    for (const { position, digest } of database.all<{ position: number; digest: string }>(cases, number))
+      unlessDamaged(() => {
+        const result = fromStored(parts.read(number, 'record', position));
+        const refreshed = { ...(JSON.parse(digest) as object), scope: scopeOf(result, adapter) };
+        database.run(update, JSON.stringify(refreshed), number, position);
+      });
+  }
+}
