@@ -1,6 +1,6 @@
 // The summary of several runs: who ran what, what failed, and cases against adapters.
 import { html } from 'hono/html';
-import { describeKernelDifferences, matrixOf } from '@core/history/comparison/matrix';
+import { caveatOfRow, describeKernelDifferences, matrixOf } from '@core/history/comparison/matrix';
 import { describeShards } from '@core/history/comparison/shards';
 import { labelOfRun, type Run } from '@core/history/history';
 import { describeShortfall } from '@core/surface/main';
@@ -49,10 +49,10 @@ export function fleetSection(groups: Run[][], anchors: Set<string>): { title: st
     ),
     shortTable(
       ['Case', ...matrix.columns.map(({ label }) => label)],
-      differing,
-      ({ id, cells, kernelsDiffer }) => [
-        html`<code>${id}</code>${kernelsDiffer && ' (other source or setup)'}`,
-        ...cells.map((cell) => (cell ? caseLink(cell, anchors, verdictLabel(cell.verdict)) : 'not run')),
+      [...differing, ...matrix.rows.filter(({ checksDiffer }) => checksDiffer)],
+      (row) => [
+        html`<code>${row.id}</code>${caveatOfRow(row)?.replace(/.+/, ' ($&)')}`,
+        ...row.cells.map((cell) => (cell ? caseLink(cell, anchors, verdictLabel(cell.verdict)) : 'not run')),
       ],
     ),
   ];

@@ -170,6 +170,47 @@ test('a matrix has the latest result of each adapter, and lines up cases that we
   ]);
 });
 
+const looking = (lookedFor: string[], found: string[] = [], sizes?) =>
+  ({
+    verdict: found.length > 0 ? 'fail' : 'pass',
+    scope: { work: 'run', lookedFor, found, sizes },
+  }) as KeptCase;
+
+test('a failure stays in a matrix until a run looks for it again', () => {
+  const [racy, sound] = [looking(['values', 'faults'], ['faults']), looking(['values', 'faults'])];
+  const [wrong, unchecked] = [looking(['values'], ['values']), looking(['values'])];
+  const cellAfter = (...results) =>
+    matrixOf(results.map((k, at) => runOf('A', { k }, String(at)))).rows[0].cells[0];
+  expect(cellAfter(racy, unchecked)).toMatchObject(racy);
+  expect(cellAfter(racy, wrong, unchecked)).toMatchObject(racy);
+  expect(cellAfter(racy, { ...sound, verdict: 'error' }, unchecked)).toMatchObject(racy);
+  expect(cellAfter(wrong, unchecked)).toMatchObject(unchecked);
+  expect(cellAfter(racy, unchecked, sound)).toMatchObject(sound);
+});
+
+test('adapters differ only in what both of their runs looked for', () => {
+  const at = (tried: number[], failing: number[] = []) =>
+    looking(['faults'], failing.length > 0 ? ['faults'] : [], { tried, failing });
+  const gpu = runOf('A', {
+    race: looking(['values']),
+    unjudged: { ...looking([]), verdict: 'unchecked' },
+    checkedAtItsSize: at([4]),
+    atAnotherSize: at([4]),
+    miscompiled: looking(['reference'], ['reference']),
+  });
+  const cpu = runOf('B', {
+    race: looking(['values', 'faults'], ['faults']),
+    unjudged: looking(['faults']),
+    checkedAtItsSize: at([4, 8], [8]),
+    atAnotherSize: at([8], [8]),
+    miscompiled: { ...looking([]), verdict: 'unchecked' },
+  });
+  const { rows } = matrixOf([{ ...gpu, adapter: { ...gpu.adapter, vendor: 'acme' } }, cpu]);
+  const idsWhere = (key: string) => rows.flatMap((row) => (row[key] ? row.id : []));
+  expect(idsWhere('differs')).toEqual(['atAnotherSize', 'miscompiled']);
+  expect(idsWhere('checksDiffer')).toEqual(['checkedAtItsSize', 'race', 'unjudged']);
+});
+
 test('a line diff removes and adds as few lines as any can, and what is left is equal', () => {
   const common = ([a, ...as]: string[], [b, ...bs]: string[]): number => {
     if (a === undefined || b === undefined) return 0;

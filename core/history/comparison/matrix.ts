@@ -1,9 +1,12 @@
 // Lays out many runs as a table, with a row for each case and a column for each adapter.
+import { groupBy } from '../../collections';
 import { type AdapterInfo, describeSubgroupSizes } from '../../gpu/adapter';
 import { keysOfTest } from '../../record/identity';
+import { isReference } from '../../reference/adapter';
 import { byUrgency, countVerdicts, type VerdictCounts, VERDICTS } from '../../verdict';
 import { plural } from '../../wording';
 import type { KeptCase, Run } from '../history';
+import { type Cell, doAdaptersDiffer, standingResultOf } from './cells';
 
 const FITTED_PARAMETERS = /(?<=[?&])(subgroup|elements|iterations|trials)=\d+/g;
 const COLLATOR = new Intl.Collator('en', { numeric: true });
@@ -18,8 +21,10 @@ export interface MatrixRow {
   id: string;
   /** There is one cell for each column. */
   cells: (KeptCase | undefined)[];
-  /** Whether the adapters that ran it gave different verdicts. */
+  /** Whether the adapters that ran it gave different verdicts, in what their runs had in common. */
   differs: boolean;
+  /** Whether the verdicts differ only because the runs looked for different things. */
+  checksDiffer: boolean;
   /** Whether they also ran different sources, setups or data, so that the adapters may not be the cause. */
   kernelsDiffer: boolean;
 }
@@ -41,18 +46,18 @@ export function adapterKey({ adapter }: Pick<Run, 'adapter'>): string {
 }
 
 /**
- * Where an adapter ran a case more than once, the latest counts. Cases that differ only in how they were
+ * Where an adapter ran a case more than once, `standingResultOf` picks one. Cases that differ only in how they were
  * fitted to an adapter share a row, and a cell has the worst of them. An edited case says nothing of its adapter.
  */
 export function matrixOf(runs: Run[]): Matrix {
-  const adapters = new Map(runs.map((run) => [adapterKey(run), traitsOf(run.adapter)]));
+  const adapters = new Map(runs.map((run) => [adapterKey(run), run.adapter]));
+  const areReferences = Array.from(adapters.values(), isReference);
   const inOrder = runs.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
   const ids = rowIdsOf(inOrder.flatMap((run) => run.cases));
   const latest = Array.from(adapters.keys(), (key) => {
     const cases = inOrder.flatMap((run) => (adapterKey(run) === key ? run.cases : []));
-    return [
-      ...new Map(cases.filter(({ isEdited }) => !isEdited).map((entry) => [ids.get(entry), entry])).values(),
-    ];
+    const unedited = cases.filter(({ isEdited }) => !isEdited);
+    return Array.from(groupBy(unedited, (entry) => ids.get(entry)).values(), standingResultOf);
   });
 
   const byRow = new Map<string, MatrixRow['cells']>();
@@ -69,15 +74,26 @@ export function matrixOf(runs: Run[]): Matrix {
     const kernels = new Set(
       cells.flatMap((cell) => (cell?.identity && (cell.unsizedHash ?? cell.kernelHash)) ?? []),
     );
-    const differs = verdicts.size > 1;
-    return { id, cells, differs, kernelsDiffer: differs && kernels.size > 1 };
+    const differs = doAdaptersDiffer(
+      cells.flatMap((cell, column): Cell[] =>
+        cell ? [{ ...cell, isReference: areReferences[column] }] : [],
+      ),
+    );
+    const checksDiffer = !differs && verdicts.size > 1;
+    return { id, cells, differs, checksDiffer, kernelsDiffer: differs && kernels.size > 1 };
   }).sort((a, b) => rankOf(a) - rankOf(b) || compareIds(a.id, b.id));
 
-  const columns = [...adapters.values()].map((traits, column, all) => ({
+  const columns = Array.from(adapters.values(), traitsOf).map((traits, column, all) => ({
     label: labelAmong(traits, all),
     counts: countVerdicts(latest[column]),
   }));
   return { columns, rows };
+}
+
+/** Says why a row's verdicts may differ, other than by their adapters. */
+export function caveatOfRow({ checksDiffer, kernelsDiffer }: MatrixRow): string | undefined {
+  if (checksDiffer) return 'other checks';
+  return kernelsDiffer ? 'other source or setup' : undefined;
 }
 
 export function describeKernelDifferences({ rows }: Matrix): string | undefined {

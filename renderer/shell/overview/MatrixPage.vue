@@ -17,7 +17,7 @@ const matrix = computed(() => matrixOf(props.runs));
   <OverviewPage
     heading="Cases by adapter"
     :size="`${plural(runs.length, 'run')} on ${plural(matrix.columns.length, 'adapter')}`"
-    detail="Where an adapter ran a case more than once, the latest counts. A * was fitted to each adapter."
+    detail="The latest run counts, but a failure stays until a run looks for it again. A * was fitted to each adapter."
     has-report
   >
     <MatrixView class="fill" :matrix="matrix" @open="history.openCase($event.run, $event.position)" />

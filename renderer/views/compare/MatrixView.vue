@@ -1,7 +1,12 @@
 <script setup lang="ts">
 // Shows verdicts with a row for each case and a column for each adapter.
 import { computed, ref } from 'vue';
-import { describeKernelDifferences, type Matrix, type MatrixRow } from '@core/history/comparison/matrix';
+import {
+  caveatOfRow,
+  describeKernelDifferences,
+  type Matrix,
+  type MatrixRow,
+} from '@core/history/comparison/matrix';
 import type { KeptCase } from '@core/history/history';
 import { hasWords } from '@core/search';
 import { formatCount, formatDuration } from '@core/wording';
@@ -77,9 +82,9 @@ function move(step: 1 | -1): void {
           <div class="fill line">
             <span class="name"
               ><CaseId :id="row.id" :neighbour="row.neighbour" /><span
-                v-if="row.kernelsDiffer"
+                v-if="caveatOfRow(row)"
                 class="badge caution rigid"
-                >other source or setup</span
+                >{{ caveatOfRow(row) }}</span
               ></span
             >
             <span
