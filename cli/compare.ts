@@ -11,6 +11,7 @@ import {
   labelOfCase,
   withoutRepeats,
 } from '@core/history/comparison/runs';
+import { describePoint } from '@core/history/comparison/sweeps';
 import { diffLines, pairTexts } from '@core/history/comparison/texts';
 import { THRESHOLDS } from '@core/history/comparison/times';
 import { compareValues } from '@core/history/comparison/values';
@@ -115,10 +116,11 @@ function captureLines({ captures }: FullComparison): string[] {
 }
 
 function changeLines(entry: CaseChange): string[] {
-  const { change, isRegression, before, after, note } = entry;
+  const { change, isRegression, before, after, note, points } = entry;
   const label = styled(isRegression ? 'red' : 'bold', CHANGE_LABELS[change].padEnd(INDENT.length));
   const verdicts = [...new Set([before?.verdict, after?.verdict])].filter(Boolean).join(' → ');
-  const details = [before?.summary !== after?.summary && after?.summary, note, describeTimes(entry)];
+  const times = points?.map(describePoint) ?? [describeTimes(entry)];
+  const details = [before?.summary !== after?.summary && after?.summary, note, ...times];
   return [
     `${label}${printable(labelOfCase(entry))}  ${verdicts}`,
     ...details.flatMap((text) => (text ? INDENT + printable(text) : [])),

@@ -3,6 +3,7 @@ import { subgroupSizeFor } from '../backend/prepare';
 import { describeOrdering, isReordered, type Ordering } from '../conditions';
 import type { AdapterInfo } from '../gpu/adapter';
 import { offeredSubgroupSizes } from '../gpu/subgroup-size';
+import { labelOfValue } from '../present/sweep';
 import { isError, unlessRefused } from '../problem';
 import type { CaseResult } from '../record/record';
 import { SUBGROUP_SIZES } from '../trace/lane-map';
@@ -76,9 +77,9 @@ function ordersOf({ request, problems, conditions: shown }: CaseResult): Axis<st
 
 function valuesOf({ sweep }: CaseResult): Axis<string> | undefined {
   if (!sweep) return undefined;
-  const { override, points } = sweep;
+  const { points } = sweep;
   const [tried, failing] = [points, points.filter(({ verdict }) => isBad(verdict))].map((some) =>
-    some.map(({ value }) => `${override}=${value}`),
+    some.map((point) => labelOfValue(sweep, point)),
   );
   return { tried, failing };
 }

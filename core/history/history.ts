@@ -1,10 +1,11 @@
 // What the store knows of runs and cases without opening them: enough to list, chart and compare.
 import type { Coverage } from '../record/coverage';
 import type { ListedDispatch } from '../present/dispatches';
+import { labelOfValue } from '../present/sweep';
 import type { AdapterInfo } from '../gpu/adapter';
 import type { Clock, Statistics } from '../oracles/timing/record';
 import { z } from '../schema';
-import { type Verdict, type VerdictCounts, verdictSchema } from '../verdict';
+import { isBad, type Verdict, type VerdictCounts, verdictSchema } from '../verdict';
 import { formatBytes, plural } from '../wording';
 import type { CaseResult, CaseSummary, RunHeader } from '../record/record';
 import type { Scope } from './scope';
@@ -44,6 +45,14 @@ export interface Measure {
   elementsPerSecond?: number;
 }
 
+/** One value of a benchmark's sweep. It has no measure if it went wrong. */
+export interface MeasuredPoint {
+  label: string;
+  verdict: Verdict;
+  measure?: Measure;
+  valuesHash?: string;
+}
+
 export interface MeasuredCase extends CaseSummary {
   measure?: Measure;
 }
@@ -69,6 +78,8 @@ export interface KeptCase extends MeasuredCase, CaseAddress, Pick<CaseResult, 'i
   /** Whether it ran to its end as a folder's tests do, unlike a check, a profile or a trace. */
   isTestRun?: boolean;
   scope?: Scope;
+  /** A benchmark's sweep has these. `measure` and `valuesHash` are then those of only one of them. */
+  points?: MeasuredPoint[];
   dispatch?: ListedDispatch;
 }
 
@@ -131,6 +142,19 @@ export function describeDropped({ runs, freedBytes, capBytes }: Dropped): string
 export function measured(result: CaseResult): MeasuredCase {
   const { id, verdict, summary } = result;
   return { id, verdict, summary, measure: measureOf(result) };
+}
+
+export function pointsOf({ sweep }: Pick<CaseResult, 'sweep'>): MeasuredPoint[] | undefined {
+  return sweep?.points.map((point) => ({
+    label: labelOfValue(sweep, point),
+    verdict: point.verdict,
+    measure: isBad(point.verdict) ? undefined : measureOf(point),
+    valuesHash: point.outputHashes && Object.values(point.outputHashes).map(shortened).join(),
+  }));
+}
+
+function shortened(hash: string): string {
+  return hash.slice(0, 16);
 }
 
 export function measureOf({ timing, output }: Pick<CaseResult, 'timing' | 'output'>): Measure | undefined {

@@ -18,6 +18,11 @@ export function shownPointOf(points: Point[]): Point {
   return points.toSorted((a, b) => byUrgency(a, b) || medianOf(a) - medianOf(b))[0];
 }
 
+/** Names a point with what is swept, as in `TILE=8`. */
+export function labelOfValue({ override }: Sweep, { value }: Point): string {
+  return `${override}=${value}`;
+}
+
 /** Labels a point, as in `64 (fastest)`, `32 (fail)` or `128`. */
 export function labelOfPoint(sweep: Sweep, point: Point): string {
   const remark = point === fastestOf(sweep) ? 'fastest' : isBad(point.verdict) && point.verdict;

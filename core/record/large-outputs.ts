@@ -1,6 +1,6 @@
 // The parts of a case that can be large, and that running it again brings back.
 import { sha256Of } from '../hash';
-import type { CaseResult } from './record';
+import type { CaseResult, Output } from './record';
 
 /** A case that did not fail keeps its buffers only up to this size. */
 const MOST_KEPT_BYTES = 2 ** 20;
@@ -24,13 +24,18 @@ export function withoutLargeOutputs<Case extends CaseResult>(result: Case): Case
 export async function withLargeOutputsHashed<Case extends CaseResult>(result: Case): Promise<Case> {
   const lean = withoutLargeOutputs(result);
   if (lean.output || !result.output) return lean;
-  const outputHashes: Record<string, string> = {};
-  for (const { name, after } of result.output.buffers) {
+  return { ...lean, outputHashes: await hashesOf(result.output) };
+}
+
+/** Hashes each buffer that was written. */
+export async function hashesOf({ buffers }: Output): Promise<Record<string, string>> {
+  const hashes: Record<string, string> = {};
+  for (const { name, after } of buffers) {
     // Web Crypto refuses shared memory, which the reference's threads write.
     const own = after && (after.buffer instanceof ArrayBuffer ? after : new Uint8Array(after));
-    if (own) outputHashes[name] = await sha256Of(own);
+    if (own) hashes[name] = await sha256Of(own);
   }
-  return { ...lean, outputHashes };
+  return hashes;
 }
 
 /** Sums the lengths of all the byte arrays in a value. */

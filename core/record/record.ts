@@ -74,6 +74,8 @@ const sweepSchema = z.object({
       verdict: verdictSchema,
       summary: z.string(),
       timing: timingSchema.optional(),
+      /** The SHA-256 of each buffer that this value wrote. */
+      outputHashes: z.record(z.string(), z.string()).optional(),
     }),
   ),
   /** The values ran different numbers of invocations and wrote different outputs, so none is called the fastest. */

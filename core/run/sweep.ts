@@ -5,6 +5,7 @@ import type { Kernel } from '../kernel/kernel';
 import { type SweepPoint, sweepPointsOf } from '../kernel/sweeps';
 import { type Problem, refuse, unlessRefused } from '../problem';
 import { isGap } from '../record/coverage';
+import { hashesOf } from '../record/large-outputs';
 import type { CaseResult, Sweep } from '../record/record';
 import { fastestOf, shownPointOf } from '../present/sweep';
 import { volume } from '../schema';
@@ -36,9 +37,10 @@ export async function acrossSweep(
     const evidence = await run({ ...kernel, setup });
     const result = concludeCase(evidence);
     gaps.push(...evidence.problems.filter(isGap));
-    points.push({ value, verdict: result.verdict, summary: result.summary, timing: result.timing });
+    const { verdict, summary, timing, output } = result;
+    points.push({ value, verdict, summary, timing, outputHashes: output && (await hashesOf(output)) });
     if (shownPointOf(points) === points.at(-1)) shown = evidence;
-    if (!isBad(result.verdict) && result.output) isUneven ||= didOtherWork((first ??= result), result);
+    if (!isBad(verdict) && output) isUneven ||= didOtherWork((first ??= result), result);
     // After a hang, each further value would only wait out the deadline.
     if (result.problems.some(({ kind }) => kind === 'device-lost')) break;
   }

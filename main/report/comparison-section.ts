@@ -12,6 +12,7 @@ import {
   titleOfComparison,
   withoutRepeats,
 } from '@core/history/comparison/runs';
+import { describeOtherPoints, describePoint } from '@core/history/comparison/sweeps';
 import { diffLines, labelOfTexts, pairTexts, type TextPair } from '@core/history/comparison/texts';
 import { compareValues } from '@core/history/comparison/values';
 import type { KeptCase } from '@core/history/history';
@@ -119,8 +120,8 @@ ${factList([
   ['Before', html`${verdictLabel(old.verdict)} ${messageText(old.summary)}`],
   ['After', html`${verdictLabel(current.verdict)} ${messageText(current.summary)}`],
   ['Note', entry.note],
-  ['Time', describeTimes(entry)],
-  ['Values', values?.length === 0 ? 'The same, bit for bit.' : values],
+  ['Time', entry.points?.map((point) => html`<div>${describePoint(point)}</div>`) ?? describeTimes(entry)],
+  ['Values', values?.length === 0 ? 'The same, bit for bit.' : (values ?? describeOtherPoints(old, current))],
 ])}
 ${pairTexts(old.kernel, current.kernel).map(textDiff)}${problemList(current, listings)}${view}${reproduction(after, current, listings, isOpen)}</details>`;
 }

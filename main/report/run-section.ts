@@ -126,6 +126,7 @@ export function withoutHashes(entry: KeptCase): KeptCase {
     valuesHash: undefined,
     identity: undefined,
     scope: undefined,
+    points: undefined,
     dispatch: undefined,
   };
 }

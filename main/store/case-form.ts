@@ -1,7 +1,7 @@
 // A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
 import { LRUCache } from 'lru-cache';
 import { mapValues } from '@core/collections';
-import { type KeptCase, measureOf } from '@core/history/history';
+import { type KeptCase, measureOf, pointsOf } from '@core/history/history';
 import { scopeOf } from '@core/history/scope';
 import { inKeyOrder, inputsHashOf } from '@core/history/inputs';
 import { listedDispatchOf } from '@core/present/dispatches';
@@ -39,6 +39,7 @@ export type Digest = Pick<
   | 'isEdited'
   | 'isTestRun'
   | 'scope'
+  | 'points'
   | 'dispatch'
 >;
 
@@ -77,6 +78,7 @@ export function digestOf(result: CaseResult, adapter: AdapterInfo): Digest {
     isEdited,
     isTestRun: identity && !isEdited && request?.task === 'run' && kernel.setup.stopAfter === undefined,
     scope: scopeOf(result, adapter),
+    points: pointsOf(result),
     valuesHash: hashes && !litmus ? hash(hashes) : undefined,
   };
 }

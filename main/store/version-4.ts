@@ -1,4 +1,5 @@
 // Brings the rows of versions 1 to 4 up to date, from the records of their cases.
+import { pointsOf } from '@core/history/history';
 import { scopeOf } from '@core/history/scope';
 import type { RunHeader } from '@core/record/record';
 import { fromStored } from './case-form';
@@ -18,8 +19,13 @@ export function refreshDigests(database: Database): void {
     for (const { position, digest } of database.all<{ position: number; digest: string }>(cases, number))
       unlessDamaged(() => {
         const result = fromStored(parts.read(number, 'record', position));
-        const refreshed = { ...(JSON.parse(digest) as object), scope: scopeOf(result, adapter) };
-        database.run(update, JSON.stringify(refreshed), number, position);
+        const added = { scope: scopeOf(result, adapter), points: pointsOf(result) };
+        database.run(
+          update,
+          JSON.stringify({ ...(JSON.parse(digest) as object), ...added }),
+          number,
+          position,
+        );
       });
   }
 }

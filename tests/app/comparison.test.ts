@@ -91,6 +91,23 @@ test('a failure at a subgroup size, or in an order, is fixed only by a run that 
   expect(changeIn(cli, checked, await at(4)), 'without subgroups, one size stands for all').toBe('fixed');
 });
 
+test("a sweep's values are stored one by one, and one that failed is fixed only by a sweep that has it", async () => {
+  const writing = (value: string) => `override N = 1u;
+@group(0) @binding(0) var<storage, read_write> out: u32;
+@compute @workgroup_size(N) fn main(@builtin(local_invocation_index) i: u32) { if i == 0 { out = ${value}; } }`;
+  const cli = cliWith({ 'k.wgsl': writing('N'), 'k.lanescope.json': '{"dispatch": 1}' });
+  const sweep = async (values: string) =>
+    (await cli.json('bench', 'k.wgsl', '--repeats', '1', '--sweep', `N=${values}`)).run;
+  const [first, refused] = [await sweep('1,2'), await sweep('0,1')];
+  writeFileSync(join(cli.folder, 'k.wgsl'), writing('N * N'));
+  const squared = await sweep('2,3');
+  expect(changeIn(cli, refused, first)).toMatch(/^unchecked: .* did not try N=0,/);
+  const { text } = await cli.run('compare', first, squared);
+  expect(text).toMatch(
+    /N=2: .* changed values\n +N=3: only in the later run\n +N=1: only in the earlier run/,
+  );
+});
+
 test("a folder's run hashes its large buffers, names no folder above its own, and offers its sweeps", async () => {
   const setup = JSON.stringify({ dispatch: 1, sweep: { overrides: { N: [1, 2] } } });
   const cli = cliWith({ 'client/one/k.wgsl': filling(1), 'client/one/k.lanescope.json': setup });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { statisticsOf } from '@core/gpu/statistics';
 import { runBefore } from '@core/history/baseline';
 import { matrixOf } from '@core/history/comparison/matrix';
-import { compareRuns, describeChanges, labelOfCase } from '@core/history/comparison/runs';
+import { compareRuns, describeChanges, describeTimes, labelOfCase } from '@core/history/comparison/runs';
 import { diffLines, followLines } from '@core/history/comparison/texts';
 import { compareTimes } from '@core/history/comparison/times';
 import type { KeptCase, Measure, Run } from '@core/history/history';
@@ -77,6 +77,28 @@ test('a fault is not fixed by a run that did not check it', () => {
   const unchecked = { verdict: 'unchecked', coverage: { complete: false, gaps: [] } } as const;
   const { cases } = compareRuns(runOf('A', { a: 'fail' }), runOf('A', { a: unchecked }));
   expect(cases.map(({ change }) => change)).toEqual(['unchecked']);
+});
+
+test('two sweeps are compared value by value, whichever was the fastest', () => {
+  const swept = (times: Record<string, number>, hashes = {}) => {
+    const points = Object.entries(times).map(([value, time]) => ({
+      label: `N=${value}`,
+      verdict: 'pass' as const,
+      measure: timed(time - 1, time + 1),
+      valuesHash: hashes[value] ?? value,
+    }));
+    const [{ measure, valuesHash }] = points.toSorted(
+      (a, b) => a.measure.nanoseconds - b.measure.nanoseconds,
+    );
+    return runOf('A', { k: { points, measure, valuesHash } });
+  };
+  const changeTo = (after: Run) => compareRuns(swept({ 1: 100, 2: 101 }), after).cases[0];
+  const slower = changeTo(swept({ 1: 50, 2: 1818 }));
+  expect(slower).toMatchObject({ change: 'slower', isRegression: true });
+  expect(describeTimes(slower)).toMatch(/^N=2: .*×18.00, slower$/);
+  expect(changeTo(swept({ 1: 101, 2: 100 })).change).toBe('same');
+  expect(changeTo(swept({ 2: 101, 3: 10 })).change).toBe('same');
+  expect(changeTo(swept({ 1: 100, 2: 101 }, { 2: 'other' })).change).toBe('values');
 });
 
 const fileAt = (local: string, verdict: Verdict = 'pass', inProject?: string) => ({

@@ -9,6 +9,7 @@ import { type KeptCase, labelOfRun, type Run } from '../history';
 import { blindSpotsOf, hasRetested, isBlindTo } from '../blind-spots';
 import { type Change, CHANGE_LABELS, CHANGES } from './changes';
 import { type Pair, pairsOf } from './pairs';
+import { comparePoints, describePoint, haveOtherValues, leadingPointOf, type PointChange } from './sweeps';
 import { compareTimes, describeMeasure, describeTimeChange, thresholdFor, type TimeChange } from './times';
 
 const NEW_FAILURES: Change[] = ['broke', 'found'];
@@ -23,7 +24,10 @@ export interface CaseChange {
   isRegression: boolean;
   before?: KeptCase;
   after?: KeptCase;
+  /** Of a sweep, this is the time of its leading value. */
   time?: TimeChange;
+  /** The values of a benchmark's sweep, if either case has one. */
+  points?: PointChange[];
   /** The id of the earlier case, if that is another test. */
   otherId?: string;
   /** What one of the runs did not check. */
@@ -72,14 +76,16 @@ export function compareRuns(
 function judged(pair: Pair, threshold: number, isOneAdapter: boolean): CaseChange {
   const { id, old, current, areDifferent, isExempt } = pair;
   const [from, to] = [old, current].map((entry) => (isBad(entry?.verdict) ? undefined : entry?.measure));
-  const time = from && to && compareTimes(from, to, threshold);
+  const isSwept = old && current && (old.points ?? current.points);
+  const points = isSwept && comparePoints(old.points, current.points, threshold);
+  const time = points ? leadingPointOf(points)?.time : from && to && compareTimes(from, to, threshold);
   const own = changeOf(old, current, time);
   const change = pair.change ?? (areDifferent && !MEASURED.includes(own) ? 'unrelated' : own);
   const hasFailed = NEW_FAILURES.includes(change === 'unrelated' ? own : change);
   const isRegression = (hasFailed && !isExempt) || (change === 'slower' && isOneAdapter);
   const otherId = areDifferent ? old?.id : undefined;
   const note = old && current && noteOn(change, old, current);
-  return { id, change, isRegression, before: old, after: current, time, otherId, note };
+  return { id, change, isRegression, before: old, after: current, time, points, otherId, note };
 }
 
 function noteOn(change: Change, before: KeptCase, after: KeptCase): string | undefined {
@@ -96,8 +102,14 @@ export function changeOf(before?: KeptCase, after?: KeptCase, time?: TimeChange)
     return hasRetested(after, before) ? 'fixed' : 'unchecked';
   if (time?.finding === 'slower' || time?.finding === 'faster') return time.finding;
   if (before.verdict !== after.verdict) return 'verdict';
-  if (before.valuesHash && after.valuesHash && before.valuesHash !== after.valuesHash) return 'values';
+  if (wroteOtherValues(before, after)) return 'values';
   return before.kernelHash === after.kernelHash ? 'same' : 'kernel';
+}
+
+function wroteOtherValues(before: KeptCase, after: KeptCase): boolean {
+  if (!before.points && !after.points) return haveOtherValues(before, after);
+  const olds = new Map(before.points?.map((point) => [point.label, point]));
+  return after.points?.some((point) => haveOtherValues(olds.get(point.label), point)) ?? false;
 }
 
 /** A healthy case that only one run kept or reached is no news. */
@@ -139,7 +151,9 @@ export function describeChanges({ cases }: RunComparison): string {
   return counts.join(', ') || 'No cases';
 }
 
-export function describeTimes({ before, after, time }: CaseChange): string | undefined {
+export function describeTimes({ before, after, time, points }: CaseChange): string | undefined {
+  const leading = points && leadingPointOf(points);
+  if (leading) return describePoint(leading);
   if (!before?.measure || !after?.measure || !time) return undefined;
   return `${describeMeasure(before.measure)} → ${describeMeasure(after.measure)}: ${describeTimeChange(time)}`;
 }

@@ -4,6 +4,7 @@ import { sameBytes, Scalars, slotAt } from '../../data/scalars';
 import { formatCount } from '../../wording';
 import { describeOwner } from '../../present/cells';
 import type { BufferRecord, CaseResult, Output } from '../../record/record';
+import { describeOtherPoints } from './sweeps';
 
 export interface BufferDifference {
   buffer: string;
@@ -14,10 +15,11 @@ export interface BufferDifference {
   text: string;
 }
 
-type Compared = Pick<CaseResult, 'verdict' | 'output' | 'problems'>;
+type Compared = Pick<CaseResult, 'verdict' | 'output' | 'problems' | 'sweep'>;
 
 /** A suite keeps no values of a case that passed. The first wrong value then stands for the first that differs. */
 export function compareValues(before: Compared, after: Compared): BufferDifference[] | undefined {
+  if (describeOtherPoints(before, after)) return undefined;
   if (before.output && after.output) return compareOutputs(before.output, after.output);
   const { cell, message } = after.problems.find(({ kind }) => kind === 'mismatch') ?? {};
   if (before.verdict !== 'pass' || !cell) return undefined;

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { comparePoints, describePoint } from '@core/history/comparison/sweeps';
 import { compareTimes, describeTimeChange, type TimeChange } from '@core/history/comparison/times';
-import { measureOf } from '@core/history/history';
+import { measureOf, pointsOf } from '@core/history/history';
 import type { CaseResult } from '@core/record/record';
 import TimeTable from '../timing/TimeTable.vue';
 import type { TimedRow } from '../timing/timing-charts';
 
-type Timed = Pick<CaseResult, 'timing' | 'output'>;
+type Timed = Pick<CaseResult, 'timing' | 'output' | 'sweep'>;
 
 const props = defineProps<{ before: Timed; after: Timed; threshold: number }>();
 
@@ -17,6 +18,15 @@ const REASONS: Record<TimeChange['finding'], string> = {
   unknown: 'That takes a benchmark on both sides, by the same clock.',
 };
 
+const points = computed(() => comparePoints(pointsOf(props.before), pointsOf(props.after), props.threshold));
+const pointRows = computed(() =>
+  points.value.flatMap(({ label, before, after }) =>
+    Object.entries({ before, after }).flatMap(([side, point]): TimedRow[] => {
+      const { nanoseconds, spread } = point?.measure ?? {};
+      return point ? [{ label: `${label}, ${side}`, median: nanoseconds, spread, note: point.verdict }] : [];
+    }),
+  ),
+);
 const measures = computed(() => [measureOf(props.before), measureOf(props.after)]);
 const change = computed(() => {
   const [old, current] = measures.value;
@@ -47,7 +57,19 @@ const passes = computed(() => {
 </script>
 
 <template>
-  <div class="scroll page">
+  <div v-if="points.length > 0" class="scroll page">
+    <p role="status" aria-label="Change in time">
+      <span
+        v-for="point in points"
+        :key="point.label"
+        class="block"
+        :class="{ danger: point.time?.finding === 'slower' }"
+        >{{ describePoint(point) }}</span
+      >
+    </p>
+    <TimeTable heading="Value" :rows="pointRows" />
+  </div>
+  <div v-else class="scroll page">
     <p v-if="change" role="status" aria-label="Change in time">
       <b>{{ describeTimeChange(change) }}.</b> <span class="muted">{{ REASONS[change.finding] }}</span>
     </p>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 // Shows one case in two runs side by side. Both sides share one selection.
 import { computed, ref, shallowRef, useSlots, watch } from 'vue';
+import { describeOtherPoints } from '@core/history/comparison/sweeps';
 import { thresholdFor } from '@core/history/comparison/times';
 import { type BufferDifference, compareValues } from '@core/history/comparison/values';
 import type { ShownCase } from '@core/history/payload';
@@ -39,6 +40,7 @@ function offered(): View[] {
 const view = (): View => offered().find((name) => name === wanted.value) ?? 'Results';
 
 const differences = computed(() => compareValues(props.before.result, props.after.result));
+const whyNotCompared = computed(() => describeOtherPoints(props.before.result, props.after.result));
 const sides = computed(() =>
   Object.entries({ Before: [props.before, props.after], After: [props.after, props.before] }).map(
     ([name, [{ header, result }, other]]) => ({
@@ -93,12 +95,13 @@ watch(
     />
     <template v-else>
       <div
-        v-if="differences"
+        v-if="differences || whyNotCompared"
         class="differences scroll rigid ruled-below"
         role="status"
         aria-label="Differences"
       >
-        <span v-if="differences.length === 0" class="muted">The values are the same, bit for bit.</span>
+        <span v-if="!differences" class="muted">{{ whyNotCompared }}</span>
+        <span v-else-if="differences.length === 0" class="muted">The values are the same, bit for bit.</span>
         <button v-for="entry in differences" :key="entry.buffer" @click="selection = selectionAt(entry)">
           {{ entry.text }}
         </button>
@@ -114,7 +117,7 @@ watch(
             v-model:selection="selection"
             :header="header"
             :result="result"
-            :previous="other.output"
+            :previous="whyNotCompared ? undefined : other.output"
             :beside="other"
             :previous-profile="previousProfile"
           >
