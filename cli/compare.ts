@@ -12,7 +12,7 @@ import {
   withoutRepeats,
 } from '@core/history/comparison/runs';
 import { describePoint } from '@core/history/comparison/sweeps';
-import { diffLines, pairTexts } from '@core/history/comparison/texts';
+import { diffLines, listChangedFiles, pairTexts } from '@core/history/comparison/texts';
 import { THRESHOLDS } from '@core/history/comparison/times';
 import { compareValues } from '@core/history/comparison/values';
 import { labelOfRun } from '@core/history/history';
@@ -131,7 +131,9 @@ function detailLines(store: RunStore, { before, after }: CaseChange): string[] {
   if (!before || !after) return [];
   const [old, current] = [before, after].map(({ run, position }) => store.readCase(run, position));
   const values = compareValues(old, current) ?? [];
-  const texts = pairTexts(old.kernel, current.kernel).flatMap((pair) =>
+  const pairs = pairTexts(old.kernel, current.kernel);
+  const files = listChangedFiles(pairs);
+  const texts = pairs.flatMap((pair) =>
     diffLines(pair).map(({ sign, line, text }) => {
       const file = sign === '-' ? pair.oldFile : pair.file;
       return styled(LINE_STYLES[sign], printable(`${file}:${String(line).padEnd(4)} ${sign} ${text}`));
@@ -140,6 +142,7 @@ function detailLines(store: RunStore, { before, after }: CaseChange): string[] {
   return [
     ...values.map(({ text }) => printable(text)),
     ...(old.profile && current.profile ? profileChangeLines(old.profile, current.profile) : []),
+    ...(files ? [printable(`Changed: ${files}`)] : []),
     ...texts.slice(0, MOST_DIFF_LINES),
     ...(texts.length > MOST_DIFF_LINES ? ['… --report shows more of the difference.'] : []),
   ].map((line) => INDENT + line);

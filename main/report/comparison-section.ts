@@ -13,7 +13,13 @@ import {
   withoutRepeats,
 } from '@core/history/comparison/runs';
 import { describeOtherPoints, describePoint } from '@core/history/comparison/sweeps';
-import { diffLines, labelOfTexts, pairTexts, type TextPair } from '@core/history/comparison/texts';
+import {
+  diffLines,
+  labelOfTexts,
+  listChangedFiles,
+  pairTexts,
+  type TextPair,
+} from '@core/history/comparison/texts';
 import { compareValues } from '@core/history/comparison/values';
 import type { KeptCase } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
@@ -102,6 +108,7 @@ function pairSection(
   const isOpen = isAlone || entry.isRegression;
   const differences = compareValues(old, current);
   const values = differences?.map(({ text }) => html`<div>${text}</div>`);
+  const texts = pairTexts(old.kernel, current.kernel);
   const still = [
     old.profile && current.profile && profileChangesStill(old.profile, current.profile),
     caseStill(current, isOpen),
@@ -120,10 +127,11 @@ ${factList([
   ['Before', html`${verdictLabel(old.verdict)} ${messageText(old.summary)}`],
   ['After', html`${verdictLabel(current.verdict)} ${messageText(current.summary)}`],
   ['Note', entry.note],
+  ['Changed', listChangedFiles(texts)],
   ['Time', entry.points?.map((point) => html`<div>${describePoint(point)}</div>`) ?? describeTimes(entry)],
   ['Values', values?.length === 0 ? 'The same, bit for bit.' : (values ?? describeOtherPoints(old, current))],
 ])}
-${pairTexts(old.kernel, current.kernel).map(textDiff)}${problemList(current, listings)}${view}${reproduction(after, current, listings, isOpen)}</details>`;
+${texts.map(textDiff)}${problemList(current, listings)}${view}${reproduction(after, current, listings, isOpen)}</details>`;
 }
 
 function textDiff(pair: TextPair): Part {

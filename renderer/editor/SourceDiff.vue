@@ -24,10 +24,10 @@ function setModels(models: editor.IDiffEditorModel | null): void {
 watchEffect(() => applyTheme(palette.value));
 
 watchPostEffect(() => {
-  const { file, before, after } = shown.value;
+  const { file, before, after, isData } = shown.value;
   if (!element.value) return;
   view ??= createDiffEditor(element.value, palette.value);
-  const language = file.endsWith(SETUP_SUFFIX) ? 'json' : WGSL;
+  const language = isData ? 'plaintext' : file.endsWith(SETUP_SUFFIX) ? 'json' : WGSL;
   const [original, modified] = [before, after].map((text) => editor.createModel(text, language));
   setModels({ original, modified });
   view.revealFirstDiff();
@@ -52,7 +52,7 @@ onUnmounted(() => {
         {{ labelOfTexts(pair) }} <b v-if="pair.before !== pair.after">changed</b>
       </button>
       <span v-if="pairs[0].before === pairs[0].after" class="muted"
-        >The sources and the setups are the same.</span
+        >The sources, the setups and the data are the same.</span
       >
     </div>
     <div ref="element" class="fill diff" />

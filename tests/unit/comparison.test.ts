@@ -4,7 +4,7 @@ import { statisticsOf } from '@core/gpu/statistics';
 import { runBefore } from '@core/history/baseline';
 import { matrixOf } from '@core/history/comparison/matrix';
 import { compareRuns, describeChanges, describeTimes, labelOfCase } from '@core/history/comparison/runs';
-import { diffLines, followLines } from '@core/history/comparison/texts';
+import { diffLines, followLines, listChangedFiles, pairTexts } from '@core/history/comparison/texts';
 import { compareTimes } from '@core/history/comparison/times';
 import type { KeptCase, Measure, Run } from '@core/history/history';
 import { newRun } from '@core/record/record';
@@ -231,6 +231,22 @@ test('adapters differ only in what both of their runs looked for', () => {
   const idsWhere = (key: string) => rows.flatMap((row) => (row[key] ? row.id : []));
   expect(idsWhere('differs')).toEqual(['atAnotherSize', 'miscompiled']);
   expect(idsWhere('checksDiffer')).toEqual(['checkedAtItsSize', 'race', 'unjudged']);
+});
+
+test('a data file that changed is named, and is diffed if it is text', () => {
+  const kernelWith = (csv: string, ...bytes: number[]) => ({
+    ...{ file: 'k.wgsl', sources: { 'k.wgsl': '' }, setup: {} },
+    data: { 'in.csv': Buffer.from('1'), 'want.csv': Buffer.from(csv), 'in.bin': Uint8Array.from(bytes) },
+  });
+  const before = kernelWith('1\n2', 0, 1, 2);
+  const pairs = pairTexts(before, kernelWith('1\n3', 0, 255, 2));
+  expect(listChangedFiles(pairs)).toBe('want.csv, in.bin');
+  expect(pairs.flatMap(diffLines).map(({ sign, text }) => sign + text)).toEqual([
+    ...[' 1', '-2', '+3'],
+    ...['-3 bytes, with 0x01 at offset 1', '+3 bytes, with 0xff at offset 1'],
+  ]);
+  expect(listChangedFiles(pairTexts(before, kernelWith('1\n2', 0, 1)))).toBe('in.bin');
+  expect(listChangedFiles(pairTexts(before, before))).toBe('');
 });
 
 test('a line diff removes and adds as few lines as any can, and what is left is equal', () => {

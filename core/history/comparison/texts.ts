@@ -1,9 +1,10 @@
-// Diffs the sources and setups of two kernels, for a terminal or a report. The window uses Monaco's diff.
+// Diffs the sources, setups and data of two kernels, for a terminal or a report. The window uses Monaco's diff.
 import { diffArrays } from 'diff';
 import { closest } from 'fastest-levenshtein';
 import type { Kernel } from '../../kernel/kernel';
 import { setupFileOf } from '../../kernel/setup-file';
 import { LINE_BREAK } from '../../wgsl/source';
+import { changedDataOf } from './data-files';
 
 const CONTEXT_LINES = 2;
 /** Past either limit, all that lies between the common start and end is shown as replaced. */
@@ -15,6 +16,7 @@ export interface TextPair {
   oldFile: string;
   before: string;
   after: string;
+  isData?: boolean;
 }
 
 export interface DiffLine {
@@ -28,7 +30,7 @@ export function setupTextOf({ setup }: Pick<Kernel, 'setup'>): string {
   return `${JSON.stringify(setup, null, 2)}\n`;
 }
 
-/** Pairs every file of either kernel, those that differ first. The main files are a pair whatever their names. */
+/** Pairs the sources, the setups and the changed data, those that differ first. The main files are always a pair. */
 export function pairTexts(before: Kernel, after: Kernel): TextPair[] {
   const [old, current] = [before, after].map((kernel) => {
     const { [kernel.file]: main, ...others } = kernel.sources;
@@ -40,13 +42,22 @@ export function pairTexts(before: Kernel, after: Kernel): TextPair[] {
     [setupFileOf(after.file), setupFileOf(before.file)],
   ]);
   return [...new Set([...current.keys(), ...old.keys()])]
-    .map((file) => ({
+    .map((file): TextPair => ({
       file,
       oldFile: oldNames.get(file) ?? file,
       before: old.get(file) ?? '',
       after: current.get(file) ?? '',
     }))
+    .concat(changedDataOf(before, after))
     .sort((a, b) => Number(a.before === a.after) - Number(b.before === b.after));
+}
+
+/** Lists the files that differ. It is empty if none does. */
+export function listChangedFiles(pairs: TextPair[]): string {
+  return pairs
+    .filter(({ before, after }) => before !== after)
+    .map(labelOfTexts)
+    .join(', ');
 }
 
 export function labelOfTexts({ oldFile, file }: TextPair): string {

@@ -4,6 +4,7 @@ import { computedAsync } from '@vueuse/core';
 import { computed, ref, watch } from 'vue';
 import type { FullComparison } from '@core/history/comparison/captures/captures';
 import { changedFacts, describeChanges, titleOfComparison } from '@core/history/comparison/runs';
+import { listChangedFiles, pairTexts } from '@core/history/comparison/texts';
 import { plural } from '@core/wording';
 import SourceDiff from '../../editor/SourceDiff.vue';
 import { useHistory } from '../../state/history';
@@ -35,6 +36,9 @@ const pair = computedAsync(
   },
   undefined,
   { onError: usePrompts().complain },
+);
+const changedFiles = computed(
+  () => pair.value && listChangedFiles(pairTexts(pair.value[0].result.kernel, pair.value[1].result.kernel)),
 );
 
 watch(
@@ -79,6 +83,9 @@ watch(
       :cases="comparison.cases"
     />
     <p v-if="remark" class="remark caution rigid ruled-below" role="note">{{ remark }}</p>
+    <p v-if="changedFiles" class="remark muted truncate rigid ruled-below" :title="changedFiles">
+      Changed: {{ changedFiles }}
+    </p>
     <PairViews v-if="pair" class="fill" :before="pair[0]" :after="pair[1]">
       <template #source
         ><SourceDiff class="fill" :before="pair[0].result.kernel" :after="pair[1].result.kernel"
