@@ -21,7 +21,7 @@ import { useAnnotation } from '../state/annotation';
 import { baselineOf } from '../state/baseline';
 import { useHistory } from '../state/history';
 import { useOverview } from '../state/overview';
-import { runAgain } from '../state/run-again';
+import { describeTarget, otherTargetOf, ownTargetOf, runAgain } from '../state/run-again';
 import { exportRuns, saveReport } from '../state/run-files';
 import { useRunner } from '../state/runner';
 import { formatMoment } from '../views/moment';
@@ -36,6 +36,11 @@ const runner = useRunner();
 const only = computed(() => (props.runs.length === 1 ? props.runs[0] : undefined));
 const arePinned = computed(() => props.runs.every(({ pinned }) => pinned));
 const baseline = computedAsync(() => baselineOf(props.runs));
+const stored = computedAsync(() => only.value && call('readRun', { run: only.value.id }));
+/** The run is read after it is selected, so for a moment this would be the one before. */
+const run = computed(() => (stored.value?.id === only.value?.id ? stored.value : undefined));
+const ownTarget = computed(() => run.value && describeTarget(ownTargetOf(run.value)));
+const otherTarget = computed(() => run.value && otherTargetOf(run.value));
 const name = useAnnotation(() => only.value, 'name');
 const note = useAnnotation(() => only.value, 'note');
 
@@ -70,7 +75,13 @@ async function showTrend(run: string): Promise<void> {
     </template>
     <span v-else class="muted">{{ plural(runs.length, 'run') }} selected</span>
     <div>
-      <button v-if="only" class="button" :disabled="Boolean(runner.activity)" @click="runAgain(only.id)">
+      <button
+        v-if="only"
+        class="button"
+        :title="ownTarget && `From its stored sources, on ${ownTarget}`"
+        :disabled="Boolean(runner.activity)"
+        @click="runAgain(only.id)"
+      >
         <RotateCw /> Run again
       </button>
       <button
@@ -90,6 +101,17 @@ async function showTrend(run: string): Promise<void> {
         <GitCompareArrows /> Compare
       </button>
     </div>
+    <small v-if="only && otherTarget" class="muted" role="note">
+      Run again uses {{ ownTarget }}.
+      <button
+        class="link"
+        title="As the status bar says"
+        :disabled="Boolean(runner.activity)"
+        @click="runAgain(only.id, otherTarget)"
+      >
+        Run it on {{ describeTarget(otherTarget) }}
+      </button>
+    </small>
     <div>
       <IconButton
         :icon="Pin"
@@ -127,6 +149,11 @@ div {
   display: flex;
   flex-wrap: wrap;
   gap: 5px;
+}
+
+.link {
+  color: var(--accent);
+  text-align: start;
 }
 
 textarea.field {

@@ -1,4 +1,10 @@
+// Runs a stored run again from the store alone: where it ran, or where the status bar says.
+import { orderingOf } from '@core/conditions';
+import type { Run } from '@core/history/history';
+import { variantOf } from '@core/record/identity';
+import type { Job } from '@core/record/request';
 import { isReference, planToRepeat } from '@core/surface/window';
+import { SUBGROUP_SIZES } from '@core/trace/lane-map';
 import { call } from '../host/api';
 import { useCatalog } from './catalog';
 import { useHistory } from './history';
@@ -6,17 +12,60 @@ import { useOverview } from './overview';
 import { useRunner } from './runner';
 import { useSession } from './session';
 
-/** Runs a stored run again from the store alone, and shows the two side by side. */
-export async function runAgain(run: string): Promise<void> {
-  const session = useSession();
+export interface Target {
+  place: 'gpu' | 'reference';
+  /** The reference's size. Without it, each setup has its own. */
+  subgroupSize?: (typeof SUBGROUP_SIZES)[number];
+}
+
+/** Where Run again takes a run: to the reference if it ran there, and else to this machine's GPU. */
+export function ownTargetOf({ adapter }: Run): Target {
+  if (!isReference(adapter)) return { place: useSession().whyNoAdapter ? 'reference' : 'gpu' };
+  const { min, max } = adapter.subgroupSizes ?? {};
+  return { place: 'reference', subgroupSize: SUBGROUP_SIZES.find((size) => size === min && size === max) };
+}
+
+/** The status bar's choice, if that would run it elsewhere. A check always goes to the reference. */
+export function otherTargetOf(run: Run): Target | undefined {
+  if (run.cases.at(0)?.scope?.work === 'check') return undefined;
+  const { device: place, patch } = useSession();
+  const own = ownTargetOf(run);
+  // The catalog's cases were fitted to their sizes.
+  const subgroupSize = run.options?.isCatalog ? undefined : patch.subgroupSize;
+  const isResized = subgroupSize !== undefined && subgroupSize !== own.subgroupSize;
+  return place !== own.place || isResized ? { place, subgroupSize } : undefined;
+}
+
+export function describeTarget({ place, subgroupSize }: Target): string {
+  if (place === 'gpu') return useSession().adapter?.name ?? 'the GPU';
+  return subgroupSize ? `the reference at size ${subgroupSize}` : 'the reference';
+}
+
+/** It ends by showing the two runs side by side. */
+export async function runAgain(run: string, elsewhere?: Target): Promise<void> {
   const runner = useRunner();
   const history = useHistory();
-  const [original, jobs] = await Promise.all([call('readRun', { run }), call('readJobs', { run })]);
-  const place = isReference(original.adapter) || session.whyNoAdapter ? 'reference' : 'gpu';
-  const plan = planToRepeat(original, jobs, place);
+  const [original, stored] = await Promise.all([call('readRun', { run }), call('readJobs', { run })]);
+  const own = ownTargetOf(original);
+  const jobs = elsewhere ? stored.map((job) => moved(job, own, elsewhere)) : stored;
+  const plan = planToRepeat(original, jobs, (elsewhere ?? own).place);
   const again = await runner.runMany(plan);
   if (plan.plannedCases) await useCatalog().recall();
   if (!again) return;
   history.selected = [run, again.id];
   await useOverview().showComparison(run, again.id);
+}
+
+/** The size that the whole run was given stays behind. A case whose id names its size keeps that. */
+function moved(job: Job, from: Target, to: Target): Job {
+  const { id, kernel, request } = job;
+  if (request.task === 'catalog') return job;
+  const { subgroupSize: stored, ...unsized } = kernel.setup;
+  const wanted = to.subgroupSize ?? (stored === from.subgroupSize ? undefined : stored);
+  const subgroupSize = /[?&]subgroupSize=/.test(variantOf(id)) ? stored : wanted;
+  return {
+    ...job,
+    kernel: { ...kernel, setup: { ...unsized, ...(subgroupSize && { subgroupSize }) } },
+    request: to.place === 'gpu' ? { ...request, on: useRunner().target, ...orderingOf() } : request,
+  };
 }

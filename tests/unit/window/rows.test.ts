@@ -9,9 +9,12 @@ import { useAnnotation } from '@renderer/state/annotation';
 import { check } from '@renderer/state/check';
 import { useFolders } from '@renderer/state/folders';
 import { useHistory } from '@renderer/state/history';
+import { useOverview } from '@renderer/state/overview';
 import { caveatOf } from '@renderer/state/row-result';
+import { describeTarget, otherTargetOf, runAgain } from '@renderer/state/run-again';
 import { useRunner } from '@renderer/state/runner';
 import { close, save } from '@renderer/state/save-files';
+import { useSession } from '@renderer/state/session';
 import { openRow } from '@renderer/state/tab-rows';
 import { useTabs } from '@renderer/state/tabs';
 
@@ -63,6 +66,30 @@ test('a run that looks for no faults turns no row green', async () => {
   await eventually(row).toBe('pass, not checked');
   await runFolder();
   expect(row()).toBe('pass');
+});
+
+test("Run again keeps a run's subgroup size, and offers the status bar's", async () => {
+  const sizing = `enable subgroups;
+@group(0) @binding(0) var<storage, read_write> out: u32;
+@compute @workgroup_size(1) fn main(@builtin(subgroup_size) size: u32) { out = size / 4; }`;
+  const { open } = await folderWith({ 'k.wgsl': sizing, 'k.lanescope.json': setup() });
+  const { preferences } = useSession();
+  preferences.referenceSize = 8;
+  const { header } = (await useRunner().run(await open('k.wgsl')))!;
+  const run = await call('readRun', { run: header.id });
+  expect(otherTargetOf(run)).toBeUndefined();
+
+  preferences.referenceSize = 4;
+  const again = async (target?) => {
+    await runAgain(run.id, target);
+    return useOverview().subject.comparison.cases[0].after;
+  };
+  expect(await again()).toMatchObject({ verdict: 'fail', scope: { sizes: { tried: [8] } } });
+  expect(describeTarget(otherTargetOf(run)!)).toBe('the reference at size 4');
+  expect(await again(otherTargetOf(run))).toMatchObject({
+    verdict: 'pass',
+    scope: { sizes: { tried: [4] } },
+  });
 });
 
 test('a row stands for the files as they are, and a tab takes the result of the folder', async () => {
