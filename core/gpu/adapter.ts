@@ -75,10 +75,9 @@ export function describeAdapter(
   };
 }
 
-/** Compares two adapters' names. What Chromium calls `NVIDIA H100 80GB` is `nvidia-h100-80gb` to Dawn in Node. */
-export function isSameDevice(one: string, other: string): boolean {
-  const plain = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
-  return plain(one) === plain(other);
+/** Gives one key for all of a card's names. What Chromium calls `NVIDIA H100 80GB` is `nvidia-h100-80gb` to Dawn in Node. */
+export function deviceKeyOf(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
 
 export function describeSubgroupSizes({ subgroupSizes }: AdapterInfo): string {

@@ -1,9 +1,8 @@
 // Chooses the run to compare with, where the user names only one.
-import { isSameDevice } from '../gpu/adapter';
 import type { TrendPoint } from './history';
 import type { Scope } from './scope';
 
-type Point = Pick<TrendPoint, 'createdAt' | 'adapter' | 'isRerun' | 'scope' | 'measure'>;
+type Point = Pick<TrendPoint, 'createdAt' | 'device' | 'isRerun' | 'scope' | 'measure'>;
 
 /** Takes the latest earlier run of the same kind of work, on the same adapter if any was. */
 export function runBefore<Candidate extends Point>(own: Point, others: Candidate[]): Candidate | undefined {
@@ -12,7 +11,7 @@ export function runBefore<Candidate extends Point>(own: Point, others: Candidate
     // A rerun has old sources, so it is not what the files did before.
     .filter(({ isRerun }) => own.isRerun || !isRerun)
     .sort((a, b) => b.createdAt.localeCompare(a.createdAt));
-  return earlier.find(({ adapter }) => isSameDevice(adapter, own.adapter)) ?? earlier.at(0);
+  return earlier.find(({ device }) => device === own.device) ?? earlier.at(0);
 }
 
 /** A case of the catalog has no scope, and tracing or repeating a kernel is still running it. */

@@ -101,6 +101,8 @@ export interface RunListing extends Omit<Run, 'adapter' | 'cases'> {
 export interface TrendPoint extends KeptCase {
   createdAt: string;
   adapter: string;
+  /** This is `deviceKeyOf` the adapter. */
+  device: string;
   /** Its kernel came from the store, so it says nothing of the file as it was at that time. */
   isRerun?: boolean;
 }
@@ -108,6 +110,7 @@ export interface TrendPoint extends KeptCase {
 export interface StoreStatus {
   bytes: number;
   capBytes: number;
+  /** Each device is listed once, by its latest name. */
   adapters: string[];
 }
 

@@ -1,6 +1,6 @@
 // Says what a replay changed: the findings that have gone or come, the first dispatch that differs, and the read-backs.
 import { groupBy } from '../collections';
-import { isSameDevice } from '../gpu/adapter';
+import { deviceKeyOf } from '../gpu/adapter';
 import { describeHostLine, type Problem } from '../problem';
 import type { CaptureTally } from '../record/capture';
 import { isGap } from '../record/coverage';
@@ -88,7 +88,7 @@ export function describeReplay(
     ...added.map((finding) => line('new', 'New', finding)),
     ...stayed.map((finding) => line('stays', 'Still there', finding)),
     ...describeValues(replay),
-    ...(!isSameDevice(replay.adapter, adapter) && replay.changes?.differing
+    ...(deviceKeyOf(replay.adapter) !== deviceKeyOf(adapter) && replay.changes?.differing
       ? [{ topic: 'caution', text: elsewhere } as const]
       : []),
     ...(capture.problems ?? [])

@@ -10,7 +10,7 @@ export type { CatalogCase } from '../catalog/suite';
 export {
   type AdapterInfo,
   adapterInfoSchema,
-  isSameDevice,
+  deviceKeyOf,
   type Runtime,
   VULKAN_MEMORY_MODEL_TOGGLE,
 } from '../gpu/adapter';

@@ -7,7 +7,7 @@ export { selectCases, SUITES, textOfCase, weightOf } from '../catalog/catalog';
 export { catalogCaseOf } from '../catalog/own-case';
 export { type CatalogCase, parseCaseId } from '../catalog/suite';
 export { DEFAULT_LOG_BYTES } from '../debug/record-trace';
-export { type AdapterInfo, describeSubgroupSizes, isSameDevice } from '../gpu/adapter';
+export { type AdapterInfo, describeSubgroupSizes, deviceKeyOf } from '../gpu/adapter';
 export { expectedFileOfCopy, keepAsExpected } from '../judge/keep-expected';
 export { concludeRun, describeRunProblem, describeShortfall, tallyOf } from '../judge/run-verdict';
 export { gatherFiles, type Kernel, type ReadFile } from '../kernel/kernel';

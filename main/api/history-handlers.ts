@@ -1,5 +1,4 @@
 // The calls that reach the run store.
-import { isSameDevice } from '@core/surface/main';
 import { renderComparison, renderReport, renderSelection } from '../report/report';
 import { exportRuns } from '../store/archive/export-runs';
 import { readExport } from '../store/archive/read-export';
@@ -22,13 +21,10 @@ export function historyHandlers(store: () => RunStore): Pick<Handlers, HistoryCa
     }),
     readJobs: ({ run }) => jobsOf(store(), run),
     readTrend: ({ path, ...test }) => store().tests.trend(test, path),
-    readFileVerdicts({ files, adapter, subgroupSize }) {
-      const { search, tests } = store();
-      const names = search.adapters().filter((name) => isSameDevice(name, adapter));
-      return files.map(({ identity, inputsHashes }) =>
-        tests.latest(identity, inputsHashes, names, subgroupSize),
-      );
-    },
+    readFileVerdicts: ({ files, adapter, subgroupSize }) =>
+      files.map(({ identity, inputsHashes }) =>
+        store().tests.latest(identity, inputsHashes, adapter, subgroupSize),
+      ),
     findMissingRuns: ({ runs }) => store().search.missing(runs),
     readCatalogVerdicts: ({ adapter }) => latestVerdicts(store(), adapter),
     annotateRun: ({ run, annotations }) => store().annotate(run, annotations),

@@ -4,6 +4,7 @@ import { compareCaptures, type FullComparison } from '@core/history/comparison/c
 import type { ComparedCapture } from '@core/history/comparison/captures/steps';
 import { compareRuns } from '@core/history/comparison/runs';
 import type { Run } from '@core/history/history';
+import { deviceKeyOf } from '@core/surface/main';
 import { StoredCapture } from '../capture/stored-capture';
 import type { RunStore } from './run-store';
 
@@ -24,7 +25,7 @@ export function baselineOf(store: RunStore, id: string): string | undefined {
   const run = store.read(id);
   const { createdAt, adapter, options, cases, capture } = run;
   const ofItsTest = cases.length === 1 && !capture ? store.tests.trend(cases[0]) : [];
-  const own = { ...cases.at(0), createdAt, adapter: adapter.name, isRerun: options?.isRerun };
+  const own = { ...cases.at(0), createdAt, device: deviceKeyOf(adapter.name), isRerun: options?.isRerun };
   return runBefore(own, [...ofItsTest, ...store.tests.alike(run)])?.run;
 }
 

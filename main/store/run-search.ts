@@ -2,7 +2,7 @@ import type { KeptCase, RunFilter, RunListing } from '@core/history/history';
 import { refuse } from '@core/problem';
 import type { RunHeader } from '@core/record/record';
 import { hasWords, wordsOf } from '@core/search';
-import { type CatalogCase, referenceAdapter, selectCases, textOfCase } from '@core/surface/main';
+import { type CatalogCase, deviceKeyOf, referenceAdapter, selectCases, textOfCase } from '@core/surface/main';
 import type { Database, Parameter } from './database';
 import { type CaseRow, keptCaseOf, listingOf, runOf, type RunRow } from './rows';
 
@@ -50,8 +50,8 @@ export class RunSearch {
 
   /** The newest run comes first. */
   catalogRuns(adapter: string): RunHeader[] {
-    const sql = `SELECT * FROM runs WHERE adapter = ? AND json_extract(header, '$.options.isCatalog') ${NEWEST_FIRST}`;
-    return this.database.all<RunRow>(sql, adapter).map(runOf);
+    const sql = `SELECT * FROM runs WHERE device = ? AND json_extract(header, '$.options.isCatalog') ${NEWEST_FIRST}`;
+    return this.database.all<RunRow>(sql, deviceKeyOf(adapter)).map(runOf);
   }
 
   /** Reads each case of these runs from the newest run that has it. */
@@ -63,12 +63,13 @@ export class RunSearch {
       .map((row) => keptCaseOf(row.runId, row));
   }
 
-  /** Hops through the index from one name to the next, where DISTINCT would read an entry for every run. */
+  /** Gives each device's latest name. It hops through the index, where DISTINCT would read an entry for every run. */
   adapters(): string[] {
-    const sql = `WITH RECURSIVE names (name) AS (
-        SELECT min(adapter) FROM runs
-        UNION ALL SELECT (SELECT min(adapter) FROM runs WHERE adapter > names.name) FROM names WHERE name NOTNULL
-      ) SELECT name FROM names WHERE name NOTNULL`;
+    const sql = `WITH RECURSIVE devices (key) AS (
+        SELECT min(device) FROM runs
+        UNION ALL SELECT (SELECT min(device) FROM runs WHERE device > key) FROM devices WHERE key NOTNULL
+      ) SELECT (SELECT adapter FROM runs WHERE device = key ORDER BY createdAt DESC LIMIT 1) AS name
+      FROM devices WHERE key NOTNULL`;
     return this.database.all<{ name: string }>(sql).map(({ name }) => name);
   }
 
@@ -81,11 +82,12 @@ function conditionsOf(filter: RunFilter): Condition[] {
   const { text = '', case: caseText, adapter, verdict, since, before, pinned } = filter;
   const conditions = wordsOf(text).map((word) =>
     joined(' OR ', [
-      contains(word, 'id', 'title', 'name', 'note', 'adapter'),
+      contains(word, 'id', 'title', 'name', 'note'),
+      isAdapter(word),
       hasCase([joined(' OR ', [isCase(word), ...isTestCalled(word)])]),
     ]),
   );
-  if (adapter) conditions.push(contains(adapter, 'adapter'));
+  if (adapter) conditions.push(isAdapter(adapter));
   if (verdict) conditions.push(['json_extract(counts, ?) > 0', `$.${verdict}`]);
   if (caseText) conditions.push(hasCase([isCase(caseText), verdict ? ['verdict = ?', verdict] : ['TRUE']]));
   if (since) conditions.push(['createdAt >= ?', new Date(since).toISOString()]);
@@ -109,6 +111,12 @@ function classOf(character: string): string {
   const cases = new Set([character, character.toLowerCase(), character.toUpperCase()]);
   const letters = [...cases].filter((each) => [...each].length === 1);
   return letters.length > 1 || '[?'.includes(character) ? `[${letters.join('')}]` : character;
+}
+
+/** Any of a card's names finds the runs under all of them. */
+function isAdapter(text: string): Condition {
+  const pattern = text.split('*').map(deviceKeyOf).join('*');
+  return deviceKeyOf(text) ? contains(pattern, 'device') : contains(text, 'adapter');
 }
 
 function isCase(text: string): Condition {

@@ -17,7 +17,7 @@ import {
 import type { Job } from '@core/record/request';
 import { shareable } from '@core/record/shareable';
 import { z } from '@core/schema';
-import { tallyOf } from '@core/surface/main';
+import { deviceKeyOf, tallyOf } from '@core/surface/main';
 import { totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
 import { type Digest, digestOf, fromStored, toStored } from './case-form';
@@ -30,14 +30,14 @@ import { SizeCap } from './size-cap';
 import { TestSearch } from './test-search';
 import { upgradeStore } from './version-1';
 import { addIdentities, identified } from './version-2';
-import { refreshDigests } from './version-4';
+import { addDevicesAndScopes } from './version-4';
 
 /** A larger output would not fit one SQLite value, or one message to the window. */
 const MOST_OUTPUT_BYTES = LIMITS.bufferBytes / 2;
 const POLL_MILLISECONDS = 300;
 
 /** The fourth changed only the digests, which the fifth makes anew. */
-const MIGRATIONS = [schema1, upgradeStore, addIdentities, '', refreshDigests];
+const MIGRATIONS = [schema1, upgradeStore, addIdentities, '', addDevicesAndScopes];
 
 const hostFolderSchema = z.object({ path: z.string() }).optional();
 
@@ -302,10 +302,11 @@ export class RunStore {
 
   private insertRun(header: RunHeader): RunRow {
     const { id, createdAt, title, adapter } = header;
-    const values = [id, new Date(createdAt).toISOString(), title, adapter.name, JSON.stringify(header)];
+    const values = [id, new Date(createdAt).toISOString(), title, adapter.name, deviceKeyOf(adapter.name)];
     this.database.run(
-      'INSERT INTO runs (id, createdAt, title, adapter, header) VALUES (?, ?, ?, ?, ?)',
+      'INSERT INTO runs (id, createdAt, title, adapter, device, header) VALUES (?, ?, ?, ?, ?, ?)',
       ...values,
+      JSON.stringify(header),
     );
     return this.rowOf(id);
   }

@@ -2,6 +2,7 @@
 import { sep } from 'node:path';
 import type { Run, RunListing, TrendPoint } from '@core/history/history';
 import { type Identity, type TestRef, variantOf } from '@core/record/identity';
+import { deviceKeyOf } from '@core/surface/main';
 import { totalOf } from '@core/verdict';
 import type { Database } from './database';
 import { type CaseRow, keptCaseOf } from './rows';
@@ -11,9 +12,15 @@ const MOST_TREND_POINTS = 500;
 const CASES = 'cases JOIN runs ON number = run';
 /** This is `variantOf` in SQL. */
 const VARIANT = "substr(cases.id, instr(cases.id || '?', '?'))";
-const OF_RUN = `runs.id AS runId, createdAt, adapter, json_extract(header, '$.options.isRerun') AS isRerun`;
+const OF_RUN = `runs.id AS runId, createdAt, adapter, device, json_extract(header, '$.options.isRerun') AS isRerun`;
 
-type Row = CaseRow & { runId: string; createdAt: string; adapter: string; isRerun: number | null };
+type Row = CaseRow & {
+  runId: string;
+  createdAt: string;
+  adapter: string;
+  device: string;
+  isRerun: number | null;
+};
 
 export class TestSearch {
   constructor(private readonly database: Database) {}
@@ -87,14 +94,9 @@ export class TestSearch {
    * Reads the runs that may stand for each test of this very file, the newest first: the latest with and without one of
    * `inputsHashes`, each with and without the checks for faults. Those of another checkout do not count.
    */
-  latest(
-    { local }: Identity,
-    inputsHashes: string[],
-    adapters: string[],
-    subgroupSize?: number,
-  ): TrendPoint[] {
+  latest({ local }: Identity, inputsHashes: string[], adapter: string, subgroupSize?: number): TrendPoint[] {
     const sql = `SELECT cases.*, ${OF_RUN}, max(createdAt) FROM ${CASES}
-      WHERE local = ?1 AND +adapter IN (SELECT value FROM json_each(?2)) AND json_extract(digest, '$.isTestRun')
+      WHERE local = ?1 AND +device = ?2 AND json_extract(digest, '$.isTestRun')
         AND json_extract(header, '$.options.isRerun') ISNULL
         AND (?3 ISNULL OR ?3 = json_extract(header, '$.adapter.subgroupSizes.min')
           AND ?3 = json_extract(header, '$.adapter.subgroupSizes.max'))
@@ -102,14 +104,14 @@ export class TestSearch {
         'faults' IN (SELECT value FROM json_each(digest, '$.scope.lookedFor'))
       ${NEWEST_FIRST}`;
     return this.database
-      .all<Row>(sql, local, JSON.stringify(adapters), subgroupSize ?? null, JSON.stringify(inputsHashes))
+      .all<Row>(sql, local, deviceKeyOf(adapter), subgroupSize ?? null, JSON.stringify(inputsHashes))
       .map(pointOf);
   }
 }
 
 function pointOf(row: Row): TrendPoint {
-  const { runId, createdAt, adapter, isRerun } = row;
-  return { ...keptCaseOf(runId, row), createdAt, adapter, isRerun: isRerun ? true : undefined };
+  const { runId, createdAt, adapter, device, isRerun } = row;
+  return { ...keptCaseOf(runId, row), createdAt, adapter, device, isRerun: isRerun ? true : undefined };
 }
 
 function endingsOf(path: string | undefined): string[] {

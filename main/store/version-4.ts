@@ -1,14 +1,24 @@
-// Brings the rows of versions 1 to 4 up to date, from the records of their cases.
+// Gives a device to the runs of versions 1 to 4, and a scope and the values of its sweep to each of their cases.
 import { pointsOf } from '@core/history/history';
 import { scopeOf } from '@core/history/scope';
 import type { RunHeader } from '@core/record/record';
+import { deviceKeyOf } from '@core/surface/main';
 import { fromStored } from './case-form';
 import type { Database } from './database';
 import { Parts } from './parts';
+import addedColumn from './runs-5.sql?raw';
 import { unlessDamaged } from './version-1';
 
+/** The store's fifth migration. */
+export function addDevicesAndScopes(database: Database): void {
+  database.execute(addedColumn);
+  for (const { adapter } of database.all<{ adapter: string }>('SELECT DISTINCT adapter FROM runs'))
+    database.run('UPDATE runs SET device = ? WHERE adapter = ?', deviceKeyOf(adapter), adapter);
+  refreshDigests(database);
+}
+
 /** It passes over the catalog, which has no scopes, and captures, whose inputs are large. */
-export function refreshDigests(database: Database): void {
+function refreshDigests(database: Database): void {
   const parts = new Parts(database);
   const runs = `SELECT number, header FROM runs WHERE CASE WHEN json_valid(header)
     THEN coalesce(json_extract(header, '$.options.isCatalog'), json_extract(header, '$.capture')) ISNULL END`;

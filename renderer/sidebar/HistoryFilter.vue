@@ -3,6 +3,7 @@ import { ListFilter, Pin } from '@lucide/vue';
 import { reactive, ref, watch } from 'vue';
 import { startOfDay } from '@core/history/days';
 import type { RunFilter } from '@core/history/history';
+import { deviceKeyOf } from '@core/surface/window';
 import { type Verdict, VERDICTS } from '@core/verdict';
 import IconButton from '../widgets/IconButton.vue';
 import SearchField from '../widgets/SearchField.vue';
@@ -37,7 +38,7 @@ watch(isOpen, (value) => value || Object.assign(fields, UNFILTERED));
     <div v-if="isOpen" class="filters">
       <select v-model="fields.adapter" class="field whole" aria-label="Adapter">
         <option value="">every adapter</option>
-        <option v-for="name in adapters" :key="name" :value="name">{{ name }}</option>
+        <option v-for="name in adapters" :key="name" :value="deviceKeyOf(name)">{{ name }}</option>
       </select>
       <button class="button" :aria-pressed="fields.pinned" @click="fields.pinned = !fields.pinned">
         <Pin /> Pinned

@@ -2,7 +2,7 @@
 import type { TrendPoint } from '@core/history/history';
 import { isBad } from '@core/verdict';
 
-export interface RowResult extends Omit<TrendPoint, 'adapter'> {
+export interface RowResult extends Omit<TrendPoint, 'adapter' | 'device'> {
   /** Whether the run had the sources, the settings and the data that the test has now. */
   isCurrent: boolean;
 }

@@ -7,6 +7,7 @@ import { referenceAdapter } from '@core/reference/adapter';
 import { baselineOf } from '@main/store/compare-stored';
 import { RunStore } from '@main/store/run-store';
 import { cliWith } from '../support/cli';
+import { openStore } from '../support/runs';
 
 const shifting = (barrier: string) => `@group(0) @binding(0) var<storage, read_write> out: array<u32, 8>;
 var<workgroup> tile: array<u32, 8>;
@@ -130,6 +131,16 @@ test("a folder's run hashes its large buffers, names no folder above its own, an
   expect(JSON.stringify(checked)).not.toContain('client');
   const broken = await cli.json('compare', 'latest~1');
   expect(broken).toMatchObject({ status: 1, cases: [{ change: 'broke' }, { change: 'broke' }] });
+});
+
+test('History lists a card once, and either of its names finds all of its runs', () => {
+  const store = openStore();
+  for (const name of ['NVIDIA H200', 'nvidia-h200', 'nvidia-h100'])
+    store.append(newRun('k', { ...referenceAdapter(), name }), []);
+  expect(store.status().adapters).toEqual(['nvidia-h100', 'nvidia-h200']);
+  for (const text of ['NVIDIA H200', 'nvidia-h200', 'nv*200'])
+    for (const filter of [{ adapter: text }, { text }]) expect(store.search.list(filter, 9)).toHaveLength(2);
+  expect(store.search.list({ adapter: '()' }, 9)).toEqual([]);
 });
 
 test('an import says when it takes over a name, and no run can be named "latest"', async () => {

@@ -217,6 +217,8 @@ test('the cases of an old store learn what they looked for from their requests',
   const store = storeAfter('');
   const [{ scope }] = store.read(store.search.resolve('wrong')).cases;
   expect(scope).toMatchObject({ work: 'run', found: ['values'] });
+  const [name] = store.status().adapters;
+  expect(store.search.list({ adapter: name.toUpperCase().replaceAll('-', ' ') }, 9)).toHaveLength(4);
 });
 
 // The capture is of a Python program that sums in two dispatches, with a barrier left out of the kernel on line 21.

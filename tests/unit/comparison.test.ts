@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { deviceKeyOf } from '@core/gpu/adapter';
 import { statisticsOf } from '@core/gpu/statistics';
 import { runBefore } from '@core/history/baseline';
 import { matrixOf } from '@core/history/comparison/matrix';
@@ -132,10 +133,10 @@ test('a card is one adapter under the names that the window and the command line
   ]);
 
   const earlier = [
-    { createdAt: '1', adapter: inWindow },
-    { createdAt: '2', adapter: 'CPU reference' },
+    { createdAt: '1', device: deviceKeyOf(inWindow) },
+    { createdAt: '2', device: deviceKeyOf('CPU reference') },
   ];
-  expect(runBefore({ createdAt: '3', adapter: inNode }, earlier)).toBe(earlier[0]);
+  expect(runBefore({ createdAt: '3', device: deviceKeyOf(inNode) }, earlier)).toBe(earlier[0]);
 });
 
 test('a folder that has moved to another project still has its regressions', () => {

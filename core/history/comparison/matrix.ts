@@ -1,6 +1,6 @@
 // Lays out many runs as a table, with a row for each case and a column for each adapter.
 import { groupBy } from '../../collections';
-import { type AdapterInfo, describeSubgroupSizes } from '../../gpu/adapter';
+import { type AdapterInfo, describeSubgroupSizes, deviceKeyOf } from '../../gpu/adapter';
 import { keysOfTest } from '../../record/identity';
 import { isReference } from '../../reference/adapter';
 import { byUrgency, countVerdicts, type VerdictCounts, VERDICTS } from '../../verdict';
@@ -42,7 +42,8 @@ function traitsOf(adapter: AdapterInfo): string[] {
 }
 
 export function adapterKey({ adapter }: Pick<Run, 'adapter'>): string {
-  return JSON.stringify(traitsOf(adapter));
+  const [name, ...others] = traitsOf(adapter);
+  return JSON.stringify([deviceKeyOf(name), ...others]);
 }
 
 /**
@@ -131,9 +132,9 @@ function rankOf({ cells, differs }: MatrixRow): number {
   return 3 * worst + (differs ? 0 : cells.every(Boolean) ? 1 : 2);
 }
 
-/** A label is the adapter's name, and whatever tells it from others of that name. */
+/** A label is the adapter's name, and whatever tells it from other columns of that device. */
 function labelAmong(traits: string[], all: string[][]): string {
-  const namesakes = all.filter(([name]) => name === traits[0]);
+  const namesakes = all.filter(([name]) => deviceKeyOf(name) === deviceKeyOf(traits[0]));
   return traits
     .filter((trait, index) => index === 0 || namesakes.some((other) => other[index] !== trait))
     .join(', ');

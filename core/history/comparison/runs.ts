@@ -1,6 +1,6 @@
 // Compares two runs case by case, from their summaries alone.
 import { groupBy } from '../../collections';
-import { isSameDevice } from '../../gpu/adapter';
+import { deviceKeyOf } from '../../gpu/adapter';
 import { describeShortfall } from '../../judge/run-verdict';
 import { isBad } from '../../verdict';
 import { formatCount } from '../../wording';
@@ -56,7 +56,7 @@ export function compareRuns(
   const { cases: oldCases, ...before } = earlier;
   const { cases: newCases, ...after } = later;
   // A new driver that is slower is a regression. Another GPU that is slower is not.
-  const isOneAdapter = isSameDevice(before.adapter.name, after.adapter.name);
+  const isOneAdapter = deviceKeyOf(before.adapter.name) === deviceKeyOf(after.adapter.name);
   const cases = (pairs ?? pairsOf(earlier, later))
     .map((pair) => judged(pair, threshold, isOneAdapter))
     .sort((a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change));

@@ -5,7 +5,6 @@ import { computed } from 'vue';
 import { runBefore } from '@core/history/baseline';
 import { describeMeasure } from '@core/history/comparison/times';
 import type { TrendPoint } from '@core/history/history';
-import { isSameDevice } from '@core/surface/window';
 import { palette } from '../../styles/theme';
 import RowList from '../../widgets/RowList.vue';
 import VerdictIcon from '../../widgets/VerdictIcon.vue';
@@ -22,7 +21,7 @@ const rows = computed(() =>
     .map((point) => {
       const earlier = runBefore(
         point,
-        props.points.filter(({ adapter }) => isSameDevice(adapter, point.adapter)),
+        props.points.filter(({ device }) => device === point.device),
       );
       return { ...point, key: `${point.run} ${point.position}`, earlier };
     })

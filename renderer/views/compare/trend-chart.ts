@@ -1,7 +1,6 @@
 import type { ChartConfiguration, ChartDataset } from 'chart.js';
 import { describeMeasure } from '@core/history/comparison/times';
 import type { TrendPoint } from '@core/history/history';
-import { isSameDevice } from '@core/surface/window';
 import { isBad, VERDICTS } from '@core/verdict';
 import { formatDuration } from '@core/wording';
 import type { Palette } from '../../styles/theme';
@@ -17,18 +16,18 @@ export function trendChart(points: TrendPoint[], palette: Palette): ChartConfigu
     isBad(verdict) ? null : (measure?.nanoseconds ?? null);
   const times = points.flatMap((point) => timeOf(point) ?? []);
   const isWide = Math.min(...times) > 0 && Math.max(...times) > WIDE_RANGE * Math.min(...times);
-  const names = [...new Set(points.flatMap((point) => (timeOf(point) === null ? [] : point.adapter)))];
-  const adapters = names.filter((name) => name === names.find((first) => isSameDevice(first, name)));
+  const timed = points.filter((point) => timeOf(point) !== null);
+  const names = new Map(timed.map(({ device, adapter }) => [device, adapter]));
   const verdicts = VERDICTS.filter((verdict) =>
     points.some((point) => point.verdict === verdict),
   ).toReversed();
   const colours = points.map(({ verdict }) => palette[verdict]);
 
-  const lines = adapters.map((adapter, index): ChartDataset<'line'> => ({
+  const lines = Array.from(names, ([device, adapter], index): ChartDataset<'line'> => ({
     ...lineStyle(index, palette),
     yAxisID: 'y',
     label: adapter,
-    data: points.map((point) => (isSameDevice(point.adapter, adapter) ? timeOf(point) : null)),
+    data: points.map((point) => (point.device === device ? timeOf(point) : null)),
     spanGaps: true,
   }));
   const strip: ChartDataset<'line'> = {

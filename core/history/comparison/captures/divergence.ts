@@ -1,6 +1,6 @@
 // Finds the first place where the values of two aligned captures differ, and says how far that can be trusted.
 import { sameBytes } from '../../../data/scalars';
-import { isSameDevice } from '../../../gpu/adapter';
+import { deviceKeyOf } from '../../../gpu/adapter';
 import type { CaseResult } from '../../../record/record';
 import { codeLinesOf } from '../../../wgsl/code-lines';
 import { plural } from '../../../wording';
@@ -106,7 +106,8 @@ function causeOf(captures: Both<ComparedCapture>, [old, current]: Both<CaseResul
   const reasons = [
     current.problems.some(({ kind }) => kind === 'data-race') && 'it has a data race',
     usesAtomics(is) && 'it uses atomics, whose order may rightly vary from run to run',
-    !isSameDevice(one, other) && 'it ran on two adapters, which may rightly round floats differently',
+    deviceKeyOf(one) !== deviceKeyOf(other) &&
+      'it ran on two adapters, which may rightly round floats differently',
   ].filter(Boolean);
   return `Its shader and inputs are the same${reasons.length > 0 ? `, but ${reasons.join(', and ')}` : ''}.`;
 }
