@@ -25,7 +25,10 @@ export const rerunCommand: Command = recordingCommand('rerun')
       if (jobs.length === 0) refuse(`Run ${run.id} has no such case. "lanescope runs ${run.id}" lists them.`);
       const place =
         flags.on ?? (isReference(run.adapter) && flags.adapter === undefined ? 'reference' : 'gpu');
-      const original = queries.length > 0 ? { ...run, planned: undefined } : run;
+      const isPartial = queries.length > 0 && jobs.length < (run.planned ?? run.cases.length);
+      const original = isPartial
+        ? { ...run, planned: undefined, options: { ...run.options, isPartial } }
+        : run;
       const recording = new Recording(planToRepeat(original, jobs, place), flags);
       const header = await recording.perform((result, texts) =>
         result.verdict === 'pass' && jobs.length > FEW_CASES

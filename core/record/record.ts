@@ -135,6 +135,8 @@ export const runOptionsSchema = z.object({
   isExcerpt: z.boolean().optional(),
   /** Its kernels came from the store, so it says nothing of the files as they are now. */
   isRerun: z.boolean().optional(),
+  /** It is a rerun of only some of a run's cases, so it says nothing of the others. */
+  isPartial: z.boolean().optional(),
   shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
 });
 
@@ -169,9 +171,15 @@ export interface RunIntent extends Omit<z.infer<typeof runOptionsSchema>, 'isCat
 export function newRun(
   title: string,
   adapter: AdapterInfo,
-  { request, shard, planned, isExcerpt, isRerun }: RunIntent = {},
+  { request, shard, planned, isExcerpt, isRerun, isPartial }: RunIntent = {},
 ): RunHeader {
-  const options = { isCatalog: request?.task === 'catalog' || undefined, isExcerpt, isRerun, shard };
+  const options = {
+    isCatalog: request?.task === 'catalog' || undefined,
+    isExcerpt,
+    isRerun,
+    isPartial,
+    shard,
+  };
   const id = Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) =>
     byte.toString(16).padStart(2, '0'),
   ).join('');

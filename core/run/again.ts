@@ -27,5 +27,6 @@ export function planToRepeat(
     shard: options?.shard,
     planned,
     isRerun: true,
+    isPartial: options?.isPartial,
   };
 }

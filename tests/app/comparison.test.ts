@@ -120,6 +120,9 @@ test("a folder's run hashes its large buffers, names no folder above its own, an
     { id: 'k.wgsl?N=2', change: 'values' },
     { id: 'k.wgsl?N=1', change: 'kernel' },
   ]);
+  await cli.run('rerun', 'latest', 'k.wgsl?N=1');
+  expect((await cli.run('compare', 'latest~1')).text).toContain('1 not run, 1 unchanged.');
+  await cli.run('delete', 'latest');
   expect((await cli.run('trend', 'client/one/k.wgsl')).text).toContain(
     "'client/one/k.wgsl?N=1', 'client/one/k.wgsl?N=2'",
   );

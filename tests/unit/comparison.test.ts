@@ -163,6 +163,9 @@ test('the cases that an unfinished run never reached were not removed', () => {
   const part = runOf('A', { a: 'pass' });
   expect(summaryOf(whole, part)).toEqual(['2 removed, 1 unchanged', 0]);
   expect(summaryOf(whole, { ...part, planned: 3 })).toEqual(['2 not run, 1 unchanged', 0]);
+  const shard = { options: { shard: { index: 1, count: 2 } } };
+  expect(summaryOf(whole, { ...part, ...shard })).toEqual(['2 not run, 1 unchanged', 0]);
+  expect(summaryOf({ ...whole, ...shard }, { ...part, ...shard })).toEqual(['2 removed, 1 unchanged', 0]);
 });
 
 test("a matrix says where a file's runs had different sources", () => {

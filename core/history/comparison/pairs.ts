@@ -37,13 +37,19 @@ export function pairsOf(earlier: Run, later: Run): Pair[] {
 
   const paired = new Set(partners.flat());
   const restOf = ({ cases }: Run): KeptCase[] => cases.filter((entry) => !paired.has(entry));
-  const missingFrom = ({ planned, cases }: Run): Change | undefined =>
-    describeShortfall(planned, cases.length) ? 'unreached' : undefined;
   return [
     ...partners.map(pairOf),
-    ...restOf(earlier).map((old) => ({ id: old.id, old, change: missingFrom(later) })),
-    ...restOf(later).map((current) => ({ id: current.id, current, change: missingFrom(earlier) })),
+    ...restOf(earlier).map((old) => ({ id: old.id, old, change: missingFrom(later, earlier) })),
+    ...restOf(later).map((current) => ({ id: current.id, current, change: missingFrom(earlier, later) })),
   ];
+}
+
+/** A run that stopped early, or set out to do only a part, has not lost the cases that only `other` has. */
+function missingFrom({ planned, cases, options }: Run, other: Run): Change | undefined {
+  const { index, count } = other.options?.shard ?? {};
+  const isOtherShard = options?.shard && (options.shard.index !== index || options.shard.count !== count);
+  const isPart = describeShortfall(planned, cases.length) ?? options?.isPartial ?? isOtherShard;
+  return isPart ? 'unreached' : undefined;
 }
 
 /** Such a run is titled after its case, where a folder's is titled after the folder. */
