@@ -24,6 +24,7 @@ import { compareValues } from '@core/history/comparison/values';
 import type { KeptCase } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
 import { shareable } from '@core/record/shareable';
+import { isBad } from '@core/verdict';
 import { formatCount, plural } from '@core/wording';
 import type { RunStore } from '../store/run-store';
 import { caseSection, problemList, reproduction, type Sheet } from './case-section';
@@ -54,7 +55,7 @@ export function comparisonSection(store: RunStore, comparison: FullComparison, s
       const verdicts = [entry.before, entry.after].map((side) => side && verdictLabel(side.verdict));
       return [
         changeLabel(entry),
-        entry.after ? caseLink(entry.after, anchors, id) : id,
+        [entry.after ? caseLink(entry.after, anchors, id) : id, reasonOf(entry)],
         ...verdicts,
         describeTimes(entry),
       ];
@@ -70,8 +71,8 @@ export function comparisonSection(store: RunStore, comparison: FullComparison, s
   sheet.budget.expect(pairs.length);
   const sections: Part[] = [];
   for (const entry of pairs) {
-    const { before: old, after: current, isRegression } = entry;
-    if (!current || !(old ?? isRegression) || !sheet.budget.hasRoom) continue;
+    const { before: old, after: current } = entry;
+    if (!current || !(old ?? isBad(current.verdict)) || !sheet.budget.hasRoom) continue;
     const section = old
       ? pairSection(store, comparison, entry, [old, current], sheet)
       : caseSection(current, after, shareable(store.readCase(current.run, current.position)), sheet);
@@ -91,6 +92,12 @@ function captureFacts({ captures }: FullComparison): [string, Part][] {
     label[0].toUpperCase() + label.slice(1),
     [html`<b class="${isRegression && 'error'}">${text}</b>`, notes.map((note) => html`<div>${note}</div>`)],
   ]);
+}
+
+/** A failure has its reason in the table, since there may be no room for its section. */
+function reasonOf({ after, note }: CaseChange): Part {
+  const reason = isBad(after?.verdict) ? after?.summary : note;
+  return reason && html`<div class="muted">${messageText(reason)}</div>`;
 }
 
 function changeLabel({ change, isRegression }: CaseChange): Html {

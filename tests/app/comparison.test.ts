@@ -136,6 +136,27 @@ test("a folder's run hashes its large buffers, names no folder above its own, an
   expect(broken).toMatchObject({ status: 1, cases: [{ change: 'broke' }, { change: 'broke' }] });
 });
 
+test("a comparison's report says why a new test fails, and the runs are titled by what they did", async () => {
+  const setup = '{"dispatch": 1}';
+  const cli = cliWith({
+    'package.json': '{"name": "sorter"}',
+    'a.wgsl': filling(1),
+    'a.lanescope.json': setup,
+  });
+  const first = await cli.json('test', '.', '--on', 'gpu');
+  writeFileSync(join(cli.folder, 'new.wgsl'), shifting(''));
+  writeFileSync(join(cli.folder, 'new.lanescope.json'), setup);
+  const second = await cli.json('test', '.');
+  await cli.run('compare', first.run, second.run, '--report', 'r.html');
+  const report = cli.read('r.html').toString();
+  expect(report).toContain(`id="case-${second.run}-1"`);
+  expect(report).toMatch(/<td>(?:(?!<\/td>).)*new.wgsl(?:(?!<\/td>).)*tile.* is written by/);
+
+  for (const task of ['check', 'profile']) await cli.run(task, 'new.wgsl');
+  const titles = (await cli.json('runs')).runs.map(({ title }) => title);
+  expect(titles).toEqual(['profile of new.wgsl', 'check of new.wgsl', 'sorter', 'sorter']);
+});
+
 test('History lists a card once, and either of its names finds all of its runs', () => {
   const store = openStore();
   for (const name of ['NVIDIA H200', 'nvidia-h200', 'nvidia-h100'])

@@ -15,6 +15,8 @@ import ChangeList from '../../views/compare/ChangeList.vue';
 import PairViews from '../../views/compare/PairViews.vue';
 import FactTable from '../../views/FactTable.vue';
 import IconButton from '../../widgets/IconButton.vue';
+import MessageText from '../../widgets/MessageText.vue';
+import VerdictIcon from '../../widgets/VerdictIcon.vue';
 import OverviewPage from './OverviewPage.vue';
 
 /** `caseId` is the one to show first. */
@@ -24,6 +26,10 @@ const history = useHistory();
 const overview = useOverview();
 const selected = ref<string[]>([]);
 const current = computed(() => props.comparison.cases.find(({ id }) => id === selected.value[0]));
+const lone = computed(() => {
+  const { before, after } = current.value ?? {};
+  return before && after ? undefined : (after ?? before);
+});
 const remark = computed(() => {
   const { id, otherId, note } = current.value ?? {};
   return otherId ? `These are two different tests: ${otherId} and ${id}.` : note;
@@ -94,13 +100,17 @@ watch(
         <FactTable :facts="changedFacts(comparison)" />
       </template>
     </PairViews>
-    <p v-else-if="current && !(current.before && current.after)" class="empty">
-      {{
-        comparison.captures
-          ? 'Only one of the two captures kept this dispatch.'
-          : 'Only one of the two runs has this case.'
-      }}
-    </p>
+    <div v-else-if="lone" class="empty">
+      <p>
+        {{
+          comparison.captures
+            ? 'Only one of the two captures kept this dispatch.'
+            : 'Only one of the two runs has this case.'
+        }}
+      </p>
+      <p><VerdictIcon :verdict="lone.verdict" spelled /> <MessageText :text="lone.summary" /></p>
+      <button class="button" @click="history.openCase(lone.run, lone.position)">Open it</button>
+    </div>
   </OverviewPage>
 </template>
 
