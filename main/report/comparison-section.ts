@@ -116,6 +116,8 @@ function pairSection(
   const differences = compareValues(old, current);
   const values = differences?.map(({ text }) => html`<div>${text}</div>`);
   const texts = pairTexts(old.kernel, current.kernel);
+  // A report never holds a data file.
+  const diffs = texts.filter(({ isData }) => !isData).map(textDiff);
   const still = [
     old.profile && current.profile && profileChangesStill(old.profile, current.profile),
     caseStill(current, isOpen),
@@ -138,7 +140,7 @@ ${factList([
   ['Time', entry.points?.map((point) => html`<div>${describePoint(point)}</div>`) ?? describeTimes(entry)],
   ['Values', values?.length === 0 ? 'The same, bit for bit.' : (values ?? describeOtherPoints(old, current))],
 ])}
-${texts.map(textDiff)}${problemList(current, listings)}${view}${reproduction(after, current, listings, isOpen)}</details>`;
+${diffs}${problemList(current, listings)}${view}${reproduction(after, current, listings, isOpen)}</details>`;
 }
 
 function textDiff(pair: TextPair): Part {

@@ -4,6 +4,7 @@ import { computed, useTemplateRef } from 'vue';
 import { DATA_EXTENSIONS, encodeDataFile } from '@core/data/files';
 import { Scalars } from '@core/data/scalars';
 import type { BufferRecord } from '@core/record/record';
+import { deviceKeyOf } from '@core/surface/window';
 import { SetupDraft } from '../setup/setup-draft';
 import { useCatalog } from '../state/catalog';
 import { keysOf, mismatchSought, perform } from '../state/commands';
@@ -38,7 +39,8 @@ const provenance = computed(() => {
   if (!props.tab.outcome) return undefined;
   const { header, isRestored, result } = props.tab.outcome;
   if (isRestored) return dateAndAdapterOf(header);
-  if (header.adapter.name !== session.fittedAdapter?.name) return header.adapter.name;
+  if (deviceKeyOf(header.adapter.name) !== deviceKeyOf(session.fittedAdapter?.name ?? ''))
+    return header.adapter.name;
   const { subgroupSize } = result.kernel.setup;
   // A check tries every size.
   const isAtOneSize = session.device === 'reference' && result.request?.task !== 'check';
