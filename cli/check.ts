@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { ProblemError, refuse } from '@core/problem';
-import type { RunPlan } from '@core/surface/cli';
+import { type RunPlan, titleFor } from '@core/surface/cli';
 import { nameIn } from '@main/files/disk';
 import { findComputeKernels, findShaders } from '@main/files/test-folder';
 import { findingsJson } from '@main/run/json';
@@ -43,9 +43,13 @@ export const checkCommand: Command = withGateFlags(withKernelFlags(recordingComm
     // With nothing else to check, a file that cannot be read is bad input.
     const only = isOneCase ? await jobs[0].load() : undefined;
     if (only?.refusal) throw new ProblemError(only.refusal);
+    const request = requestOf('check', {
+      permuteLanes: flags.permuteLanes ? 1 : undefined,
+      force: flags.force,
+    });
     const plan: RunPlan = {
-      title: isOneFile ? basename(path) : titleOf(given),
-      request: requestOf('check', { permuteLanes: flags.permuteLanes ? 1 : undefined, force: flags.force }),
+      title: titleFor(request, isOneFile ? basename(path) : titleOf(given)),
+      request,
       setup: only?.kernel.setup ?? { subgroupSize: flags.subgroupSize },
       jobs,
       isLean: !isOneCase,

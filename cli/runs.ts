@@ -4,6 +4,7 @@ import { Command, Option } from 'commander';
 import { compareIds } from '@core/history/comparison/matrix';
 import { describeMeasure } from '@core/history/comparison/times';
 import type { Run, RunFilter, RunListing, TrendPoint } from '@core/history/history';
+import { trendRowsOf } from '@core/history/trend';
 import { refuse } from '@core/problem';
 import { localIdentityOf, type TestRef, variantOf } from '@core/record/identity';
 import { describeShortfall } from '@core/surface/cli';
@@ -60,7 +61,7 @@ export const trendCommand: Command = new Command('trend')
       if (points.length === 0) refuse(sweep ?? `${none} "lanescope runs RUN" lists a run's cases.`);
       if (sweep) console.error(printable(sweep));
       if (json) printJson({ cases: points });
-      else console.log(points.map(pointLine).join('\n'));
+      else console.log(trendLines(points).join('\n'));
     }),
   );
 
@@ -120,8 +121,14 @@ function runLine(run: RunListing): string {
   return `${id}  ${localTime(createdAt)}  ${verdictText(verdict)} ${label}  ${rest}`;
 }
 
-function pointLine({ run, createdAt, verdict, measure, adapter, isEdited, isRerun }: TrendPoint): string {
-  const marks = `${isEdited ? '  edited' : ''}${isRerun ? `  ${RERUN}` : ''}`;
-  const time = (measure ? describeMeasure(measure) : '').padEnd(32);
-  return `${run}  ${localTime(createdAt)}  ${verdictText(verdict)} ${time} ${styled('gray', printable(adapter))}${marks}`;
+function trendLines(points: TrendPoint[]): string[] {
+  const rows = trendRowsOf(points);
+  const width = Math.max(...rows.map(({ work }) => work.length));
+  return rows.map(({ run, createdAt, verdict, work, measure, adapter, mark }) => {
+    const time = (measure ? describeMeasure(measure) : '').padEnd(32);
+    const rest = [styled('gray', printable(adapter)), mark === 'rerun' ? RERUN : mark]
+      .filter(Boolean)
+      .join('  ');
+    return `${run}  ${localTime(createdAt)}  ${verdictText(verdict)} ${printable(work.padEnd(width))}  ${time} ${rest}`;
+  });
 }

@@ -142,6 +142,11 @@ export function describeDropped({ runs, freedBytes, capBytes }: Dropped): string
   return `History passed its cap of ${formatBytes(capBytes)}, so ${formatBytes(freedBytes)} of outputs and traces went from ${plural(runs.length, 'run')}: ${named.join(', ')}${others}. Each can still be run again.`;
 }
 
+/** Whether the sources, the setup or the data differ, other than in the subgroup size. */
+export function isEditOf(before: KeptCase, after: KeptCase): boolean {
+  return (before.unsizedHash ?? before.kernelHash) !== (after.unsizedHash ?? after.kernelHash);
+}
+
 export function measured(result: CaseResult): MeasuredCase {
   const { id, verdict, summary } = result;
   return { id, verdict, summary, measure: measureOf(result) };

@@ -56,9 +56,14 @@ export interface RunListener {
   record(batch: Batch): unknown;
 }
 
+/** A check and a profile say so in their titles, as their verdicts mean something else than a run's. */
+export function titleFor({ task }: Partial<RunRequest>, subject: string): string {
+  return task === 'check' || task === 'profile' ? `${task} of ${subject}` : subject;
+}
+
 /** The plan of a run of one kernel. */
 export function planOf(loaded: LoadedKernel & Partial<Job>, request: RunRequest): RunPlan {
-  return { title: loaded.id, request, setup: loaded.kernel.setup, jobs: [loaded] };
+  return { title: titleFor(request, loaded.id), request, setup: loaded.kernel.setup, jobs: [loaded] };
 }
 
 export async function performRun(

@@ -30,7 +30,7 @@ export {
   loadTests,
   patchKernel,
 } from '../run/load';
-export { type Batch, performRun, planOf, type RunListener, type RunPlan } from '../run/perform-run';
+export { type Batch, performRun, planOf, type RunListener, type RunPlan, titleFor } from '../run/perform-run';
 export { withoutComments } from '../wgsl/preprocessor/comments';
 export { type DefineValues, NAME } from '../wgsl/preprocessor/defines';
 export type { OverrideValues } from '../wgsl/program';

@@ -24,7 +24,7 @@ export { isReference, referenceAdapter } from '../reference/adapter';
 export { planToRepeat } from '../run/again';
 export { type FileTest, type LoadedKernel, loadKernel, loadTests } from '../run/load';
 export type { Outline } from '../run/outline';
-export { type Batch, type Performer, performRun, planOf, type RunPlan } from '../run/perform-run';
+export { type Batch, type Performer, performRun, planOf, type RunPlan, titleFor } from '../run/perform-run';
 export { isArray, type Layout } from '../wgsl/layout';
 export { readMentioned } from '../wgsl/mentions';
 export { isShaderFile } from '../wgsl/modules';

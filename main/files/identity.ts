@@ -13,21 +13,34 @@ const PACKAGE_NAMES = {
   'Cargo.toml': /^name\s*=\s*"([^"]+)"/m,
 };
 
+interface Project {
+  root: string;
+  name: string;
+}
+
 export function identityOf(kernel: string): Identity {
   const given = dirname(resolve(kernel));
   const folder = existsSync(given) ? realpathSync(given) : given;
   const path = join(folder, basename(kernel));
-  const project = projectOf(folder, repositoryNameOf) ?? projectOf(folder, packageNameOf);
+  const project = projectAround(folder);
   if (!project) return localIdentityOf(path);
   const hash = createHash('sha256').update(`${project.name}\n${nameIn(project.root, path)}`);
   return { ...localIdentityOf(path), inProject: hash.digest('hex').slice(0, HASH_DIGITS) };
 }
 
+/** A project's own folder goes by the project's name, which every checkout shares. */
+export function nameOfFolder(path: string): string {
+  const folder = realpathSync(path);
+  const project = projectAround(folder);
+  return (project?.root === folder && project.name) || basename(folder) || '.';
+}
+
+function projectAround(folder: string): Project | undefined {
+  return projectOf(folder, repositoryNameOf) ?? projectOf(folder, packageNameOf);
+}
+
 /** Finds the nearest folder, at or above `root`, for which `nameOf` has a name. */
-function projectOf(
-  root: string,
-  nameOf: (root: string) => string | undefined,
-): { root: string; name: string } | undefined {
+function projectOf(root: string, nameOf: (root: string) => string | undefined): Project | undefined {
   const name = nameOf(root);
   if (name !== undefined) return { root, name };
   return dirname(root) === root ? undefined : projectOf(dirname(root), nameOf);

@@ -14,6 +14,7 @@ import {
   performRun,
   planOf,
   type RunPlan,
+  titleFor,
 } from '@core/surface/window';
 import { SUBGROUP_SIZES } from '@core/trace/lane-map';
 import { call } from '../host/api';
@@ -180,7 +181,7 @@ export const useRunner = defineStore('runner', () => {
     const { isAutomatic } = options;
     const replaced = isAutomatic && tab.outcome?.isAutomatic ? tab.outcome.header.id : undefined;
     const name = tab.isEditedCopy ? `edited ${tab.caseId}` : tab.caseId;
-    const title = `${options.task === 'check' || options.task === 'profile' ? `${options.task} of ` : ''}${name}`;
+    const title = titleFor(options, name);
 
     const outcome = await occupy({ title, tab, total: 1 }, async () => {
       await followAll(tab);

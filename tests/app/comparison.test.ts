@@ -81,8 +81,15 @@ test('a failure at a subgroup size, or in an order, is fixed only by a run that 
   const [at8, reversed] = [await at(8), await at(8, '--reverse-workgroups')];
   expect(changeIn(cli, at8, await at(4))).toMatch(/^unchecked: .* subgroup size 8,/);
 
+  const trend = (await cli.run('trend', 'k.wgsl')).text;
+  expect(trend).toMatch(
+    /check, every subgroup size .*\n.* run, subgroup size 32 .*\n.* check, subgroup size 4 /,
+  );
+  expect(trend, 'another size is no edit').not.toContain('edited');
+
   writeFileSync(join(cli.folder, 'k.wgsl'), racingAtLane4.replace('lane == 4', 'lane == 4 && i == 4'));
   const mended = await at(8);
+  expect((await cli.run('trend', 'k.wgsl')).text.match(/edited/g)).toHaveLength(1);
   expect(changeIn(cli, at8, mended)).toBe('fixed');
   expect(changeIn(cli, mended, checked)).toBe('broke');
   expect(changeIn(cli, checked, mended)).toMatch(/^unchecked: .* subgroup size 16,/);
@@ -130,7 +137,7 @@ test("a folder's run hashes its large buffers, names no folder above its own, an
   rmSync(join(folder, 'k.lanescope.json'));
   mkdirSync(join(folder, 'k.lanescope.json'));
   const checked = await cli.json('check', folder);
-  expect(checked).toMatchObject({ title: 'one', cases: [{ id: 'one/k.wgsl', verdict: 'error' }] });
+  expect(checked).toMatchObject({ title: 'check of one', cases: [{ id: 'one/k.wgsl', verdict: 'error' }] });
   expect(JSON.stringify(checked)).not.toContain('client');
   const broken = await cli.json('compare', 'latest~1');
   expect(broken).toMatchObject({ status: 1, cases: [{ change: 'broke' }, { change: 'broke' }] });

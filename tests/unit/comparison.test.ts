@@ -102,6 +102,12 @@ test('two sweeps are compared value by value, whichever was the fastest', () => 
   expect(changeTo(swept({ 1: 100, 2: 101 }, { 2: 'other' })).change).toBe('values');
 });
 
+test('another subgroup size is no edit', () => {
+  const sized = (kernelHash: string, unsizedHash?: string) => runOf('A', { k: { kernelHash, unsizedHash } });
+  expect(summaryOf(sized('a'), sized('a at 8', 'a'))).toEqual(['1 changed size', 0]);
+  expect(summaryOf(sized('a'), sized('b at 8', 'b'))).toEqual(['1 edited', 0]);
+});
+
 const fileAt = (local: string, verdict: Verdict = 'pass', inProject?: string) => ({
   verdict,
   identity: { local, inProject },

@@ -5,7 +5,7 @@ import { describeShortfall } from '../../judge/run-verdict';
 import { isBad } from '../../verdict';
 import { formatCount } from '../../wording';
 import { adapterFacts, type Fact } from '../../present/facts';
-import { type KeptCase, labelOfRun, type Run } from '../history';
+import { isEditOf, type KeptCase, labelOfRun, type Run } from '../history';
 import { blindSpotsOf, hasRetested, isBlindTo } from '../blind-spots';
 import { type Change, CHANGE_LABELS, CHANGES } from './changes';
 import { type Pair, pairsOf } from './pairs';
@@ -103,7 +103,8 @@ export function changeOf(before?: KeptCase, after?: KeptCase, time?: TimeChange)
   if (time?.finding === 'slower' || time?.finding === 'faster') return time.finding;
   if (before.verdict !== after.verdict) return 'verdict';
   if (wroteOtherValues(before, after)) return 'values';
-  return before.kernelHash === after.kernelHash ? 'same' : 'kernel';
+  if (before.kernelHash === after.kernelHash) return 'same';
+  return isEditOf(before, after) ? 'kernel' : 'size';
 }
 
 function wroteOtherValues(before: KeptCase, after: KeptCase): boolean {

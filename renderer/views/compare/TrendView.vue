@@ -2,9 +2,9 @@
 // Charts one case's times and verdicts across its runs.
 import { GitCompareArrows } from '@lucide/vue';
 import { computed } from 'vue';
-import { runBefore } from '@core/history/baseline';
 import { describeMeasure } from '@core/history/comparison/times';
 import type { TrendPoint } from '@core/history/history';
+import { trendRowsOf } from '@core/history/trend';
 import { palette } from '../../styles/theme';
 import RowList from '../../widgets/RowList.vue';
 import VerdictIcon from '../../widgets/VerdictIcon.vue';
@@ -16,15 +16,15 @@ import { trendChart } from './trend-chart';
 const props = defineProps<{ points: TrendPoint[] }>();
 defineEmits<{ open: [point: TrendPoint]; compare: [before: TrendPoint, after: TrendPoint] }>();
 
+const MARK_MEANINGS = {
+  rerun: 'From stored sources, and not from the files',
+  'edited copy': 'An edited copy, whose verdict says nothing of the original',
+  edited: 'Its sources, setup or data differ from those of the run before',
+};
+
 const rows = computed(() =>
-  props.points
-    .map((point) => {
-      const earlier = runBefore(
-        point,
-        props.points.filter(({ device }) => device === point.device),
-      );
-      return { ...point, key: `${point.run} ${point.position}`, earlier };
-    })
+  trendRowsOf(props.points)
+    .map((row) => ({ ...row, key: `${row.run} ${row.position}` }))
     .reverse(),
 );
 </script>
@@ -48,22 +48,13 @@ const rows = computed(() =>
       <VerdictIcon :verdict="row.verdict" />
       <span class="when rigid">{{ formatMoment(row.createdAt) }}</span>
       <span class="truncate wide" :title="row.adapter">{{ row.adapter }}</span>
+      <span class="truncate wide" :title="row.work">{{ row.work }}</span>
       <span class="truncate wide">
         {{ row.measure && describeMeasure(row.measure) }}
         <span v-if="row.measure && !row.measure.spread" class="muted">(one cold run)</span>
       </span>
       <span class="muted truncate fill" :title="row.summary"><MessageText :text="row.summary" /></span>
-      <span v-if="row.isRerun" class="badge muted" title="From stored sources, and not from the files"
-        >rerun</span
-      >
-      <span v-if="row.isEdited" class="badge muted">edited copy</span>
-      <span
-        v-else-if="
-          !row.isRerun && row.earlier && !row.earlier.isEdited && row.earlier.kernelHash !== row.kernelHash
-        "
-        class="badge muted"
-        >edited</span
-      >
+      <span v-if="row.mark" class="badge muted rigid" :title="MARK_MEANINGS[row.mark]">{{ row.mark }}</span>
       <button
         class="button quiet"
         title="Compare with this adapter's run before it, of the same kind"
@@ -82,6 +73,7 @@ const rows = computed(() =>
 }
 
 .wide {
-  width: 22%;
+  flex: none;
+  width: 18%;
 }
 </style>

@@ -1,6 +1,7 @@
 import type { ChartConfiguration, ChartDataset } from 'chart.js';
 import { describeMeasure } from '@core/history/comparison/times';
 import type { TrendPoint } from '@core/history/history';
+import { describeWork } from '@core/history/trend';
 import { isBad, VERDICTS } from '@core/verdict';
 import { formatDuration } from '@core/wording';
 import type { Palette } from '../../styles/theme';
@@ -73,8 +74,9 @@ export function trendChart(points: TrendPoint[], palette: Palette): ChartConfigu
   };
 }
 
-function describePoint({ verdict, measure, adapter, isRerun }: TrendPoint): string {
-  return [verdict, measure && describeMeasure(measure), adapter, isRerun && 'rerun']
+function describePoint(point: TrendPoint): string {
+  const { verdict, measure, adapter, isRerun } = point;
+  return [verdict, describeWork(point), measure && describeMeasure(measure), adapter, isRerun && 'rerun']
     .filter(Boolean)
     .join(', ');
 }
