@@ -6,14 +6,16 @@ import { describeMeasure } from '@core/history/comparison/times';
 import type { Run, RunFilter, RunListing, TrendPoint } from '@core/history/history';
 import { trendRowsOf } from '@core/history/trend';
 import { refuse } from '@core/problem';
-import { localIdentityOf, type TestRef, variantOf } from '@core/record/identity';
+import { localIdentityOf, type TestRef, variantOf, withoutVariant } from '@core/record/identity';
 import { describeShortfall } from '@core/surface/cli';
 import { describeCounts, totalOf, VERDICTS } from '@core/verdict';
+import { writeWhole } from '@main/files/disk';
 import { identityOf } from '@main/files/identity';
+import { renderTrend } from '@main/report/report';
 import type { RunStore } from '@main/store/run-store';
 import { count, jsonOption, type OutputFlags, printJson } from './command';
 import { runJson } from './json';
-import { localTime, parseDay, RERUN, RUN_HELP, withStore } from './stored';
+import { localTime, parseDay, reportOption, RERUN, RUN_HELP, withStore } from './stored';
 import { adapterLine, caseLine, printable, styled, verdictText } from './text';
 
 const MOST_LISTED_VARIANTS = 20;
@@ -50,9 +52,10 @@ export const runsCommand: Command = new Command('runs')
 export const trendCommand: Command = new Command('trend')
   .description("list a case's verdicts and times across runs")
   .argument('<case>', "a kernel's file, or the id of a case")
+  .addOption(reportOption('the trend'))
   .addOption(jsonOption())
-  .action((id: string, { json }: OutputFlags) =>
-    withStore((store) => {
+  .action((id: string, { json, report }: OutputFlags & { report?: string }) =>
+    withStore(async (store) => {
       const path = fileNamedBy(id);
       const test = { id, identity: path === undefined ? undefined : identityOf(path) };
       const points = path === undefined ? trendByName(store, id) : trendOfFile(store, test, path);
@@ -60,6 +63,7 @@ export const trendCommand: Command = new Command('trend')
       const none = path === undefined ? `No run has a case "${id}".` : `No run is of the file ${id}.`;
       if (points.length === 0) refuse(sweep ?? `${none} "lanescope runs RUN" lists a run's cases.`);
       if (sweep) console.error(printable(sweep));
+      if (report) await writeWhole(report, await renderTrend(store, points[points.length - 1].id, points));
       if (json) printJson({ cases: points });
       else console.log(trendLines(points).join('\n'));
     }),
@@ -67,7 +71,7 @@ export const trendCommand: Command = new Command('trend')
 
 /** The values of a sweep may follow the file's name. A folder is no test, though a catalog id may name one. */
 function fileNamedBy(id: string): string | undefined {
-  const path = resolve(id.replace(/\?.*/s, ''));
+  const path = resolve(withoutVariant(id));
   return existsSync(path) && statSync(path).isFile() ? path : undefined;
 }
 

@@ -2,7 +2,7 @@
 import { decode, encode } from '@msgpack/msgpack';
 import { gunzipSync, gzipSync, strFromU8, strToU8 } from 'fflate';
 import type { Matrix } from './comparison/matrix';
-import type { CaseAddress, KeptCase } from './history';
+import type { CaseAddress, KeptCase, TrendPoint } from './history';
 import type { CaseResult, RunHeader } from '../record/record';
 
 export interface ShownCase {
@@ -15,6 +15,7 @@ export interface Payloads {
   pair: { before: ShownCase; after: ShownCase };
   overview: { cases: KeptCase[] };
   matrix: { matrix: Matrix };
+  trend: { points: TrendPoint[] };
 }
 
 export function packPayload<Kind extends keyof Payloads>(payload: Payloads[Kind]): string {

@@ -25,7 +25,12 @@ export function localIdentityOf(path: string): Identity {
 
 /** The part of an id that tells a file's tests apart, such as `?TILE=8`. */
 export function variantOf(id: string): string {
-  return /\?.*/s.exec(id)?.[0] ?? '';
+  return id.slice(withoutVariant(id).length);
+}
+
+/** A file's path may have a `?` of its own, so its variant starts only after its extension. */
+export function withoutVariant(id: string): string {
+  return /^.*?\.w[ge]sl(?=\?|$)/is.exec(id)?.[0] ?? id.replace(/\?.*/s, '');
 }
 
 /** Two cases that share one of these keys are the same test of the same file. */

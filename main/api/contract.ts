@@ -38,6 +38,7 @@ const beside = z.object({ kernel: z.string(), name: z.string() });
 /** A kernel stays open until each window that opened it has closed it. */
 const heldKernel = z.object({ path: z.string(), window: z.string().optional() });
 const runId = z.object({ run: z.string() });
+const test = z.object({ id: z.string(), identity: identitySchema.optional(), path: z.string().optional() });
 const runPair = z.object({ before: z.string(), after: z.string() });
 const runIds = z.object({ runs: z.array(z.string()).min(1) });
 
@@ -52,7 +53,7 @@ const HISTORY_ARGUMENTS = {
   readRun: runId,
   readCase: runId.extend({ position: z.int().min(0) }),
   readJobs: runId,
-  readTrend: z.object({ id: z.string(), identity: identitySchema.optional(), path: z.string().optional() }),
+  readTrend: test,
   /** The result has a list for each of `files`. */
   readFileVerdicts: z.object({
     files: z.array(z.object({ identity: identitySchema, inputsHashes: z.array(z.string()) })),
@@ -78,6 +79,8 @@ const HISTORY_ARGUMENTS = {
     planned: z.int(),
   }),
   renderComparison: runPair,
+  /** Reports on a test in these of its runs. */
+  renderTrend: test.extend(runIds.shape),
   exportRuns: runIds,
   importRuns: z.object({ name: z.string(), bytes: bytesSchema }),
 };
@@ -178,6 +181,7 @@ interface Results extends CaptureResults {
   renderReport: string;
   renderSelection: string;
   renderComparison: string;
+  renderTrend: string;
   exportRuns: Bytes;
   /** `runs` lists every run in the file, and `added` those that were new. */
   importRuns: { runs: string[]; added: string[]; takenNames: TakenName[]; dropped?: Dropped };

@@ -1,5 +1,5 @@
 // The calls that reach the run store.
-import { renderComparison, renderReport, renderSelection } from '../report/report';
+import { renderComparison, renderReport, renderSelection, renderTrend } from '../report/report';
 import { exportRuns } from '../store/archive/export-runs';
 import { readExport } from '../store/archive/read-export';
 import { latestVerdicts, jobsOf } from '../store/catalog-runs';
@@ -37,6 +37,14 @@ export function historyHandlers(store: () => RunStore): Pick<Handlers, HistoryCa
     renderReport: ({ runs, previousProfile }) => renderReport(store(), runs, previousProfile),
     renderSelection: (selection) => renderSelection(store(), selection),
     renderComparison: ({ before, after }) => renderComparison(store(), compareStored(store(), before, after)),
+    renderTrend({ runs, path, ...test }) {
+      const points = store().tests.trend(test, path);
+      return renderTrend(
+        store(),
+        test.id,
+        points.filter(({ run }) => runs.includes(run)),
+      );
+    },
     exportRuns: ({ runs }) => exportRuns(store(), runs),
     importRuns({ name, bytes }) {
       const incoming = readExport(name, bytes);

@@ -1,6 +1,6 @@
 // WebGPU outside a browser: Dawn, through the npm package `webgpu`.
 import { messageOf, refuse } from '@core/problem';
-import { Gpu } from '@core/surface/main';
+import { deviceKeyOf, Gpu } from '@core/surface/main';
 import { withSwiftShader } from './swiftshader';
 import { F16_TOGGLE } from './switches';
 
@@ -66,7 +66,7 @@ export async function adapterNames(): Promise<string[]> {
 async function adapterNamed(text: string): Promise<string> {
   const names = await adapterNames();
   return (
-    names.find((name) => name.toLowerCase().includes(text.toLowerCase())) ??
+    names.find((name) => deviceKeyOf(name).includes(deviceKeyOf(text) || text)) ??
     refuse(`No adapter's name contains "${text}". This machine has: ${names.join(', ') || 'none'}.`)
   );
 }

@@ -5,9 +5,10 @@ import { html, raw } from 'hono/html';
 import type { FullComparison } from '@core/history/comparison/captures/captures';
 import { titleOfComparison } from '@core/history/comparison/runs';
 import { groupShards } from '@core/history/comparison/shards';
-import { type CaseAddress, labelOfRun, type Run } from '@core/history/history';
+import { type CaseAddress, labelOfRun, type Run, type TrendPoint } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
 import type { Profile } from '@core/surface/main';
+import { plural } from '@core/wording';
 import { builtFile } from '../machine/build';
 import type { RunStore } from '../store/run-store';
 import { Budget } from './budget';
@@ -18,6 +19,7 @@ import { fleetSection } from './fleet-section';
 import { Listings } from './listings';
 import { type Part, textOf } from './markup';
 import { type RunSection, runSection } from './run-section';
+import { trendSection } from './trend-section';
 
 interface Page {
   title: string;
@@ -62,6 +64,14 @@ export function renderComparison(store: RunStore, comparison: FullComparison): P
   return renderPage((sheetFor) => ({
     title: titleOfComparison(comparison),
     body: comparisonSection(store, comparison, sheetFor(comparison.cases.length)),
+  }));
+}
+
+export function renderTrend(store: RunStore, caseId: string, points: TrendPoint[]): Promise<string> {
+  const title = `${caseId} across ${plural(points.length, 'run')}`;
+  return renderPage((sheetFor) => ({
+    title,
+    body: trendSection(store, title, points, sheetFor(points.length)),
   }));
 }
 

@@ -11,7 +11,9 @@ import { NEWEST_FIRST, NOT_EXCERPT } from './run-search';
 const MOST_TREND_POINTS = 500;
 const CASES = 'cases JOIN runs ON number = run';
 /** This is `variantOf` in SQL. */
-const VARIANT = "substr(cases.id, instr(cases.id || '?', '?'))";
+const VARIANT = `substr(cases.id, coalesce(
+  nullif(instr(replace(lower(cases.id), '.wesl', '.wgsl') || '?', '.wgsl?'), 0) + length('.wgsl'),
+  instr(cases.id || '?', '?')))`;
 const OF_RUN = `runs.id AS runId, createdAt, adapter, device, json_extract(header, '$.options.isRerun') AS isRerun`;
 
 type Row = CaseRow & {

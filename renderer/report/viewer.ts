@@ -6,12 +6,14 @@ import PairViews from '../views/compare/PairViews.vue';
 import './report.css';
 import ReportedCase from './ReportedCase.vue';
 import ReportedOverview from './ReportedOverview.vue';
+import ReportedTrend from './ReportedTrend.vue';
 
 const VIEWS: Record<keyof Payloads, Component> = {
   case: ReportedCase,
   pair: PairViews,
   overview: ReportedOverview,
   matrix: ReportedOverview,
+  trend: ReportedTrend,
 };
 
 const observer = new IntersectionObserver((entries) => {

@@ -25,7 +25,7 @@ const { subject } = storeToRefs(useOverview());
     :case-id="subject.caseId"
   />
   <MatrixPage v-else-if="subject?.kind === 'matrix'" :runs="subject.runs" />
-  <TrendPage v-else-if="subject" :case-id="subject.caseId" :points="subject.points" />
+  <TrendPage v-else-if="subject" :case-id="subject.test.id" :points="subject.points" />
   <section v-else class="column">
     <div class="empty">
       <p>Open a WGSL compute kernel, or pick a suite in the catalog to see all its cases here.</p>

@@ -16,6 +16,12 @@ export interface CatalogPart {
   cases: CatalogCase[];
 }
 
+export interface Trend {
+  kind: 'trend';
+  test: TestRef & { path?: string };
+  points: TrendPoint[];
+}
+
 export type Subject =
   | { kind: 'part'; part: CatalogPart }
   | { kind: 'run'; run: Run }
@@ -23,7 +29,7 @@ export type Subject =
   | { kind: 'capture' }
   | { kind: 'comparison'; comparison: FullComparison; caseId?: string }
   | { kind: 'matrix'; runs: Run[] }
-  | { kind: 'trend'; caseId: string; points: TrendPoint[] };
+  | Trend;
 
 export const useOverview = defineStore('overview', () => {
   const history = useHistory();
@@ -71,9 +77,10 @@ export const useOverview = defineStore('overview', () => {
   }
 
   async function showTrend({ id, identity }: TestRef, path?: string): Promise<void> {
-    const points = await call('readTrend', { id, identity, path });
+    const test = { id, identity, path };
+    const points = await call('readTrend', test);
     show(
-      { kind: 'trend', caseId: id, points },
+      { kind: 'trend', test, points },
       points.map(({ run }) => run),
     );
   }

@@ -10,7 +10,7 @@ import { useCaptures } from '../capture/captures';
 import { call } from '../host/api';
 import { useCatalog } from './catalog';
 import { useHistory } from './history';
-import { type CatalogPart, useOverview } from './overview';
+import { type CatalogPart, type Trend, useOverview } from './overview';
 import { usePrompts } from './prompts';
 import { useSession } from './session';
 import type { Outcome } from './tab';
@@ -43,6 +43,13 @@ async function saveComparison({ before, after }: FullComparison): Promise<void> 
   await saveText(`${fileNameOf([after])}-against-${before.id}.html`, html);
 }
 
+async function saveTrend({ test, points }: Trend): Promise<void> {
+  const runs = points.map(({ run }) => run);
+  const latest = runs.at(-1) ?? refuse(`History has no run of ${test.id} yet.`);
+  const html = await call('renderTrend', { ...test, runs });
+  await saveText(`${fileNameOf([{ id: latest, title: test.id }])}-trend.html`, html);
+}
+
 /** Saves a report of a part of the catalog, with the verdicts that the catalog shows for it. */
 async function savePartReport({ title, cases: all }: CatalogPart): Promise<void> {
   const kept = all.flatMap(({ id }) => useCatalog().latest.get(id) ?? []);
@@ -64,6 +71,7 @@ export async function saveShownReport(): Promise<void> {
   else if (subject?.kind === 'capture' && latest) await saveReport([latest]);
   else if (subject?.kind === 'matrix') await saveReport(subject.runs);
   else if (subject?.kind === 'comparison') await saveComparison(subject.comparison);
+  else if (subject?.kind === 'trend') await saveTrend(subject);
   else usePrompts().tell({ text: 'Run a kernel, or pick a run in History, to export it.' });
 }
 

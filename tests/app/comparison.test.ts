@@ -164,6 +164,15 @@ test("a comparison's report says why a new test fails, and the runs are titled b
   expect(titles).toEqual(['profile of new.wgsl', 'check of new.wgsl', 'sorter', 'sorter']);
 });
 
+test("a ? in a file's path starts no sweep", async () => {
+  const cli = cliWith({ 'a?/b?x=1.wgsl': filling(1), 'a?/b?x=1.lanescope.json': '{"dispatch": 1}' });
+  await cli.run('test', '.', '--on', 'gpu');
+  await cli.run('run', 'a?/b?x=1.wgsl', '--on', 'gpu');
+  const { cases } = await cli.json('trend', 'a?/b?x=1.wgsl', '--report', 'r.html');
+  expect(cases.map(({ id }) => id)).toEqual(['a?/b?x=1.wgsl', 'b?x=1.wgsl']);
+  expect(cli.read('r.html').toString()).toContain('b?x=1.wgsl across 2 runs');
+});
+
 test('History lists a card once, and either of its names finds all of its runs', () => {
   const store = openStore();
   for (const name of ['NVIDIA H200', 'nvidia-h200', 'nvidia-h100'])

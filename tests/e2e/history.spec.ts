@@ -85,6 +85,11 @@ test('a run is named, found, run again without its files, charted, moved and del
     /is wrong.*edited/,
     /match/,
   ]);
+  const trend = await app.openReport(
+    await app.exporting('trend.html', () => page.keyboard.press('ControlOrMeta+e')),
+  );
+  await expect(trend.getByRole('row')).toContainText([/rerun/, /edited/, /match/]);
+  await expect(trend.getByRole('img', { name: 'The verdict and the time of each run' })).toBeVisible();
 
   const path = await app.exporting('run.lanescope', () => app.button('Export for another machine').click());
   await app.button('Delete').click();

@@ -1,7 +1,7 @@
 // Decides which case of one run is which case of another.
 import { groupBy } from '../../collections';
 import { describeShortfall } from '../../judge/run-verdict';
-import { keysOfTest, type TestRef, variantOf } from '../../record/identity';
+import { keysOfTest, type TestRef, variantOf, withoutVariant } from '../../record/identity';
 import type { Change } from './changes';
 import type { KeptCase, Run } from '../history';
 
@@ -90,7 +90,7 @@ function partnersOf(before: KeptCase[], after: KeptCase[], labelOf: (test: TestR
 /** Pairs each of `tests` with the error of its whole file, if `others` has one. */
 function withFileErrors(tests: KeptCase[], others: KeptCase[]): Partners[] {
   const keysOf = ({ id, identity }: TestRef): string[] => {
-    const file = id.slice(0, id.length - variantOf(id).length);
+    const file = withoutVariant(id);
     return [...keysOfTest({ id: file, identity }), file];
   };
   const errors = new Map(
@@ -124,5 +124,5 @@ function areNamesakes(old: KeptCase, current: KeptCase, isAlone: boolean): boole
 
 /** A file's id without its folders. */
 function nameOf({ id }: TestRef): string {
-  return id.replace(/^[^?]*\/(?=[^/?]*\.w[ge]sl(\?|$))/i, '');
+  return withoutVariant(id).replace(/^.*\/(?=[^/]*\.w[ge]sl$)/is, '') + variantOf(id);
 }

@@ -14,7 +14,12 @@ const overview = useOverview();
 </script>
 
 <template>
-  <OverviewPage :heading="caseId" :size="plural(points.length, 'run')" :counts="countVerdicts(points)">
+  <OverviewPage
+    :heading="caseId"
+    :size="plural(points.length, 'run')"
+    :counts="countVerdicts(points)"
+    :has-report="points.length > 0"
+  >
     <TrendView
       v-if="points.length > 0"
       class="fill"
