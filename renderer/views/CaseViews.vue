@@ -17,6 +17,7 @@ import MessageText from '../widgets/MessageText.vue';
 import FactTable from './FactTable.vue';
 import LanesView from './lanes/LanesView.vue';
 import OutcomesView from './litmus/OutcomesView.vue';
+import type { OtherRun } from './output/buffer-reading';
 import OutputView from './output/OutputView.vue';
 import { invocationOf, type Selection, selectionOfLane } from './output/selection';
 import ProfileView from './profile/ProfileView.vue';
@@ -30,6 +31,8 @@ const props = defineProps<{
   result: Omit<CaseResult, 'kernel'>;
   setup?: Setup;
   previous?: Output;
+  /** In a comparison, this says which run `previous` is of. */
+  otherRun?: OtherRun;
   /** In a comparison, this is the result on the other side. */
   beside?: Omit<CaseResult, 'kernel'>;
   previousTrace?: Trace;
@@ -154,6 +157,7 @@ defineExpose({ findMismatch });
       class="fill"
       :output="result.output"
       :previous="previous"
+      :other-run="otherRun"
       :on-save="onSave"
       :on-export="onExport"
       :on-find-writer="onFindWriter"

@@ -33,6 +33,8 @@ test('two runs are compared by value and by source, and the comparison is handed
     of.getByRole('region', { name: side }).getByRole('status', { name: 'Selected value' });
   await expect(valueOn('Before')).toContainText('out[5] = 15');
   await expect(valueOn('After')).toContainText('out[5] = 16');
+  await expect(valueOn('Before')).toContainText('later run 16');
+  await expect(valueOn('After')).toContainText('earlier run 15');
   await page.getByRole('application').first().press('ArrowRight');
   await expect(valueOn('After'), 'the sides share one selection').toContainText('out[6] = 18');
 

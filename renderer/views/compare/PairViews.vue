@@ -113,22 +113,26 @@ watch(
           class="column"
           :aria-label="name"
         >
+          <div class="caption row rigid ruled-below">
+            <b>{{ name }}</b>
+            <span
+              class="muted truncate"
+              :title="`${header.title}\n${dateAndAdapterOf(header)}\n${header.id}`"
+            >
+              {{ dateAndAdapterOf(header) }}
+            </span>
+            <span v-if="result.isEdited" class="badge muted rigid">edited copy</span>
+          </div>
           <CaseViews
             v-model:selection="selection"
             :header="header"
             :result="result"
             :previous="whyNotCompared ? undefined : other.output"
             :beside="other"
+            :other-run="name === 'Before' ? 'later run' : 'earlier run'"
             :previous-profile="previousProfile"
-          >
-            <span v-if="result.isEdited" class="badge muted">edited copy</span>
-            <span
-              class="muted truncate caption"
-              :title="`${header.title}\n${dateAndAdapterOf(header)}\n${header.id}`"
-            >
-              <b>{{ name }}</b> {{ dateAndAdapterOf(header) }}
-            </span>
-          </CaseViews>
+            class="fill"
+          />
         </section>
       </div>
     </template>
@@ -156,10 +160,7 @@ section + section {
 }
 
 .caption {
-  max-width: 50%;
-}
-
-.caption b {
-  color: var(--text);
+  gap: 6px;
+  padding: 4px 10px;
 }
 </style>

@@ -22,7 +22,7 @@ const value = computed(() => {
       reading.buffer.after &&
         (reading.isUnchanged(scalar) ? 'the same' : reading.textAt(scalar, 'before', format)),
     ],
-    ['last run', reading.differsFromPrevious(scalar) && reading.textAt(scalar, 'previous', format)],
+    [reading.otherRun, reading.differsFromPrevious(scalar) && reading.textAt(scalar, 'previous', format)],
     ['bits', format !== 'hex' && reading.textAt(scalar, 'actual', 'hex')],
   ];
   return {

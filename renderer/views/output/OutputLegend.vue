@@ -11,7 +11,9 @@ defineProps<{ reading: BufferReading; layout: 'grid' | 'table' | 'image' }>();
       <span v-if="layout !== 'image'"><i class="allowed caution">◸</i> allowed</span>
     </template>
     <span v-if="reading.buffer.after && layout !== 'image'"><i class="unchanged">0</i> unchanged</span>
-    <span v-if="reading.hasPrevious"><i class="new">◥</i> changed since last run</span>
+    <span v-if="reading.hasPrevious"
+      ><i class="new">◥</i> {{ reading.labelOf('change since last run') }}</span
+    >
     <span v-if="layout !== 'image'"><i class="gap" /> {{ layout === 'grid' ? 'no lane' : 'padding' }}</span>
   </div>
 </template>

@@ -8,7 +8,7 @@ import { type ElementMapping, mappingOver } from '@core/trace/invocations';
 import IconButton from '../../widgets/IconButton.vue';
 import SegmentedControl from '../../widgets/SegmentedControl.vue';
 import ImageView from '../image/ImageView.vue';
-import { BufferReading, type Mode, MODES, type Search, SEARCHES } from './buffer-reading';
+import { BufferReading, type Mode, MODES, type OtherRun, type Search, SEARCHES } from './buffer-reading';
 import BufferSheet from './BufferSheet.vue';
 import CellInspector from './CellInspector.vue';
 import { findNext } from './find-next';
@@ -23,6 +23,7 @@ type Layout = (typeof LAYOUTS)[number];
 const props = defineProps<{
   output: Output;
   previous?: Output;
+  otherRun?: OtherRun;
   onSave?: (buffer: BufferRecord) => void;
   onExport?: (name: string, bytes: Bytes) => void;
   onFindWriter?: () => void;
@@ -44,7 +45,7 @@ function readingOf(own: BufferRecord): BufferReading {
   const { name, pass, mapping, texture } = own;
   const previous = props.previous?.buffers.find((other) => other.name === name);
   const chosen = mappingOver(texture?.size, remapped.value.get(name) ?? mapping);
-  return new BufferReading(own, props.output.passes[pass], chosen, previous);
+  return new BufferReading(own, props.output.passes[pass], chosen, previous, props.otherRun);
 }
 const reading = computed(() => readingOf(buffer.value));
 const validSelection = computed(() => shownSelectionOf(props.output, selection.value, reading.value.mapping));
@@ -137,11 +138,11 @@ defineExpose({ find });
       </select>
       <IconButton v-if="layout !== 'image'" v-model:pressed="heat" :icon="Flame" label="Heat colours" />
       <select v-model="search" class="field search" aria-label="What to find">
-        <option v-for="name in SEARCHES" :key="name">{{ name }}</option>
+        <option v-for="name in SEARCHES" :key="name" :value="name">{{ reading.labelOf(name) }}</option>
       </select>
       <span>
-        <IconButton :icon="ChevronUp" :label="`Previous ${search}`" @click="find(-1)" />
-        <IconButton :icon="ChevronDown" :label="`Next ${search}`" @click="find(1)" />
+        <IconButton :icon="ChevronUp" :label="`Previous ${reading.labelOf(search)}`" @click="find(-1)" />
+        <IconButton :icon="ChevronDown" :label="`Next ${reading.labelOf(search)}`" @click="find(1)" />
       </span>
       <input
         class="field fill"

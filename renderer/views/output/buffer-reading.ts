@@ -18,6 +18,9 @@ export const SEARCHES = [
 ] as const;
 export type Search = (typeof SEARCHES)[number];
 
+/** What the values are held against: the last run of a tab, or the other side of a comparison. */
+export type OtherRun = 'last run' | 'earlier run' | 'later run';
+
 const SAMPLED_SCALARS = 2048;
 
 export class BufferReading {
@@ -33,6 +36,7 @@ export class BufferReading {
     readonly pass: PassRecord,
     readonly mapping: ElementMapping,
     private readonly earlier?: BufferRecord,
+    readonly otherRun: OtherRun = 'last run',
   ) {
     const { layout, before, after = before, expected } = buffer;
     this.series = mainSeriesOf(layout);
@@ -45,6 +49,11 @@ export class BufferReading {
 
   get hasPrevious(): boolean {
     return this.previous !== undefined;
+  }
+
+  labelOf(search: Search): string {
+    const isComparison = search === 'change since last run' && this.otherRun !== 'last run';
+    return isComparison ? `difference from the ${this.otherRun}` : search;
   }
 
   statusAt(scalar: number): number {
@@ -66,12 +75,13 @@ export class BufferReading {
 
   /** Says why the values cannot all be compared with the last run's, if they cannot. */
   get reshaping(): string | undefined {
-    const { buffer, earlier, previous, actual } = this;
-    if (!earlier) return `${buffer.name} has no earlier run to be compared with.`;
+    const { buffer, earlier, previous, actual, otherRun } = this;
+    if (!earlier)
+      return `${buffer.name} has no ${otherRun === 'later run' ? otherRun : 'earlier run'} to be compared with.`;
     if (!previous)
-      return `${buffer.name} was of another type in the last run, so its values are not compared.`;
+      return `${buffer.name} was of another type in the ${otherRun}, so its values are not compared.`;
     if (previous.length <= actual.length) return undefined;
-    return `${buffer.name} has ${plural(actual.length, 'value')}, and had ${formatCount(previous.length)} in the last run.`;
+    return `${buffer.name} has ${plural(actual.length, 'value')}, and had ${formatCount(previous.length)} in the ${otherRun}.`;
   }
 
   valueAt(scalar: number, mode: Mode): number | undefined {

@@ -19,5 +19,8 @@ export function findNext(
     if (scalar !== undefined) return { buffer: reading.buffer.name, scalar };
   }
   const reshaped = search === 'change since last run' && visited.find(({ reshaping }) => reshaping);
-  return (reshaped && reshaped.reshaping) || `No ${search} in ${searched.length > 1 ? 'any buffer' : shown}.`;
+  return (
+    (reshaped && reshaped.reshaping) ||
+    `No ${visited[0].labelOf(search)} in ${searched.length > 1 ? 'any buffer' : shown}.`
+  );
 }
