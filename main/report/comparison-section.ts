@@ -12,7 +12,7 @@ import {
   titleOfComparison,
   withoutRepeats,
 } from '@core/history/comparison/runs';
-import { describeOtherPoints, describePoint } from '@core/history/comparison/sweeps';
+import { describeOtherPoints, describePoint, describeSameValues } from '@core/history/comparison/sweeps';
 import {
   diffLines,
   labelOfTexts,
@@ -138,7 +138,10 @@ ${factList([
   ['Note', entry.note],
   ['Changed', listChangedFiles(texts)],
   ['Time', entry.points?.map((point) => html`<div>${describePoint(point)}</div>`) ?? describeTimes(entry)],
-  ['Values', values?.length === 0 ? 'The same, bit for bit.' : (values ?? describeOtherPoints(old, current))],
+  [
+    'Values',
+    values?.length === 0 ? describeSameValues(current) : (values ?? describeOtherPoints(old, current)),
+  ],
 ])}
 ${diffs}${problemList(current, listings)}${view}${reproduction(after, current, listings, isOpen)}</details>`;
 }

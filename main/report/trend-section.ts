@@ -18,10 +18,10 @@ export function trendSection(store: RunStore, title: string, points: TrendPoint[
   const anchors = new Set<string>();
   const runTable = (): Part =>
     table(
-      ['', 'Run', 'Adapter', 'Kind', 'Time', 'Summary'],
+      ['', 'When', 'Adapter', 'Kind', 'Time', 'Summary'],
       rows.map((row) => [
         verdictLabel(row.verdict),
-        caseLink(row, anchors, html`<code>${row.run}</code> ${momentOf(row)}`),
+        caseLink(row, anchors, momentOf(row)),
         row.adapter,
         [row.work, row.mark].filter(Boolean).join('; '),
         row.measure && describeMeasure(row.measure),

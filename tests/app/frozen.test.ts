@@ -242,6 +242,14 @@ test.each(['runs.db', 'runs.lanescope'])('%s of version 4 opens, with its rerun 
   }
 });
 
+// The store has two sweeps of N over 1 and 2, of which the later writes another value with 2.
+test('a store of version 5 opens, with the values of its sweeps', () => {
+  const store = openStore(folderWith({ 'runs.db': readFileSync('tests/frozen/version-5/runs.db') }));
+  const [before, after] = ['before', 'after'].map((name) => store.read(store.search.resolve(name)));
+  expect(compareRuns(before, after).cases).toMatchObject([{ change: 'values' }]);
+  expect(store.readCase(after.id, 0).sweep?.points.map(({ value }) => value)).toEqual([1, 2]);
+});
+
 test('a recording of calls alone is replayed and checked', async () => {
   const cli = cliWith({ 'run.jsonl': gunzipSync(fourth('recording-of-calls.jsonl.gz')) });
   const { status, findings } = await cli.json('capture', '--from', 'run.jsonl');

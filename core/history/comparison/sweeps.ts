@@ -48,11 +48,19 @@ export function describePoint({ label, before, after, time }: PointChange): stri
   return [`${label}: ${from} → ${to}`, remarks.filter(Boolean).join(', ')].filter(Boolean).join(': ');
 }
 
-/** A sweep keeps the buffers of one value. This says why two results' buffers cannot be compared, if they cannot. */
+/** A sweep keeps the buffers of one value, which this names. */
+function keptPointOf({ sweep }: Pick<CaseResult, 'sweep'>): string | undefined {
+  return sweep && labelOfValue(sweep, shownPointOf(sweep.points));
+}
+
+export function describeSameValues(result: Pick<CaseResult, 'sweep'>): string {
+  const kept = keptPointOf(result);
+  return `The values${kept ? ` with ${kept}` : ''} are the same, bit for bit.`;
+}
+
+/** Says why two results' buffers cannot be compared, if they are of different values of a sweep. */
 export function describeOtherPoints(...results: Pick<CaseResult, 'sweep'>[]): string | undefined {
-  const [before, after] = results.map(
-    ({ sweep }) => sweep && labelOfValue(sweep, shownPointOf(sweep.points)),
-  );
+  const [before, after] = results.map(keptPointOf);
   if (before === after) return undefined;
   const [from, to] = [before, after].map((label) => label ?? 'no sweep');
   return `The buffers that were kept are of ${from} before and of ${to} after, so they are not compared.`;

@@ -2,7 +2,7 @@
 import { diffArrays } from 'diff';
 import { closest } from 'fastest-levenshtein';
 import type { Kernel } from '../../kernel/kernel';
-import { setupFileOf } from '../../kernel/setup-file';
+import { SETUP_SUFFIX, setupFileOf } from '../../kernel/setup-file';
 import { LINE_BREAK } from '../../wgsl/source';
 import { changedDataOf } from './data-files';
 
@@ -52,11 +52,11 @@ export function pairTexts(before: Kernel, after: Kernel): TextPair[] {
     .sort((a, b) => Number(a.before === a.after) - Number(b.before === b.after));
 }
 
-/** Lists the files that differ. It is empty if none does. */
+/** Lists the files that differ, if any. A setup has no name here, since flags change it as well as its file. */
 export function listChangedFiles(pairs: TextPair[]): string {
   return pairs
     .filter(({ before, after }) => before !== after)
-    .map(labelOfTexts)
+    .map((pair) => (pair.file.endsWith(SETUP_SUFFIX) ? 'the setup' : labelOfTexts(pair)))
     .join(', ');
 }
 

@@ -108,7 +108,8 @@ watch(
             : 'Only one of the two runs has this case.'
         }}
       </p>
-      <p><VerdictIcon :verdict="lone.verdict" spelled /> <MessageText :text="lone.summary" /></p>
+      <VerdictIcon :verdict="lone.verdict" spelled />
+      <p><MessageText :text="lone.summary" /></p>
       <button class="button" @click="history.openCase(lone.run, lone.position)">Open it</button>
     </div>
   </OverviewPage>

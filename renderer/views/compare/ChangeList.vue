@@ -32,7 +32,7 @@ function detailOf(entry: CaseChange): string | undefined {
 <style scoped>
 .change {
   flex: none;
-  width: 16ch;
+  width: 9em;
 }
 
 .regression {

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // Shows one case in two runs side by side. Both sides share one selection.
 import { computed, ref, shallowRef, useSlots, watch } from 'vue';
-import { describeOtherPoints } from '@core/history/comparison/sweeps';
+import { describeOtherPoints, describeSameValues } from '@core/history/comparison/sweeps';
 import { thresholdFor } from '@core/history/comparison/times';
 import { type BufferDifference, compareValues } from '@core/history/comparison/values';
 import type { ShownCase } from '@core/history/payload';
@@ -101,7 +101,7 @@ watch(
         aria-label="Differences"
       >
         <span v-if="!differences" class="muted">{{ whyNotCompared }}</span>
-        <span v-else-if="differences.length === 0" class="muted">The values are the same, bit for bit.</span>
+        <span v-else-if="differences.length === 0" class="muted">{{ describeSameValues(after.result) }}</span>
         <button v-for="entry in differences" :key="entry.buffer" @click="selection = selectionAt(entry)">
           {{ entry.text }}
         </button>
