@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { referenceBackend } from '@core/backend/reference-backend';
+import { caveatOf } from '@core/present/trace-of-write';
 import { describeWrite, describeWriters } from '@core/present/writers';
 import { Timeline } from '@core/trace/timeline';
 import { rowOfWriter } from '@core/trace/visits';
@@ -27,6 +28,8 @@ describe.each([
     if (!traces) throw new Error(problems[0].message);
     const [{ writers }, timeline] = [traces[0], Timeline.of(traces[0])];
     const chosen = writers!.writes[writers!.traced];
+    // The reference repeats itself, so its trace always has the watched write.
+    if (on !== backend) expect(caveatOf(timeline, writers!, chosen)).toBeUndefined();
     const id = 64 * chosen.workgroup + chosen.localIndex;
     return { ...writers!, chosen, id, step: said(timeline, rowOfWriter(timeline)!, chosen.localIndex) };
   }
@@ -98,6 +101,37 @@ struct Node { to: mat4x4f, back: mat4x4f, ids: array<vec2u, 2> }`;
     const body = [first, second].map((value) => `textureStore(tex, vec2(0), vec4(${value}));`).join(' ');
     const writers = await writersOf('tex[0][0].x', textureOf(format, body), oneTexel(1));
     expect([marksOf(writers), writers.traced, writers.isAmbiguous]).toEqual([[second], 1, undefined]);
+  });
+
+  test('a texture is followed through parameters and brackets', async () => {
+    const type = 'texture_storage_2d<r32uint, write>';
+    const source = `@group(0) @binding(0) var small: ${type};
+@group(0) @binding(1) var large: ${type};
+fn put(into: ${type}, value: u32) { textureStore((into), vec2(value % 4, 1), vec4(value)); }
+fn pass_on(value: u32, into: ${type}) { put(into, value); }
+@compute @workgroup_size(1) fn main() { pass_on(7, (large)); pass_on(11, small); put(small, 5); put(large, 9); }`;
+    const setup = { ...oneTexel(1), buffers: { small: { size: [2, 2] }, large: { size: [4, 2] } } };
+    const found = [
+      await writersOf('large[1][3]', source, setup),
+      await writersOf('small[1][1]', source, setup),
+    ];
+    expect(found.map(({ count, step }) => `${count} ${step}`)).toEqual([
+      '1 large[1][3] = (7, 7, 7, 7)',
+      '1 small[1][1] = (5, 5, 5, 5)',
+    ]);
+  });
+
+  test.each([
+    ['array<vec3u>', 'view[0] = vec3(7);'],
+    ['mat2x3f', 'view = mat2x3f();'],
+    ['array<u32, 3>', 'view[2] = 7;'],
+  ])('a pass that sees the buffer as %s does not write its padding, or past its end', async (type, body) => {
+    const source = `${sourceOf('if id.x == 3 { dst[3] = 5; }')}
+@group(0) @binding(2) var<storage, read_write> view: ${type};
+@compute @workgroup_size(1) fn other() { ${body} }`;
+    const passes = [{ entry: 'main' }, { entry: 'other', bindings: { view: 'dst' } }];
+    const { count, step } = await writersOf('dst[3]', source, { dispatch: 1, passes });
+    expect([count, step]).toEqual([1, 'dst[3] = 5']);
   });
 
   test('stores that a texture clamps to one value are all candidates', async () => {
@@ -209,5 +243,54 @@ atomicCompareExchangeWeak(&dst[id.x & 0], 99u, 7u);`;
     await expect(writersOf('dst[1]', sourceOf('dst[id.x & 254] = 1;'))).rejects.toThrow(
       'No statement wrote dst[1].',
     );
+  });
+});
+
+describe('a watched or traced run that takes the workgroups in another order', () => {
+  const [forwards, backwards] = [referenceBackend(), referenceBackend({ isReversed: true })];
+
+  async function explain(writerOf: string, body: string, runs: (typeof forwards)[], lines?) {
+    const source = `${sourceOf(`_ = &dst; _ = &n; ${body}`)}
+@group(0) @binding(2) var<storage, read_write> n: atomic<u32>;`;
+    const ran = await runKernel(
+      forwards,
+      'k',
+      kernelOf(source, { dispatch: 2, elements: 128, fill: 'zeros' }),
+    );
+    const on = {
+      ...forwards,
+      runRewritten: (kernel, plan) => (runs.shift() ?? forwards).runRewritten(kernel, plan),
+    };
+    const { traces, problems } = await withTraces(ran, on, { writerOf, lines });
+    return { trace: traces![0], said: problems.map(({ message }) => message).join('\n') };
+  }
+
+  test.each([
+    ['dst[0]', 'if id.x % 64 == 0 { dst[0] += id.x + 1; }', 'has dst[0] = 65 in place of'],
+    ['dst[70]', 'dst[atomicAdd(&n, 1)] = 7;', 'was 6, dst[6] = 7 in place of'],
+    ['n', 'atomicAdd(&n, 1);', 'has atomicAdd n 1, was 63 in place of'],
+    ['n', 'atomicCompareExchangeWeak(&n, 0, id.x + 1);', 'exchanged = false in place of'],
+    ['dst[0]', 'if atomicAdd(&n, 1) == 0 { dst[0] = 7; }', 'does not make'],
+    [
+      'dst[0]',
+      'for (var k = 0; k < 2 && id.x % 64 == 0; dst[0] += 1) { k++; }',
+      'has dst[0] = 2 in place of',
+    ],
+  ])('does not pass for the explanation of %s after %s', async (element, body, instead) => {
+    const { said } = await explain(element, body, [forwards, backwards]);
+    expect(said).toContain(`This trace is of another execution, and does not explain why ${element} holds`);
+    expect(said).toContain(`${instead} the listed write on line 4.`);
+
+    const { trace } = await explain(element, body, []);
+    const own = trace.writers!.writes.filter(({ workgroup }) => workgroup === trace.request.workgroup);
+    expect(own.flatMap((write) => caveatOf(Timeline.of(trace), trace.writers!, write) ?? [])).toEqual([]);
+  });
+
+  test('may have had another writer of the same value', async () => {
+    const { trace } = await explain('dst[0]', 'dst[atomicAdd(&n, 1)] = id.x % 64 * id.x;', [
+      backwards,
+      backwards,
+    ]);
+    expect(describeWriters(trace.writers!)).toContain('the output may have had other writers');
   });
 });
