@@ -75,7 +75,7 @@ export function describeAdapter(
   };
 }
 
-/** Gives one key for all of a card's names. What Chromium calls `NVIDIA H100 80GB` is `nvidia-h100-80gb` to Dawn in Node. */
+/** Gives one key for a card's names. Chromium's `NVIDIA H100 80GB` is `nvidia-h100-80gb` to Dawn in Node. */
 export function deviceKeyOf(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
