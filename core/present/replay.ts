@@ -1,5 +1,5 @@
 // Says what a replay changed: the findings that have gone or come, the first dispatch that differs, and the read-backs.
-import { isSameDevice } from '../gpu/adapter';
+import { deviceKeyOf } from '../gpu/adapter';
 import { describeHostLine, type Problem } from '../problem';
 import type { RunHeader } from '../record/record';
 import type { NamedCall, Replay, ReplayChanges, TracedFinding, ValueChange } from '../record/replay';
@@ -29,6 +29,7 @@ export function describeReplay(
     text: `${word}: ${describeFinding(finding)}`,
     dispatch: finding.first,
   });
+  const differs = Boolean(replay.changes?.differing || replay.changes?.outputs?.differing);
   const isSure = isComplete && replay.changes !== undefined;
   const elsewhere = `The capture ran on ${replay.adapter}, and this replay on ${adapter}, so values may differ for that reason too.`;
   const lines: ReplayLine[] = [
@@ -44,7 +45,7 @@ export function describeReplay(
     ...added.map((finding) => line('new', 'New', finding)),
     ...stayed.map((finding) => line('stays', 'Still there', finding)),
     ...describeValues(replay),
-    ...(!isSameDevice(replay.adapter, adapter) && replay.changes?.differing
+    ...(deviceKeyOf(replay.adapter) !== deviceKeyOf(adapter) && differs
       ? [{ topic: 'caution', text: elsewhere } as const]
       : []),
     ...(capture.problems ?? [])

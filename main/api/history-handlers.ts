@@ -1,6 +1,5 @@
 // The calls that reach the run store.
-import { isSameDevice } from '@core/surface/main';
-import { renderComparison, renderReport, renderSelection } from '../report/report';
+import { renderComparison, renderReport, renderSelection, renderTrend } from '../report/report';
 import { exportRuns } from '../store/archive/export-runs';
 import { readExport } from '../store/archive/read-export';
 import { latestVerdicts, jobsOf } from '../store/catalog-runs';
@@ -22,13 +21,10 @@ export function historyHandlers(store: () => RunStore): Pick<Handlers, HistoryCa
     }),
     readJobs: ({ run }) => jobsOf(store(), run),
     readTrend: ({ path, ...test }) => store().tests.trend(test, path),
-    readFileVerdicts({ files, adapter, subgroupSize }) {
-      const { search, tests } = store();
-      const names = search.adapters().filter((name) => isSameDevice(name, adapter));
-      return files.map(({ identity, inputsHashes }) =>
-        tests.latest(identity, inputsHashes, names, subgroupSize),
-      );
-    },
+    readFileVerdicts: ({ files, adapter, subgroupSize }) =>
+      files.map(({ identity, inputsHashes }) =>
+        store().tests.latest(identity, inputsHashes, adapter, subgroupSize),
+      ),
     findMissingRuns: ({ runs }) => store().search.missing(runs),
     readCatalogVerdicts: ({ adapter }) => latestVerdicts(store(), adapter),
     annotateRun: ({ run, annotations }) => store().annotate(run, annotations),
@@ -41,6 +37,14 @@ export function historyHandlers(store: () => RunStore): Pick<Handlers, HistoryCa
     renderReport: ({ runs, previousProfile }) => renderReport(store(), runs, previousProfile),
     renderSelection: (selection) => renderSelection(store(), selection),
     renderComparison: ({ before, after }) => renderComparison(store(), compareStored(store(), before, after)),
+    renderTrend({ runs, path, ...test }) {
+      const points = store().tests.trend(test, path);
+      return renderTrend(
+        store(),
+        test.id,
+        points.filter(({ run }) => runs.includes(run)),
+      );
+    },
     exportRuns: ({ runs }) => exportRuns(store(), runs),
     importRuns({ name, bytes }) {
       const incoming = readExport(name, bytes);

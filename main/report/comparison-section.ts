@@ -12,11 +12,19 @@ import {
   titleOfComparison,
   withoutRepeats,
 } from '@core/history/comparison/runs';
-import { diffLines, labelOfTexts, pairTexts, type TextPair } from '@core/history/comparison/texts';
+import { describeOtherPoints, describePoint, describeSameValues } from '@core/history/comparison/sweeps';
+import {
+  diffLines,
+  labelOfTexts,
+  listChangedFiles,
+  pairTexts,
+  type TextPair,
+} from '@core/history/comparison/texts';
 import { compareValues } from '@core/history/comparison/values';
 import type { KeptCase } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
 import { shareable } from '@core/record/shareable';
+import { isBad } from '@core/verdict';
 import { formatCount, plural } from '@core/wording';
 import type { RunStore } from '../store/run-store';
 import { caseSection, problemList, reproduction, type Sheet } from './case-section';
@@ -47,7 +55,7 @@ export function comparisonSection(store: RunStore, comparison: FullComparison, s
       const verdicts = [entry.before, entry.after].map((side) => side && verdictLabel(side.verdict));
       return [
         changeLabel(entry),
-        entry.after ? caseLink(entry.after, anchors, id) : id,
+        [entry.after ? caseLink(entry.after, anchors, id) : id, reasonOf(entry)],
         ...verdicts,
         describeTimes(entry),
       ];
@@ -63,8 +71,8 @@ export function comparisonSection(store: RunStore, comparison: FullComparison, s
   sheet.budget.expect(pairs.length);
   const sections: Part[] = [];
   for (const entry of pairs) {
-    const { before: old, after: current, isRegression } = entry;
-    if (!current || !(old ?? isRegression) || !sheet.budget.hasRoom) continue;
+    const { before: old, after: current } = entry;
+    if (!current || !(old ?? isBad(current.verdict)) || !sheet.budget.hasRoom) continue;
     const section = old
       ? pairSection(store, comparison, entry, [old, current], sheet)
       : caseSection(current, after, shareable(store.readCase(current.run, current.position)), sheet);
@@ -86,6 +94,12 @@ function captureFacts({ captures }: FullComparison): [string, Part][] {
   ]);
 }
 
+/** A failure has its reason in the table, since there may be no room for its section. */
+function reasonOf({ after, note }: CaseChange): Part {
+  const reason = isBad(after?.verdict) ? after?.summary : note;
+  return reason && html`<div class="muted">${messageText(reason)}</div>`;
+}
+
 function changeLabel({ change, isRegression }: CaseChange): Html {
   return html`<b class="${isRegression && 'error'}">${CHANGE_LABELS[change]}</b>`;
 }
@@ -101,6 +115,9 @@ function pairSection(
   const isOpen = isAlone || entry.isRegression;
   const differences = compareValues(old, current);
   const values = differences?.map(({ text }) => html`<div>${text}</div>`);
+  const texts = pairTexts(old.kernel, current.kernel);
+  // A report never holds a data file.
+  const diffs = texts.filter(({ isData }) => !isData).map(textDiff);
   const still = [
     old.profile && current.profile && profileChangesStill(old.profile, current.profile),
     caseStill(current, isOpen),
@@ -119,10 +136,14 @@ ${factList([
   ['Before', html`${verdictLabel(old.verdict)} ${messageText(old.summary)}`],
   ['After', html`${verdictLabel(current.verdict)} ${messageText(current.summary)}`],
   ['Note', entry.note],
-  ['Time', describeTimes(entry)],
-  ['Values', values?.length === 0 ? 'The same, bit for bit.' : values],
+  ['Changed', listChangedFiles(texts)],
+  ['Time', entry.points?.map((point) => html`<div>${describePoint(point)}</div>`) ?? describeTimes(entry)],
+  [
+    'Values',
+    values?.length === 0 ? describeSameValues(current) : (values ?? describeOtherPoints(old, current)),
+  ],
 ])}
-${pairTexts(old.kernel, current.kernel).map(textDiff)}${problemList(current, listings)}${view}${reproduction(after, current, listings, isOpen)}</details>`;
+${diffs}${problemList(current, listings)}${view}${reproduction(after, current, listings, isOpen)}</details>`;
 }
 
 function textDiff(pair: TextPair): Part {

@@ -1,13 +1,13 @@
 // A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
 import { LRUCache } from 'lru-cache';
 import { mapValues } from '@core/collections';
-import { type KeptCase, measureOf } from '@core/history/history';
+import { type KeptCase, measureOf, pointsOf } from '@core/history/history';
 import { scopeOf } from '@core/history/scope';
 import { inKeyOrder, inputsHashOf } from '@core/history/inputs';
 import { listedDispatchOf } from '@core/present/dispatches';
 import { type CaseResult, caseResultSchema, type Performed } from '@core/record/record';
 import { bytesSchema, z } from '@core/schema';
-import type { Kernel } from '@core/surface/main';
+import type { AdapterInfo, Kernel } from '@core/surface/main';
 import { hashOf } from './blobs';
 
 const HASH_DIGITS = 16;
@@ -39,6 +39,7 @@ export type Digest = Pick<
   | 'isEdited'
   | 'isTestRun'
   | 'scope'
+  | 'points'
   | 'dispatch'
 >;
 
@@ -59,7 +60,7 @@ export function fromStored(stored: unknown, upgrade = (result: CaseResult): Case
   return { ...result, request };
 }
 
-export function digestOf(result: CaseResult): Digest {
+export function digestOf(result: CaseResult, adapter: AdapterInfo): Digest {
   const { kernel, output, litmus, identity, isEdited, request } = result;
   const hash = (value: unknown): string => hashOf(JSON.stringify(value, inKeyOrder)).slice(0, HASH_DIGITS);
   const { subgroupSize, ...unsized } = kernel.setup;
@@ -76,7 +77,8 @@ export function digestOf(result: CaseResult): Digest {
     unsizedHash: identity && subgroupSize && kernelHashOf({ ...kernel, setup: unsized }),
     isEdited,
     isTestRun: identity && !isEdited && request?.task === 'run' && kernel.setup.stopAfter === undefined,
-    scope: scopeOf(result),
+    scope: scopeOf(result, adapter),
+    points: pointsOf(result),
     valuesHash: hashes && !litmus ? hash(hashes) : undefined,
   };
 }

@@ -7,6 +7,7 @@ import { referenceAdapter } from '@core/reference/adapter';
 import { baselineOf } from '@main/store/compare-stored';
 import { RunStore } from '@main/store/run-store';
 import { cliWith } from '../support/cli';
+import { openStore } from '../support/runs';
 
 const shifting = (barrier: string) => `@group(0) @binding(0) var<storage, read_write> out: array<u32, 8>;
 var<workgroup> tile: array<u32, 8>;
@@ -51,6 +52,70 @@ test('a race is fixed only by a run that looks for races, and the run before is 
   expect(await cli.json('compare', mended)).toMatchObject({ status: 3, cases: [{ change: 'unreached' }] });
 });
 
+const racingAtLane4 = `enable subgroups;
+@group(0) @binding(0) var<storage, read_write> out: u32;
+@compute @workgroup_size(32)
+fn main(@builtin(local_invocation_index) i: u32, @builtin(subgroup_invocation_id) lane: u32) {
+  if lane == 4 { out = i; }
+}`;
+
+/** Gives the change and the note of the one case of two runs. */
+function changeIn(cli, before: string, after: string) {
+  const store = new RunStore(cli.home);
+  const [{ change, note }] = compareRuns(store.read(before), store.read(after)).cases;
+  store.close();
+  return note ? `${change}: ${note}` : change;
+}
+
+test('a failure at a subgroup size, or in an order, is fixed only by a run that tries it', async () => {
+  // Two subgroups have a lane 4 only at sizes 8 and 16.
+  const cli = cliWith({ 'k.wgsl': racingAtLane4, 'k.lanescope.json': '{"dispatch": 1}' });
+  const idOf = async (...args: string[]) => (await cli.json(args[0], 'k.wgsl', ...args.slice(1))).run;
+  const at = (size: number, ...more: string[]) =>
+    idOf('run', '--on', 'reference', '--subgroup-size', String(size), ...more);
+  const checked = await idOf('check');
+  for (const blind of [await idOf('run', '--on', 'reference'), await idOf('check', '--subgroup-size', '4')]) {
+    expect(changeIn(cli, checked, blind)).toMatch(/^unchecked: .* did not try subgroup sizes 8, 16, so/);
+    expect(changeIn(cli, blind, checked)).toMatch(/^found: .* did not try subgroup sizes 8, 16\./);
+  }
+  const [at8, reversed] = [await at(8), await at(8, '--reverse-workgroups')];
+  expect(changeIn(cli, at8, await at(4))).toMatch(/^unchecked: .* subgroup size 8,/);
+
+  const trend = (await cli.run('trend', 'k.wgsl')).text;
+  expect(trend).toMatch(
+    /check, every subgroup size .*\n.* run, subgroup size 32 .*\n.* check, subgroup size 4 /,
+  );
+  expect(trend, 'another size is no edit').not.toContain('edited');
+
+  writeFileSync(join(cli.folder, 'k.wgsl'), racingAtLane4.replace('lane == 4', 'lane == 4 && i == 4'));
+  const mended = await at(8);
+  expect((await cli.run('trend', 'k.wgsl')).text.match(/edited/g)).toHaveLength(1);
+  expect(changeIn(cli, at8, mended)).toBe('fixed');
+  expect(changeIn(cli, mended, checked)).toBe('broke');
+  expect(changeIn(cli, checked, mended)).toMatch(/^unchecked: .* subgroup size 16,/);
+  expect(changeIn(cli, reversed, mended)).toMatch(/^unchecked: .* workgroups from last to first,/);
+  expect(changeIn(cli, checked, await idOf('check'))).toBe('fixed');
+  writeFileSync(join(cli.folder, 'k.wgsl'), shifting('workgroupBarrier();'));
+  expect(changeIn(cli, checked, await at(4)), 'without subgroups, one size stands for all').toBe('fixed');
+});
+
+test("a sweep's values are stored one by one, and one that failed is fixed only by a sweep that has it", async () => {
+  const writing = (value: string) => `override N = 1u;
+@group(0) @binding(0) var<storage, read_write> out: u32;
+@compute @workgroup_size(N) fn main(@builtin(local_invocation_index) i: u32) { if i == 0 { out = ${value}; } }`;
+  const cli = cliWith({ 'k.wgsl': writing('N'), 'k.lanescope.json': '{"dispatch": 1}' });
+  const sweep = async (values: string) =>
+    (await cli.json('bench', 'k.wgsl', '--repeats', '1', '--sweep', `N=${values}`)).run;
+  const [first, refused] = [await sweep('1,2'), await sweep('0,1')];
+  writeFileSync(join(cli.folder, 'k.wgsl'), writing('N * N'));
+  const squared = await sweep('2,3');
+  expect(changeIn(cli, refused, first)).toMatch(/^unchecked: .* did not try N=0,/);
+  const { text } = await cli.run('compare', first, squared);
+  expect(text).toMatch(
+    /N=2: .* changed values\n +N=3: only in the later run\n +N=1: only in the earlier run/,
+  );
+});
+
 test("a folder's run hashes its large buffers, names no folder above its own, and offers its sweeps", async () => {
   const setup = JSON.stringify({ dispatch: 1, sweep: { overrides: { N: [1, 2] } } });
   const cli = cliWith({ 'client/one/k.wgsl': filling(1), 'client/one/k.lanescope.json': setup });
@@ -62,6 +127,9 @@ test("a folder's run hashes its large buffers, names no folder above its own, an
     { id: 'k.wgsl?N=2', change: 'values' },
     { id: 'k.wgsl?N=1', change: 'kernel' },
   ]);
+  await cli.run('rerun', 'latest', 'k.wgsl?N=1');
+  expect((await cli.run('compare', 'latest~1')).text).toContain('1 not run, 1 unchanged.');
+  await cli.run('delete', 'latest');
   expect((await cli.run('trend', 'client/one/k.wgsl')).text).toContain(
     "'client/one/k.wgsl?N=1', 'client/one/k.wgsl?N=2'",
   );
@@ -69,10 +137,50 @@ test("a folder's run hashes its large buffers, names no folder above its own, an
   rmSync(join(folder, 'k.lanescope.json'));
   mkdirSync(join(folder, 'k.lanescope.json'));
   const checked = await cli.json('check', folder);
-  expect(checked).toMatchObject({ title: 'one', cases: [{ id: 'one/k.wgsl', verdict: 'error' }] });
+  expect(checked).toMatchObject({ title: 'check of one', cases: [{ id: 'one/k.wgsl', verdict: 'error' }] });
   expect(JSON.stringify(checked)).not.toContain('client');
   const broken = await cli.json('compare', 'latest~1');
   expect(broken).toMatchObject({ status: 1, cases: [{ change: 'broke' }, { change: 'broke' }] });
+});
+
+test("a comparison's report says why a new test fails, and the runs are titled by what they did", async () => {
+  const setup = '{"dispatch": 1}';
+  const cli = cliWith({
+    'package.json': '{"name": "sorter"}',
+    'a.wgsl': filling(1),
+    'a.lanescope.json': setup,
+  });
+  const first = await cli.json('test', '.', '--on', 'gpu');
+  writeFileSync(join(cli.folder, 'new.wgsl'), shifting(''));
+  writeFileSync(join(cli.folder, 'new.lanescope.json'), setup);
+  const second = await cli.json('test', '.');
+  await cli.run('compare', first.run, second.run, '--report', 'r.html');
+  const report = cli.read('r.html').toString();
+  expect(report).toContain(`id="case-${second.run}-1"`);
+  expect(report).toMatch(/<td>(?:(?!<\/td>).)*new.wgsl(?:(?!<\/td>).)*tile.* is written by/);
+
+  for (const task of ['check', 'profile']) await cli.run(task, 'new.wgsl');
+  const titles = (await cli.json('runs')).runs.map(({ title }) => title);
+  expect(titles).toEqual(['profile of new.wgsl', 'check of new.wgsl', 'sorter', 'sorter']);
+});
+
+test("a ? in a file's path starts no sweep", async () => {
+  const cli = cliWith({ 'a?/b?x=1.wgsl': filling(1), 'a?/b?x=1.lanescope.json': '{"dispatch": 1}' });
+  await cli.run('test', '.', '--on', 'gpu');
+  await cli.run('run', 'a?/b?x=1.wgsl', '--on', 'gpu');
+  const { cases } = await cli.json('trend', 'a?/b?x=1.wgsl', '--report', 'r.html');
+  expect(cases.map(({ id }) => id)).toEqual(['a?/b?x=1.wgsl', 'b?x=1.wgsl']);
+  expect(cli.read('r.html').toString()).toContain('b?x=1.wgsl across 2 runs');
+});
+
+test('History lists a card once, and either of its names finds all of its runs', () => {
+  const store = openStore();
+  for (const name of ['NVIDIA H200', 'nvidia-h200', 'nvidia-h100'])
+    store.append(newRun('k', { ...referenceAdapter(), name }), []);
+  expect(store.status().adapters).toEqual(['nvidia-h100', 'nvidia-h200']);
+  for (const text of ['NVIDIA H200', 'nvidia-h200', 'nv*200'])
+    for (const filter of [{ adapter: text }, { text }]) expect(store.search.list(filter, 9)).toHaveLength(2);
+  expect(store.search.list({ adapter: '()' }, 9)).toEqual([]);
 });
 
 test('an import says when it takes over a name, and no run can be named "latest"', async () => {

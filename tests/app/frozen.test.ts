@@ -217,6 +217,8 @@ test('the cases of an old store learn what they looked for from their requests',
   const store = storeAfter('');
   const [{ scope }] = store.read(store.search.resolve('wrong')).cases;
   expect(scope).toMatchObject({ work: 'run', found: ['values'] });
+  const [name] = store.status().adapters;
+  expect(store.search.list({ adapter: name.toUpperCase().replaceAll('-', ' ') }, 9)).toHaveLength(4);
 });
 
 // The capture is of a Python program that sums in two dispatches, with a barrier left out of the kernel on line 21.
@@ -238,6 +240,14 @@ test.each(['runs.db', 'runs.lanescope'])('%s of version 4 opens, with its rerun 
     expect(store.readCase(run, 0).problems).toContainEqual(expect.objectContaining({ kind: 'data-race' }));
     expect(store.readLog(run).events.filter(({ kind }) => kind === 'dispatch')).toHaveLength(2);
   }
+});
+
+// The store has two sweeps of N over 1 and 2, of which the later writes another value with 2.
+test('a store of version 5 opens, with the values of its sweeps', () => {
+  const store = openStore(folderWith({ 'runs.db': readFileSync('tests/frozen/version-5/runs.db') }));
+  const [before, after] = ['before', 'after'].map((name) => store.read(store.search.resolve(name)));
+  expect(compareRuns(before, after).cases).toMatchObject([{ change: 'values' }]);
+  expect(store.readCase(after.id, 0).sweep?.points.map(({ value }) => value)).toEqual([1, 2]);
 });
 
 test('a recording of calls alone is replayed and checked', async () => {

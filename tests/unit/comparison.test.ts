@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { deviceKeyOf } from '@core/gpu/adapter';
 import { statisticsOf } from '@core/gpu/statistics';
 import { runBefore } from '@core/history/baseline';
 import { matrixOf } from '@core/history/comparison/matrix';
-import { compareRuns, describeChanges, labelOfCase } from '@core/history/comparison/runs';
-import { diffLines, followLines } from '@core/history/comparison/texts';
+import { compareRuns, describeChanges, describeTimes, labelOfCase } from '@core/history/comparison/runs';
+import { diffLines, followLines, listChangedFiles, pairTexts } from '@core/history/comparison/texts';
 import { compareTimes } from '@core/history/comparison/times';
 import type { KeptCase, Measure, Run } from '@core/history/history';
 import { newRun } from '@core/record/record';
@@ -79,6 +80,34 @@ test('a fault is not fixed by a run that did not check it', () => {
   expect(cases.map(({ change }) => change)).toEqual(['unchecked']);
 });
 
+test('two sweeps are compared value by value, whichever was the fastest', () => {
+  const swept = (times: Record<string, number>, hashes = {}) => {
+    const points = Object.entries(times).map(([value, time]) => ({
+      label: `N=${value}`,
+      verdict: 'pass' as const,
+      measure: timed(time - 1, time + 1),
+      valuesHash: hashes[value] ?? value,
+    }));
+    const [{ measure, valuesHash }] = points.toSorted(
+      (a, b) => a.measure.nanoseconds - b.measure.nanoseconds,
+    );
+    return runOf('A', { k: { points, measure, valuesHash } });
+  };
+  const changeTo = (after: Run) => compareRuns(swept({ 1: 100, 2: 101 }), after).cases[0];
+  const slower = changeTo(swept({ 1: 50, 2: 1818 }));
+  expect(slower).toMatchObject({ change: 'slower', isRegression: true });
+  expect(describeTimes(slower)).toMatch(/^N=2: .*×18.00, slower$/);
+  expect(changeTo(swept({ 1: 101, 2: 100 })).change).toBe('same');
+  expect(changeTo(swept({ 2: 101, 3: 10 })).change).toBe('same');
+  expect(changeTo(swept({ 1: 100, 2: 101 }, { 2: 'other' })).change).toBe('values');
+});
+
+test('another subgroup size is no edit', () => {
+  const sized = (kernelHash: string, unsizedHash?: string) => runOf('A', { k: { kernelHash, unsizedHash } });
+  expect(summaryOf(sized('a'), sized('a at 8', 'a'))).toEqual(['1 changed size', 0]);
+  expect(summaryOf(sized('a'), sized('b at 8', 'b'))).toEqual(['1 edited', 0]);
+});
+
 const fileAt = (local: string, verdict: Verdict = 'pass', inProject?: string) => ({
   verdict,
   identity: { local, inProject },
@@ -110,10 +139,10 @@ test('a card is one adapter under the names that the window and the command line
   ]);
 
   const earlier = [
-    { createdAt: '1', adapter: inWindow },
-    { createdAt: '2', adapter: 'CPU reference' },
+    { createdAt: '1', device: deviceKeyOf(inWindow) },
+    { createdAt: '2', device: deviceKeyOf('CPU reference') },
   ];
-  expect(runBefore({ createdAt: '3', adapter: inNode }, earlier)).toBe(earlier[0]);
+  expect(runBefore({ createdAt: '3', device: deviceKeyOf(inNode) }, earlier)).toBe(earlier[0]);
 });
 
 test('a folder that has moved to another project still has its regressions', () => {
@@ -140,6 +169,9 @@ test('the cases that an unfinished run never reached were not removed', () => {
   const part = runOf('A', { a: 'pass' });
   expect(summaryOf(whole, part)).toEqual(['2 removed, 1 unchanged', 0]);
   expect(summaryOf(whole, { ...part, planned: 3 })).toEqual(['2 not run, 1 unchanged', 0]);
+  const shard = { options: { shard: { index: 1, count: 2 } } };
+  expect(summaryOf(whole, { ...part, ...shard })).toEqual(['2 not run, 1 unchanged', 0]);
+  expect(summaryOf({ ...whole, ...shard }, { ...part, ...shard })).toEqual(['2 removed, 1 unchanged', 0]);
 });
 
 test("a matrix says where a file's runs had different sources", () => {
@@ -168,6 +200,63 @@ test('a matrix has the latest result of each adapter, and lines up cases that we
     ['x', 'pass', 'pass'],
     ['y', undefined, 'pass'],
   ]);
+});
+
+const looking = (lookedFor: string[], found: string[] = [], sizes?) =>
+  ({
+    verdict: found.length > 0 ? 'fail' : 'pass',
+    scope: { work: 'run', lookedFor, found, sizes },
+  }) as KeptCase;
+
+test('a failure stays in a matrix until a run looks for it again', () => {
+  const [racy, sound] = [looking(['values', 'faults'], ['faults']), looking(['values', 'faults'])];
+  const [wrong, unchecked] = [looking(['values'], ['values']), looking(['values'])];
+  const cellAfter = (...results) =>
+    matrixOf(results.map((k, at) => runOf('A', { k }, String(at)))).rows[0].cells[0];
+  expect(cellAfter(racy, unchecked)).toMatchObject(racy);
+  expect(cellAfter(racy, wrong, unchecked)).toMatchObject(racy);
+  expect(cellAfter(racy, { ...sound, verdict: 'error' }, unchecked)).toMatchObject(racy);
+  expect(cellAfter(wrong, unchecked)).toMatchObject(unchecked);
+  expect(cellAfter(racy, unchecked, sound)).toMatchObject(sound);
+});
+
+test('adapters differ only in what both of their runs looked for', () => {
+  const at = (tried: number[], failing: number[] = []) =>
+    looking(['faults'], failing.length > 0 ? ['faults'] : [], { tried, failing });
+  const gpu = runOf('A', {
+    race: looking(['values']),
+    unjudged: { ...looking([]), verdict: 'unchecked' },
+    checkedAtItsSize: at([4]),
+    atAnotherSize: at([4]),
+    miscompiled: looking(['reference'], ['reference']),
+  });
+  const cpu = runOf('B', {
+    race: looking(['values', 'faults'], ['faults']),
+    unjudged: looking(['faults']),
+    checkedAtItsSize: at([4, 8], [8]),
+    atAnotherSize: at([8], [8]),
+    miscompiled: { ...looking([]), verdict: 'unchecked' },
+  });
+  const { rows } = matrixOf([{ ...gpu, adapter: { ...gpu.adapter, vendor: 'acme' } }, cpu]);
+  const idsWhere = (key: string) => rows.flatMap((row) => (row[key] ? row.id : []));
+  expect(idsWhere('differs')).toEqual(['atAnotherSize', 'miscompiled']);
+  expect(idsWhere('checksDiffer')).toEqual(['checkedAtItsSize', 'race', 'unjudged']);
+});
+
+test('a data file that changed is named, and is diffed if it is text', () => {
+  const kernelWith = (csv: string, ...bytes: number[]) => ({
+    ...{ file: 'k.wgsl', sources: { 'k.wgsl': '' }, setup: {} },
+    data: { 'in.csv': Buffer.from('1'), 'want.csv': Buffer.from(csv), 'in.bin': Uint8Array.from(bytes) },
+  });
+  const before = kernelWith('1\n2', 0, 1, 2);
+  const pairs = pairTexts(before, kernelWith('1\n3', 0, 255, 2));
+  expect(listChangedFiles(pairs)).toBe('want.csv, in.bin');
+  expect(pairs.flatMap(diffLines).map(({ sign, text }) => sign + text)).toEqual([
+    ...[' 1', '-2', '+3'],
+    ...['-3 bytes, with 0x01 at offset 1', '+3 bytes, with 0xff at offset 1'],
+  ]);
+  expect(listChangedFiles(pairTexts(before, kernelWith('1\n2', 0, 1)))).toBe('in.bin');
+  expect(listChangedFiles(pairTexts(before, before))).toBe('');
 });
 
 test('a line diff removes and adds as few lines as any can, and what is left is equal', () => {

@@ -1,7 +1,7 @@
 // Decides which case of one run is which case of another.
 import { groupBy } from '../../collections';
 import { describeShortfall } from '../../judge/run-verdict';
-import { keysOfTest, type TestRef, variantOf } from '../../record/identity';
+import { keysOfTest, type TestRef, variantOf, withoutVariant } from '../../record/identity';
 import type { Change } from './changes';
 import type { KeptCase, Run } from '../history';
 
@@ -37,13 +37,19 @@ export function pairsOf(earlier: Run, later: Run): Pair[] {
 
   const paired = new Set(partners.flat());
   const restOf = ({ cases }: Run): KeptCase[] => cases.filter((entry) => !paired.has(entry));
-  const missingFrom = ({ planned, cases }: Run): Change | undefined =>
-    describeShortfall(planned, cases.length) ? 'unreached' : undefined;
   return [
     ...partners.map(pairOf),
-    ...restOf(earlier).map((old) => ({ id: old.id, old, change: missingFrom(later) })),
-    ...restOf(later).map((current) => ({ id: current.id, current, change: missingFrom(earlier) })),
+    ...restOf(earlier).map((old) => ({ id: old.id, old, change: missingFrom(later, earlier) })),
+    ...restOf(later).map((current) => ({ id: current.id, current, change: missingFrom(earlier, later) })),
   ];
+}
+
+/** A run that stopped early, or set out to do only a part, has not lost the cases that only `other` has. */
+function missingFrom({ planned, cases, options }: Run, other: Run): Change | undefined {
+  const { index, count } = other.options?.shard ?? {};
+  const isOtherShard = options?.shard && (options.shard.index !== index || options.shard.count !== count);
+  const isPart = describeShortfall(planned, cases.length) ?? options?.isPartial ?? isOtherShard;
+  return isPart ? 'unreached' : undefined;
 }
 
 /** Such a run is titled after its case, where a folder's is titled after the folder. */
@@ -84,7 +90,7 @@ function partnersOf(before: KeptCase[], after: KeptCase[], labelOf: (test: TestR
 /** Pairs each of `tests` with the error of its whole file, if `others` has one. */
 function withFileErrors(tests: KeptCase[], others: KeptCase[]): Partners[] {
   const keysOf = ({ id, identity }: TestRef): string[] => {
-    const file = id.slice(0, id.length - variantOf(id).length);
+    const file = withoutVariant(id);
     return [...keysOfTest({ id: file, identity }), file];
   };
   const errors = new Map(
@@ -118,5 +124,5 @@ function areNamesakes(old: KeptCase, current: KeptCase, isAlone: boolean): boole
 
 /** A file's id without its folders. */
 function nameOf({ id }: TestRef): string {
-  return id.replace(/^[^?]*\/(?=[^/?]*\.w[ge]sl(\?|$))/i, '');
+  return withoutVariant(id).replace(/^.*\/(?=[^/]*\.w[ge]sl$)/is, '') + variantOf(id);
 }

@@ -1,14 +1,15 @@
 // Compares two runs case by case, from their summaries alone.
 import { groupBy } from '../../collections';
-import { isSameDevice } from '../../gpu/adapter';
+import { deviceKeyOf } from '../../gpu/adapter';
 import { describeShortfall } from '../../judge/run-verdict';
 import { isBad } from '../../verdict';
 import { formatCount } from '../../wording';
 import { adapterFacts, type Fact } from '../../present/facts';
-import { type KeptCase, labelOfRun, type Run } from '../history';
-import { FAILURE_LABELS, overlooked } from '../scope';
+import { isEditOf, type KeptCase, labelOfRun, type Run } from '../history';
+import { blindSpotsOf, hasRetested, isBlindTo } from '../blind-spots';
 import { type Change, CHANGE_LABELS, CHANGES } from './changes';
 import { type Pair, pairsOf } from './pairs';
+import { comparePoints, describePoint, haveOtherValues, leadingPointOf, type PointChange } from './sweeps';
 import { compareTimes, describeMeasure, describeTimeChange, thresholdFor, type TimeChange } from './times';
 
 const NEW_FAILURES: Change[] = ['broke', 'found'];
@@ -23,7 +24,10 @@ export interface CaseChange {
   isRegression: boolean;
   before?: KeptCase;
   after?: KeptCase;
+  /** Of a sweep, this is the time of its leading value. */
   time?: TimeChange;
+  /** The values of a benchmark's sweep, if either case has one. */
+  points?: PointChange[];
   /** The id of the earlier case, if that is another test. */
   otherId?: string;
   /** What one of the runs did not check. */
@@ -52,7 +56,7 @@ export function compareRuns(
   const { cases: oldCases, ...before } = earlier;
   const { cases: newCases, ...after } = later;
   // A new driver that is slower is a regression. Another GPU that is slower is not.
-  const isOneAdapter = isSameDevice(before.adapter.name, after.adapter.name);
+  const isOneAdapter = deviceKeyOf(before.adapter.name) === deviceKeyOf(after.adapter.name);
   const cases = (pairs ?? pairsOf(earlier, later))
     .map((pair) => judged(pair, threshold, isOneAdapter))
     .sort((a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change));
@@ -72,41 +76,41 @@ export function compareRuns(
 function judged(pair: Pair, threshold: number, isOneAdapter: boolean): CaseChange {
   const { id, old, current, areDifferent, isExempt } = pair;
   const [from, to] = [old, current].map((entry) => (isBad(entry?.verdict) ? undefined : entry?.measure));
-  const time = from && to && compareTimes(from, to, threshold);
+  const isSwept = old && current && (old.points ?? current.points);
+  const points = isSwept && comparePoints(old.points, current.points, threshold);
+  const time = points ? leadingPointOf(points)?.time : from && to && compareTimes(from, to, threshold);
   const own = changeOf(old, current, time);
   const change = pair.change ?? (areDifferent && !MEASURED.includes(own) ? 'unrelated' : own);
   const hasFailed = NEW_FAILURES.includes(change === 'unrelated' ? own : change);
   const isRegression = (hasFailed && !isExempt) || (change === 'slower' && isOneAdapter);
   const otherId = areDifferent ? old?.id : undefined;
   const note = old && current && noteOn(change, old, current);
-  return { id, change, isRegression, before: old, after: current, time, otherId, note };
+  return { id, change, isRegression, before: old, after: current, time, points, otherId, note };
 }
 
 function noteOn(change: Change, before: KeptCase, after: KeptCase): string | undefined {
-  const listed = (failing: KeptCase, other: KeptCase): string =>
-    overlooked(failing, other)
-      .map((failure) => FAILURE_LABELS[failure])
-      .join(', nor for ');
-  if (change === 'found') return `The earlier run did not check for ${listed(after, before)}.`;
+  if (change === 'found') return `The earlier run did not ${blindSpotsOf(before, after).join(', nor ')}.`;
   if (change !== 'unchecked') return undefined;
-  const missed = listed(before, after);
-  return `The later run ${missed ? `did not check for ${missed}` : 'was not checked in full'}, so the failure may remain.`;
+  const missed = blindSpotsOf(after, before).join(', nor ');
+  return `The later run ${missed ? `did not ${missed}` : 'was not checked in full'}, so the failure may remain.`;
 }
 
 export function changeOf(before?: KeptCase, after?: KeptCase, time?: TimeChange): Change {
   if (!before || !after) return before ? 'removed' : 'added';
-  if (isBad(after.verdict) && !isBad(before.verdict)) {
-    const { length } = overlooked(after, before);
-    return length > 0 && length === after.scope?.found.length ? 'found' : 'broke';
-  }
-  if (isBad(before.verdict) && !isBad(after.verdict)) {
-    const isWhole = after.verdict !== 'skip' && after.coverage?.complete !== false;
-    return isWhole && overlooked(before, after).length === 0 ? 'fixed' : 'unchecked';
-  }
+  if (isBad(after.verdict) && !isBad(before.verdict)) return isBlindTo(before, after) ? 'found' : 'broke';
+  if (isBad(before.verdict) && !isBad(after.verdict))
+    return hasRetested(after, before) ? 'fixed' : 'unchecked';
   if (time?.finding === 'slower' || time?.finding === 'faster') return time.finding;
   if (before.verdict !== after.verdict) return 'verdict';
-  if (before.valuesHash && after.valuesHash && before.valuesHash !== after.valuesHash) return 'values';
-  return before.kernelHash === after.kernelHash ? 'same' : 'kernel';
+  if (wroteOtherValues(before, after)) return 'values';
+  if (before.kernelHash === after.kernelHash) return 'same';
+  return isEditOf(before, after) ? 'kernel' : 'size';
+}
+
+function wroteOtherValues(before: KeptCase, after: KeptCase): boolean {
+  if (!before.points && !after.points) return haveOtherValues(before, after);
+  const olds = new Map(before.points?.map((point) => [point.label, point]));
+  return after.points?.some((point) => haveOtherValues(olds.get(point.label), point)) ?? false;
 }
 
 /** A healthy case that only one run kept or reached is no news. */
@@ -148,7 +152,9 @@ export function describeChanges({ cases }: RunComparison): string {
   return counts.join(', ') || 'No cases';
 }
 
-export function describeTimes({ before, after, time }: CaseChange): string | undefined {
+export function describeTimes({ before, after, time, points }: CaseChange): string | undefined {
+  const leading = points && leadingPointOf(points);
+  if (leading) return describePoint(leading);
   if (!before?.measure || !after?.measure || !time) return undefined;
   return `${describeMeasure(before.measure)} → ${describeMeasure(after.measure)}: ${describeTimeChange(time)}`;
 }

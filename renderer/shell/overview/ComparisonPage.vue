@@ -4,6 +4,7 @@ import { computedAsync } from '@vueuse/core';
 import { computed, ref, watch } from 'vue';
 import type { FullComparison } from '@core/history/comparison/captures/captures';
 import { changedFacts, describeChanges, titleOfComparison } from '@core/history/comparison/runs';
+import { listChangedFiles, pairTexts } from '@core/history/comparison/texts';
 import { plural } from '@core/wording';
 import SourceDiff from '../../editor/SourceDiff.vue';
 import { useHistory } from '../../state/history';
@@ -14,6 +15,8 @@ import ChangeList from '../../views/compare/ChangeList.vue';
 import PairViews from '../../views/compare/PairViews.vue';
 import FactTable from '../../views/FactTable.vue';
 import IconButton from '../../widgets/IconButton.vue';
+import MessageText from '../../widgets/MessageText.vue';
+import VerdictIcon from '../../widgets/VerdictIcon.vue';
 import OverviewPage from './OverviewPage.vue';
 
 /** `caseId` is the one to show first. */
@@ -23,6 +26,10 @@ const history = useHistory();
 const overview = useOverview();
 const selected = ref<string[]>([]);
 const current = computed(() => props.comparison.cases.find(({ id }) => id === selected.value[0]));
+const lone = computed(() => {
+  const { before, after } = current.value ?? {};
+  return before && after ? undefined : (after ?? before);
+});
 const remark = computed(() => {
   const { id, otherId, note } = current.value ?? {};
   return otherId ? `These are two different tests: ${otherId} and ${id}.` : note;
@@ -35,6 +42,9 @@ const pair = computedAsync(
   },
   undefined,
   { onError: usePrompts().complain },
+);
+const changedFiles = computed(
+  () => pair.value && listChangedFiles(pairTexts(pair.value[0].result.kernel, pair.value[1].result.kernel)),
 );
 
 watch(
@@ -79,6 +89,9 @@ watch(
       :cases="comparison.cases"
     />
     <p v-if="remark" class="remark caution rigid ruled-below" role="note">{{ remark }}</p>
+    <p v-if="changedFiles" class="remark muted truncate rigid ruled-below" :title="changedFiles">
+      Changed: {{ changedFiles }}
+    </p>
     <PairViews v-if="pair" class="fill" :before="pair[0]" :after="pair[1]">
       <template #source
         ><SourceDiff class="fill" :before="pair[0].result.kernel" :after="pair[1].result.kernel"
@@ -87,13 +100,18 @@ watch(
         <FactTable :facts="changedFacts(comparison)" />
       </template>
     </PairViews>
-    <p v-else-if="current && !(current.before && current.after)" class="empty">
-      {{
-        comparison.captures
-          ? 'Only one of the two captures kept this dispatch.'
-          : 'Only one of the two runs has this case.'
-      }}
-    </p>
+    <div v-else-if="lone" class="empty">
+      <p>
+        {{
+          comparison.captures
+            ? 'Only one of the two captures kept this dispatch.'
+            : 'Only one of the two runs has this case.'
+        }}
+      </p>
+      <VerdictIcon :verdict="lone.verdict" spelled />
+      <p><MessageText :text="lone.summary" /></p>
+      <button class="button" @click="history.openCase(lone.run, lone.position)">Open it</button>
+    </div>
   </OverviewPage>
 </template>
 

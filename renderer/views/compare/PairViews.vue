@@ -1,6 +1,7 @@
 <script setup lang="ts">
 // Shows one case in two runs side by side. Both sides share one selection.
 import { computed, ref, shallowRef, useSlots, watch } from 'vue';
+import { describeOtherPoints, describeSameValues } from '@core/history/comparison/sweeps';
 import { thresholdFor } from '@core/history/comparison/times';
 import { type BufferDifference, compareValues } from '@core/history/comparison/values';
 import type { ShownCase } from '@core/history/payload';
@@ -39,6 +40,7 @@ function offered(): View[] {
 const view = (): View => offered().find((name) => name === wanted.value) ?? 'Results';
 
 const differences = computed(() => compareValues(props.before.result, props.after.result));
+const whyNotCompared = computed(() => describeOtherPoints(props.before.result, props.after.result));
 const sides = computed(() =>
   Object.entries({ Before: [props.before, props.after], After: [props.after, props.before] }).map(
     ([name, [{ header, result }, other]]) => ({
@@ -93,12 +95,13 @@ watch(
     />
     <template v-else>
       <div
-        v-if="differences"
+        v-if="differences || whyNotCompared"
         class="differences scroll rigid ruled-below"
         role="status"
         aria-label="Differences"
       >
-        <span v-if="differences.length === 0" class="muted">The values are the same, bit for bit.</span>
+        <span v-if="!differences" class="muted">{{ whyNotCompared }}</span>
+        <span v-else-if="differences.length === 0" class="muted">{{ describeSameValues(after.result) }}</span>
         <button v-for="entry in differences" :key="entry.buffer" @click="selection = selectionAt(entry)">
           {{ entry.text }}
         </button>
@@ -110,22 +113,26 @@ watch(
           class="column"
           :aria-label="name"
         >
+          <div class="caption row rigid ruled-below">
+            <b>{{ name }}</b>
+            <span
+              class="muted truncate"
+              :title="`${header.title}\n${dateAndAdapterOf(header)}\n${header.id}`"
+            >
+              {{ dateAndAdapterOf(header) }}
+            </span>
+            <span v-if="result.isEdited" class="badge muted rigid">edited copy</span>
+          </div>
           <CaseViews
             v-model:selection="selection"
             :header="header"
             :result="result"
-            :previous="other.output"
+            :previous="whyNotCompared ? undefined : other.output"
             :beside="other"
+            :other-run="name === 'Before' ? 'later run' : 'earlier run'"
             :previous-profile="previousProfile"
-          >
-            <span v-if="result.isEdited" class="badge muted">edited copy</span>
-            <span
-              class="muted truncate caption"
-              :title="`${header.title}\n${dateAndAdapterOf(header)}\n${header.id}`"
-            >
-              <b>{{ name }}</b> {{ dateAndAdapterOf(header) }}
-            </span>
-          </CaseViews>
+            class="fill"
+          />
         </section>
       </div>
     </template>
@@ -153,10 +160,7 @@ section + section {
 }
 
 .caption {
-  max-width: 50%;
-}
-
-.caption b {
-  color: var(--text);
+  gap: 6px;
+  padding: 4px 10px;
 }
 </style>
