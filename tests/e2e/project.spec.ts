@@ -29,6 +29,10 @@ test("a project's shader is set up, repaired and kept as a test of its folder", 
 
   const tests = page.getByRole('region', { name: 'Tests in project' });
   await app.button('Run the tests in project').click();
+  // The row has the tab's pass already, so it cannot tell when this run has read the files.
+  await expect
+    .poll(async () => (await app.storedRuns())[0])
+    .toMatchObject({ title: 'project', counts: { pass: 1 } });
   await expect(tests.getByRole('treeitem').getByRole('img', { name: 'pass' })).toBeVisible();
   app.write('project/lib/gain.wgsl', 'const gain = 4u;');
   await app.button('Run the tests in project').click();
