@@ -40,13 +40,18 @@ test('errors show as you type, at the right columns, whatever the encoding and l
 test('hovers explain structs and builtins', async ({ app }) => {
   const page = await openParticles(app);
   const hover = page.locator('.monaco-hover:visible');
-  await app.code.getByText('Particle', { exact: true }).first().hover();
-  await expect(hover).toContainText('size 32, align 16, stride 32');
+  // Monaco may drop a pending hover while the editor settles, and only a move of the mouse starts another.
+  const expectHover = (word, text: string) =>
+    expect(async () => {
+      await page.mouse.move(0, 0);
+      await word.hover();
+      await expect(hover).toContainText(text, { timeout: 3000 });
+    }).toPass();
+  await expectHover(app.code.getByText('Particle', { exact: true }).first(), 'size 32, align 16, stride 32');
   await expect(hover.getByRole('row').nth(2)).toContainText(/12\s*4\s*padding/);
 
   await app.replace('particle.moves + 1', 'subgroupAdd(particle.moves)');
-  await app.code.getByText('subgroupAdd').hover();
-  await expect(hover).toContainText('The sum over the active lanes');
+  await expectHover(app.code.getByText('subgroupAdd'), 'The sum over the active lanes');
 });
 
 test('completion offers members, own names and builtins', async ({ app }) => {
