@@ -1,4 +1,6 @@
 // Summarizes a capture: lists its dispatches, groups their findings, and describes what it left out.
+import { sha256 } from '@noble/hashes/sha2';
+import { bytesToHex } from '@noble/hashes/utils';
 import { type Problem, SEVERITIES } from '../problem';
 import { type CapturedDispatch, type CaptureTally, describeOmission } from '../record/capture';
 import type { CaseResult } from '../record/record';
@@ -30,6 +32,8 @@ export interface ListedDispatch extends Pick<
   'number' | 'host' | 'kernel' | 'labels' | 'workgroups' | 'workgroupSize'
 > {
   file: string;
+  /** One with findings has this hash of its source, as a source has a file for each of its labels. */
+  sourceHash?: string;
   findings: ListedFinding[];
   /** It wrote a NaN or an infinity. */
   hasNan?: boolean;
@@ -81,6 +85,7 @@ export function listedDispatchOf({
     workgroups,
     workgroupSize,
     file: kernel.file,
+    ...(findings.length > 0 && { sourceHash: bytesToHex(sha256(kernel.sources[kernel.file] ?? '')).slice(0, 16) }),
     findings: findings.slice(0, MOST_LISTED_FINDINGS),
     ...(nan && { hasNan: true }),
     ...(sample && { isSampled: true }),
@@ -119,9 +124,9 @@ function rankOf({ severity }: ListedFinding): number {
 export function groupFindings(dispatches: ListedDispatch[]): FindingGroup[] {
   const groups = new Map<
     string,
-    { representative: ListedFinding & { file: string; first: number }; files: string[] }
+    { representative: ListedFinding & { file: string; first: number }; sources: string[] }
   >();
-  for (const { file, labels, number, findings } of dispatches) {
+  for (const { file, sourceHash = file, labels, number, findings } of dispatches) {
     for (const finding of findings) {
       const { kind, line, pattern, resource } = finding;
       const key = JSON.stringify(
@@ -130,17 +135,17 @@ export function groupFindings(dispatches: ListedDispatch[]): FindingGroup[] {
           : [file, kind, line, resource],
       );
       const representative = { ...finding, file, first: number };
-      const group = groups.get(key) ?? { representative, files: [] };
+      const group = groups.get(key) ?? { representative, sources: [] };
       if (rankOf(finding) < rankOf(group.representative)) group.representative = representative;
-      group.files.push(file);
+      group.sources.push(sourceHash);
       groups.set(key, group);
     }
   }
   const urgencyOf = (group: FindingGroup): number => (group.isCause ? 0 : rankOf(group));
-  return Array.from(groups.values(), ({ representative, files }) => ({
+  return Array.from(groups.values(), ({ representative, sources }) => ({
     ...representative,
-    dispatches: files.length,
-    variants: new Set(files).size,
+    dispatches: sources.length,
+    variants: new Set(sources).size,
   })).sort((a, b) => urgencyOf(a) - urgencyOf(b) || a.first - b.first);
 }
 

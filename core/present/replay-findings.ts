@@ -87,7 +87,11 @@ export function replayFindingsOf(
 ): Record<'gone' | 'added' | 'stayed', TracedFinding[]> {
   const { findingsBefore = [], edited = [] } = capture.replay ?? {};
   const after = tracedFindingsOf(capture, dispatches);
-  const rivals = groupBy(findingsBefore, kindOf);
+  // An earlier release named all the kernels of one shader after the first, so the replay's own names count.
+  const kernels = new Map<number | undefined, string>(dispatches.map(({ number, kernel }) => [number, kernel]));
+  const rivals = groupBy(findingsBefore, (former) =>
+    kindOf({ ...former, kernel: kernels.get(former.first) ?? former.kernel }),
+  );
   const pairs = after.flatMap((finding) =>
     (rivals.get(kindOf(finding)) ?? []).flatMap((former) => {
       const likeness = likenessAcross(former, finding, edited);

@@ -72,10 +72,14 @@ export function describeCallReadBacks({ compared, differing, readBacks }: Replay
   }));
 }
 
-function describeEdits({ of, edited, unusedSetups }: Replay): ReplayLine[] {
+function describeEdits({ of, edited, reached, unusedSetups }: Replay): ReplayLine[] {
   const unedited = unusedSetups ? "the program's own shaders" : 'no edit';
   const shaders = edited.length > 0 ? `${edited.join(', ')} edited` : unedited;
   const lines: ReplayLine[] = [{ topic: 'edit', text: `Replay of run ${of}, with ${shaders}.` }];
+  if (reached) {
+    const text = `An edit also reaches the kernels with the same shader text: ${reached.join(', ')}.`;
+    lines.push({ topic: 'caution', text });
+  }
   if (unusedSetups) {
     const text = `Your edits to the setup of ${unusedSetups.join(', ')} were left out. A replay takes only shaders and the loop limit, and keeps the program's overrides, inputs and dispatch sizes.`;
     lines.push({ topic: 'caution', text });

@@ -76,7 +76,7 @@ export const capturedDispatchSchema = z.object({
   event: count.optional(),
   /** The line of the host that encoded it. */
   host: hostLineSchema.optional(),
-  /** Equal for one source and entry point. */
+  /** Equal for one source, entry point and label. */
   kernel: z.string(),
   entry: z.string(),
   /** Of the pipeline, the module, the pass and its debug groups. */

@@ -49,6 +49,8 @@ export const replaySchema = z.object({
   capturedAt: z.string().optional(),
   /** The names of the kernels that were edited. */
   edited: z.array(z.string()),
+  /** Those of them that no edit named, and that have the shader text of one that was. */
+  reached: z.array(z.string()).optional(),
   /** The dispatches whose setups the user had edited, which a replay leaves out. */
   unusedSetups: z.array(z.string()).optional(),
   findingsBefore: z.array(tracedFindingSchema),

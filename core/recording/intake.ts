@@ -225,7 +225,7 @@ export class Intake {
       const number = ++this.tally.submitted;
       stream.submitted++;
       this.adapter ??= adapter;
-      const candidate = { number, names: [...own.labels, name], kernel: kernel.name, bytes: 0 };
+      const candidate = { number, names: [...own.labels, name], kernel: kernel.family, bytes: 0 };
       command.skipped ??= this.selection[command.isHeld ? 'admit' : 'consider'](candidate, this.filter);
       if (command.skipped) this.omit(command.skipped);
       else open.awaited.set(position, { number, event: events.length, kernel, adapter });
@@ -278,7 +278,7 @@ export class Intake {
     isKept: boolean,
   ): void {
     (this.log.events[event] as EventOf<'dispatch'>).isScreened = true;
-    const keys = suspectKeysOf(kernel.name, screening);
+    const keys = suspectKeysOf(kernel.family, screening);
     if (isKept) return keys.forEach((key) => this.shown.add(key));
     const isClean = screening.flaggedCount === 0 && keys.every((key) => this.shown.has(key));
     this.lose(event, isClean ? 'screened' : 'unconfirmed');

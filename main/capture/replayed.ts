@@ -55,11 +55,13 @@ export function startReplay(replayed: Replayed, listener: Listener): Subject {
     ...(unusedSetups?.length ? { unusedSetups } : {}),
     findingsBefore: tracedFindingsOf(capture!, dispatches),
   };
+  let reached: string[] | undefined;
   let isStopped = false;
 
   function feed(batch: ReplayBatch): boolean {
     if (isStopped) return false;
     replayed.edited ??= batch.edited;
+    if (batch.reached?.length) ({ reached } = batch);
     if (batch.shaders) before.findingsBefore = throughEdits(before.findingsBefore, batch.shaders);
     takeBatch(batch, (hash) => original.readContents(hash), listener);
     return true;
@@ -74,7 +76,7 @@ export function startReplay(replayed: Replayed, listener: Listener): Subject {
   });
 
   const ended = Promise.race([stopped, replayed.perform(feed)]).then(({ changes, caveats, failure }) => {
-    listener.onReplayed({ ...before, edited: replayed.edited ?? [], changes }, caveats);
+    listener.onReplayed({ ...before, edited: replayed.edited ?? [], reached, changes }, caveats);
     return failure;
   });
   // A replay cannot pause, so a capture changes its filter only to stop it.

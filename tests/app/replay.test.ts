@@ -122,6 +122,42 @@ test('a changed word is a change, whatever type another binding or the old shade
   });
 });
 
+test.each(['pipelines', 'passes'])(
+  'dispatches of one shader keep the labels of their %s, and a replay says which an edit reaches',
+  async (labelled) => {
+    const { cli, capture, edited } = await captured([labelled], { file: 'layers.mjs' });
+    expect(capture.cases.map(({ id }) => id)).toEqual(['#1 encoder', '#2 middle', '#3 decoder']);
+    expect(capture.findings).toMatchObject([{ kind: 'non-finite', file: 'decoder.wgsl' }]);
+
+    const copy = `@group(0) @binding(0) var<storage> a: array<f32>;
+      @group(0) @binding(1) var<storage, read_write> b: array<f32>;
+      @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { b[i] = a[i]; }`;
+    const { text } = await cli.run(...edited(copy, 'middle'));
+    expect(text).toContain('An edit also reaches the kernels with the same shader text: encoder, decoder.');
+    expect(text).toContain('Gone: non-finite (error) in decoder');
+  },
+);
+
+test('a value that an edit only gives another type is no earlier cause', async () => {
+  const { cli, capture, edited } = await captured([], { file: 'layers.mjs' });
+  const firstOnly = `@group(0) @binding(0) var<storage> a: f32;
+    @group(0) @binding(1) var<storage, read_write> b: array<f32>;
+    @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { b[i] = a; }`;
+  const { run } = await cli.json(...edited(firstOnly, 'encoder'));
+  const { captures } = await cli.json('compare', capture.run, run);
+  expect(captures.divergence.notes).toEqual(['Its shader was edited, and its inputs are the same.']);
+});
+
+test('a dispatch that a pause left without its inputs is a gap of the replay', async () => {
+  const { cli } = await captured(['painted'], { flags: ['--record', 'whole.jsonl', '--skip', '2'] });
+  expect((await cli.json('replay', 'latest')).coverage.complete).toBe(true);
+  const paused = cli.read('whole.jsonl').toString().replaceAll('"unwanted"', '"paused"');
+  writeFileSync(join(cli.folder, 'paused.jsonl'), paused);
+  expect((await cli.json('capture', '--from', 'paused.jsonl')).coverage.complete).toBe(true);
+  const { coverage } = await cli.json('replay', 'latest');
+  expect(coverage.gaps.at(0)?.message).toMatch(/^#1 drain could not be replayed/);
+});
+
 test('of two like findings, the one whose line was deleted is gone', async () => {
   const { cli, edited } = await captured([], { file: 'arena.mjs' });
   const second = kernelWith('out: array<u32>', '\nif i == 3u { out[i + 2u] = 0u; }\n');

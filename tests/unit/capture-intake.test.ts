@@ -10,6 +10,7 @@ import { BadEntry } from '@core/recording/contents';
 import { jobOfDispatch } from '@core/recording/dispatch-case';
 import { parseLine } from '@core/recording/format';
 import { Intake } from '@core/recording/intake';
+import { KernelNames } from '@core/recording/kernel-names';
 import { FIRST_FEW, Selection } from '@core/recording/selection';
 import { CaptureJudge } from '@core/run/capture-judge';
 import { gatherEvidence } from '@core/run/perform';
@@ -110,6 +111,93 @@ test('a recording written by hand passes, and fails if the GPU gave another valu
   expect(await judged(textOf(WHOLE))).toMatchObject({ verdict: 'pass', coverage: { complete: true }, cases });
   const unchanged = { ...SNAPSHOTS, bindings: [{ ...held[0], after: THREE.hash }] };
   expect(await judged(textOf([...HEAD, SUBMIT, OUTCOME, unchanged, END]))).toMatchObject({ verdict: 'fail' });
+});
+
+/** Gives the lines of a program that submits one dispatch under each label. */
+const labelled = (labels: string[]) => [
+  ...HEAD,
+  { ...SUBMIT, commands: labels.map((label) => ({ ...dispatch, labels: [label] })) },
+];
+
+test("no dispatch has another's label, and labels that count or never repeat make few kernels", () => {
+  const namesOf = (labelOf: (at: number) => string) => {
+    const labels = Array.from({ length: 1000 }, (_, at) => labelOf(at));
+    const { intake } = intakeOf(labelled(labels));
+    const names = intake.log.events.flatMap(({ kernel }) => kernel ?? []);
+    return [...new Set(names.map((name, at) => (name === labels[at] ? 'own' : name))), new Set(names).size];
+  };
+  expect(namesOf(() => 'step')).toEqual(['own', 1]);
+  expect(namesOf((at) => `scan ${1 << (at % 6)}`)).toEqual(['own', 6]);
+  expect(namesOf((at) => `step ${at}`)).toEqual(['own', 'step N', 9]);
+  expect(namesOf((at) => String.fromCodePoint(0x4e00 + at))).toEqual(['own', 'main', 65]);
+});
+
+test('a new label earns a shader no further room past the budget', () => {
+  const labels = Array.from({ length: 5010 }, (_, at) => (at < 5000 ? 'step' : `late ${at}`));
+  expect(intakeOf(labelled(labels)).intake.tally.omitted).toEqual({ budget: 10 });
+});
+
+test('each entry point of a shader with no label has a file of its own name', () => {
+  const names = new KernelNames();
+  const files = ['plan', 'add'].map((entry) => names.count('@compute @compute', entry, undefined).file);
+  expect(files).toEqual(['plan.wgsl', 'add.wgsl']);
+});
+
+test.each([
+  ['n = n * 2;', { buffer: 'n', scalar: 0 }],
+  ['_ = n;', undefined],
+])('an infinity that is there already is written by %s: %j', async (statement, nan) => {
+  const infinity = contentsOf(0x7f80_0000);
+  const floats = code.replace('u32', 'f32').replace('n += 1u;', statement);
+  const head = HEAD.map((line) => (line.kind === 'module' ? { ...line, code: floats } : line));
+  const snapshots = { ...SNAPSHOTS, bindings: [{ ...held[0], before: infinity.hash, after: infinity.hash }] };
+  const { cases } = await judged(textOf([...head, infinity, SUBMIT, OUTCOME, snapshots, END]));
+  expect(cases[0].dispatch.nan).toEqual(nan);
+});
+
+/** Judges two dispatches that see these words as `p`, and write the buffer `out` of the same size. */
+async function judgedTwice(type: string, statement: string, words: number[], written: number[]) {
+  const source = `struct P { rate: u32, wind: vec3u }
+    @group(0) @binding(0) var<storage> p: ${type};
+    @group(0) @binding(1) var<storage, read_write> out: array<u32, 8>;
+    @compute @workgroup_size(8) fn main(@builtin(local_invocation_index) i: u32) { ${statement} }`;
+  const [upload, input, zeros, output] = [words, eight(words), eight([]), written].map((each) => contentsOf(...each));
+  const slots = [0, 1].map((binding) => ({ group: 0, binding }));
+  const parts = slots.map((slot, resource) => ({ ...slot, part: { resource, offset: 0, size: 32 }, mayWrite: resource === 1 }));
+  const steps = [zeros, output].flatMap((before, id) => [
+    { ...SUBMIT, id, commands: [{ ...dispatch, bindings: parts }] },
+    { ...OUTCOME, submit: id },
+    { ...SNAPSHOTS, submit: id, bindings: [{ ...slots[0], before: input.hash }, { ...slots[1], before: before.hash, after: output.hash }] },
+  ]);
+  const { cases, intake } = await judged(
+    textOf([
+      ...HEAD.slice(0, 5).map((line) => (line.kind === 'module' ? { ...line, code: source } : line)),
+      ...['ping', 'pong'].map((label, id) => ({ kind: 'create', id, label, usage: ['STORAGE', 'COPY_DST'], size: 32 })),
+      ...[upload, input, zeros, output],
+      { kind: 'upload', to: { resource: 0, offset: 0, size: upload.size }, contents: upload.hash },
+      ...steps,
+      END,
+    ]),
+  );
+  return [...cases[0].problems, ...(intake.tally.problems ?? [])];
+}
+
+const eight = (words: number[], rest = 0) => Array.from({ length: 8 }, (_, at) => words[at] ?? rest);
+
+test.each([
+  ['out[i] = p[i] * 2;', ['unread-output']],
+  ['out[i] = p[0] * 2;', []],
+])('a pair that is never swapped holds one value throughout, and %s has %j', async (statement, kinds) => {
+  const problems = await judgedTwice('array<u32, 8>', statement, eight([], 1), eight([], 2));
+  expect(problems.map(({ kind }) => kind)).toEqual(kinds);
+});
+
+test.each([
+  ['layout-mismatch', 'P', 'out[i] = p.rate;', [3, 5, 6, 7], eight([], 3), 0],
+  ['unwritten-input', 'array<u32, 8>', 'out[i] = p[i];', [3, 5, 6], eight([3, 5, 6]), 3],
+])('a %s links to its value', async (kind, type, statement, words, written, scalar) => {
+  const problems = await judgedTwice(type, statement, words, written);
+  expect(problems.find((each) => each.kind === kind).cell).toEqual({ buffer: 'p', scalar });
 });
 
 test("the manual's example is a whole recording", async () => {

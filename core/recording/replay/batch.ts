@@ -11,6 +11,7 @@ export const replayBatchSchema = z.object({
   contents: z.array(z.tuple([hashSchema, bytesSchema])),
   /** The first batch names the kernels that the edits change. */
   edited: z.array(z.string()).optional(),
+  reached: replaySchema.shape.reached,
   /** It also has each shader that was replaced. */
   shaders: z.array(shaderEditSchema).optional(),
 });

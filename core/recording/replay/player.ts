@@ -105,6 +105,13 @@ export class Player {
     );
   }
 
+  /** Gives the text that a pipeline runs, with any edit, and its entry point. */
+  shaderOf(pipeline: number): { code: string; entry: string } {
+    const { pipelines, modules } = this.source.log;
+    const { module, entry } = pipelines[pipeline];
+    return { code: (this.options.edits?.get(pipeline) ?? modules[module]).code, entry };
+  }
+
   isKnown(part: Subresource): boolean {
     return !this.unknowns.in(part)?.isCertain;
   }

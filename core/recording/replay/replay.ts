@@ -11,7 +11,7 @@ import type { CaptureFilter } from '../selection';
 import type { Shader } from '../shader';
 import type { ReplayBatch, ReplayEnd } from './batch';
 import { Changes } from './changes';
-import { type Edit, pipelinesChangedBy, pipelinesEditedBy, shaderEditsOf } from './edits';
+import { type Edit, kernelsChangedBy, pipelinesChangedBy, pipelinesEditedBy, shaderEditsOf } from './edits';
 import { CallEntries, descriptionsOf } from './entries';
 import type { Launch } from './launcher';
 import { Player, type PlayerOptions } from './player';
@@ -117,13 +117,6 @@ class ReplayRecording {
     this.player.close();
   }
 
-  private editedKernels(): string[] {
-    const names = this.source.log.events.flatMap((event) =>
-      event.kind === 'dispatch' && this.changed.has(event.pipeline) ? event.kernel : [],
-    );
-    return [...new Set(names)];
-  }
-
   private async performNext(): Promise<void> {
     const { position } = this.player;
     const event = this.source.log.events[position];
@@ -214,7 +207,7 @@ class ReplayRecording {
     const contents = [...this.contents];
     this.contents.clear();
     const edits = !this.hasSent && {
-      edited: this.editedKernels(),
+      ...kernelsChangedBy(this.source.log, this.options.edits, this.changed),
       shaders: shaderEditsOf(this.source.log, this.edits),
     };
     this.hasSent = true;

@@ -7,6 +7,7 @@ import { DEFAULT_LOOP_LIMIT } from '../../kernel/setup';
 import { messageOf, ProblemError } from '../../problem';
 import { type Bytes, type Triple, volume } from '../../schema';
 import type { EntryOf } from '../format';
+import { KernelNames } from '../kernel-names';
 import type { Region } from '../recorder/regions';
 import { type CaptureFilter, isSmall, Selection } from '../selection';
 import { immediatesOf, type Launch } from './launcher';
@@ -21,6 +22,7 @@ export type Testimony = (keep: (bytes: Bytes) => Promise<string>) => Promise<Unp
 
 export class Witness {
   readonly selection = new Selection();
+  private readonly kernels = new KernelNames();
   private readonly sanitizer: Sanitizer;
 
   constructor(
@@ -36,7 +38,9 @@ export class Witness {
   async run(launch: Launch): Promise<Testimony> {
     const { selection, filter } = this;
     const { launcher } = this.player;
-    const { kernel, isKept: wasKept } = launch.event;
+    const { pipeline, labels, isKept: wasKept } = launch.event;
+    const { code, entry } = this.player.shaderOf(pipeline);
+    const { family } = this.kernels.count(code, entry, labels.at(0));
     const workgroups = await launcher.countsOf(launch);
     const sizes = this.regionsOf(launch).map((region) => region?.shape.size ?? 0);
     const bytes = sumOf(launch.slots, ({ resource }, slot) => sizes[slot] * (resource.writable ? 2 : 1));
@@ -48,10 +52,10 @@ export class Witness {
         volume(workgroups),
         sumOf(sizes, (size) => size),
       );
-    if ((isDropped || (isQuick && !filter.screensAll)) && selection.keep(kernel, bytes, filter))
+    if ((isDropped || (isQuick && !filter.screensAll)) && selection.keep(family, bytes, filter))
       return this.keep(launch, workgroups);
     const { screening, refusal } = isDropped ? {} : await this.screen(launch, workgroups);
-    if (selection.keepScreened(kernel, screening, bytes, filter, wasKept))
+    if (selection.keepScreened(family, screening, bytes, filter, wasKept))
       return this.keep(launch, workgroups, screening);
     launcher.run(launch);
     return () =>
