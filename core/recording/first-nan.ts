@@ -5,7 +5,7 @@ import type { BoundVariable } from '../judge/evidence';
 import type { CapturedDispatch } from '../record/capture';
 import type { Output } from '../record/record';
 
-/** A NaN that replaces a NaN changes nothing, and shows only in what `variables` say was written. */
+/** A NaN or an infinity that replaces its like changes nothing, and shows only in what `variables` say was written. */
 export function firstNonFiniteIn(
   { buffers }: Output,
   variables: BoundVariable[] = [],
@@ -22,7 +22,7 @@ export function firstNonFiniteIn(
     for (let scalar = 0; scalar < is.length; scalar++) {
       const value = is.get(scalar);
       if (Number.isFinite(value)) continue;
-      if (!Object.is(value, was.get(scalar)) || (Number.isNaN(value) && isWritten(scalar)))
+      if (!Object.is(value, was.get(scalar)) || isWritten(scalar))
         return { buffer: name, scalar };
     }
   }
