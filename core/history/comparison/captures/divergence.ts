@@ -91,11 +91,14 @@ function compareDispatches(captures: Both<ComparedCapture>, steps: Both<Step>): 
 }
 
 function causeOf(captures: Both<ComparedCapture>, [old, current]: Both<CaseResult>): string {
-  const inputs = (current.output?.buffers ?? []).filter(({ name, before }) => {
-    const earlier = old.output?.buffers.find((buffer) => buffer.name === name);
-    return earlier && !sameBytes(earlier.before, before);
-  });
   const [was, is] = [old, current].map(({ kernel }) => kernel.sources[kernel.file]);
+  const inputs = (current.output?.buffers ?? []).filter(({ name, before }) => {
+    const earlier = old.output?.buffers.find((buffer) => buffer.name === name)?.before;
+    if (!earlier) return false;
+    // An input is kept at the size of its type, which an edit may have changed.
+    const end = was === is ? undefined : Math.min(earlier.length, before.length);
+    return !sameBytes(earlier.subarray(0, end), before.subarray(0, end));
+  });
   const [oldSetup, newSetup] = [old, current].map(({ kernel }) => JSON.stringify(kernel.setup));
   const edit = was !== is ? 'Its shader was edited' : oldSetup !== newSetup && 'It was set up differently';
   if (inputs.length > 0)
