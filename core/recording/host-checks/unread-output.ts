@@ -1,5 +1,7 @@
 // Finds a dispatch whose output in a buffer is all overwritten before anything reads it.
+import type { Range } from '../../analysis/accesses';
 import type { Draft } from '../../analysis/checks/findings';
+import { sumOf } from '../../collections';
 import { sameBytes, wordsOf } from '../../data/scalars';
 import { isSilenced } from '../../judge/silence';
 import { LazyMap } from '../../lazy-map';
@@ -132,10 +134,10 @@ export class UnreadOutputs {
       return undefined;
     const inputs = uses.filter((each) => each.reads.length > 0 && each.variable?.space !== 'uniform');
     const isScratch = use.readsOwnWrites && dispatch.outputs > 1;
-    if (inputs.length === 0 || isScratch || isFill(use, variable.after)) return undefined;
+    if (inputs.length === 0 || isScratch || isFill(use, variable.after, inputs)) return undefined;
     if (isSilenced({ kind: 'unread-output', place: variable.declaration }, evidence.kernel.sources))
       return undefined;
-    const size = writtenSizeOf(use);
+    const size = sizeOfAll(use.writes);
     return {
       position,
       pipeline: event.pipeline,
@@ -164,7 +166,7 @@ export class UnreadOutputs {
     // A pool hands a buffer from one kernel to another, and takes back results that nobody wanted.
     const isRecycled = state.readPipelines.size > Number(state.readPipelines.has(output.pipeline));
     if (event.kind !== 'dispatch') {
-      const isPooled = isRecycled || (event.kind === 'upload' && writtenSizeOf(use) > output.size);
+      const isPooled = isRecycled || (event.kind === 'upload' && sizeOfAll(use.writes) > output.size);
       if (isWholeLoss && !isPooled) state.reset ??= { output, by: position };
       return undefined;
     }
@@ -188,7 +190,7 @@ export class UnreadOutputs {
       return undefined;
     }
     if (stale.length > 0) return this.describe(output, position, stale[0]);
-    const isPooled = !isRerun && (isRecycled || writtenSizeOf(use) !== output.size);
+    const isPooled = !isRerun && (isRecycled || sizeOfAll(use.writes) !== output.size);
     return isWholeLoss && !isPooled ? this.describe(output, position) : undefined;
   }
 
@@ -225,16 +227,21 @@ export class UnreadOutputs {
   }
 }
 
-function writtenSizeOf({ writes }: Use): number {
-  return writes.reduce((sum, range) => sum + sizeOf(range), 0);
+function sizeOfAll(ranges: Range[]): number {
+  return sumOf(ranges, sizeOf);
 }
 
-/** Says whether a dispatch wrote one value throughout, as a kernel that clears does. A lone value has to be zero. */
-function isFill(use: Use, after: Bytes): boolean {
+/**
+ * Says whether a dispatch wrote one value throughout, as a kernel that clears does. A lone value has to be zero. One
+ * that read as much as it wrote is no fill: it computed equal values from equal inputs.
+ */
+function isFill(use: Use, after: Bytes, inputs: Use[]): boolean {
+  const size = sizeOfAll(use.writes);
+  if (size > 4 && inputs.some(({ reads }) => sizeOfAll(reads) >= size)) return false;
   const words = wordsOf(after);
   const runs = use.writes.map(({ start, end }) =>
     words.subarray((start - use.extent.start) >> 2, (end - use.extent.start + 3) >> 2),
   );
-  const value = writtenSizeOf(use) > 4 ? runs[0][0] : 0;
+  const value = size > 4 ? runs[0][0] : 0;
   return runs.every((run) => run.every((word) => word === value));
 }
