@@ -10,7 +10,7 @@ import { type Field, fieldsIn, HostBytes, layoutTableOf, SMALLEST_NORMAL, tableO
 import { IntervalMap, shifted, sizeOf, touches } from './interval-map';
 import { capitalized, describeBytes, type Names } from './names';
 import type { Provenance, Upload } from './provenance';
-import type { Step, Use, Variable } from './uses';
+import { cellAt, type Step, type Use, type Variable } from './uses';
 
 /** A layout repeats, so a dispatch looks at only so many uploads of a binding, and so many fields of each. */
 const MOST_UPLOADS = 16;
@@ -109,7 +109,9 @@ export class LayoutMismatches {
       if (!misfit) continue;
       const { at, reason, repair, end = fields[fields.length - 1].end } = misfit;
       const table = tableOf(fields, bytes, at, layout.size, end);
-      const draft = this.describe(step, use, upload.position, { message: reason, repair, table });
+      const field = fields.findLast(({ start }) => start <= at) ?? fields[0];
+      const cell = cellAt(use, origin + field.start);
+      const draft = this.describe(step, use, upload.position, { message: reason, repair, table, cell });
       return misfit.unseen ? { ...draft, isRefuted: () => isRead(misfit) } : draft;
     }
     return undefined;
@@ -137,6 +139,7 @@ export class LayoutMismatches {
       message: `Its ${formatCount(whole)} bytes fit ${formatCount(count)} elements of ${hostStride} bytes, but ${element.name} has a stride of ${stride}, so the kernel sees only ${formatCount(Math.floor(size / stride))}.`,
       repair: `Allow ${stride} bytes for each element, ${needed} in all, with each value at the offset that the table gives.`,
       table: layoutTableOf(fields, tail.offset + stride),
+      cell: cellAt(use, use.extent.start + tail.offset),
     });
   }
 
@@ -144,7 +147,7 @@ export class LayoutMismatches {
     { position }: Step,
     use: Use,
     cause: number,
-    details: Pick<Draft, 'message' | 'repair' | 'table'>,
+    details: Pick<Draft, 'message' | 'repair' | 'table' | 'cell'>,
   ): Draft {
     const { names } = this;
     const { name, layout, declaration } = use.variable!;

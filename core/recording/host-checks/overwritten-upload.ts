@@ -10,7 +10,7 @@ import type { Bytes } from '../../schema';
 import { IntervalMap, overlapOf, sizeOf } from './interval-map';
 import { capitalized, type Names } from './names';
 import type { Provenance, Upload } from './provenance';
-import { addressesOf, type Step, type Use } from './uses';
+import { cellAt, addressesOf, type Step, type Use } from './uses';
 
 /** The search for the data that a command was encoded for goes back through so many uploads to its buffer. */
 const MOST_SEARCHED = 256;
@@ -127,6 +127,7 @@ export class OverwrittenUploads {
         `Every upload takes effect before ${names.call(submit)} runs any command.`,
       repair: 'Give each command its own buffer or its own offset, or submit before the next upload.',
       place: use.variable?.declaration,
+      cell: cellAt(use, Math.max(first.extent.start, second.extent.start, use.extent.start)),
       ...names.blame(use.resource, second.position, first.position, position, submit),
     };
   }

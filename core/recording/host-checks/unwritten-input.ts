@@ -7,7 +7,7 @@ import { hasAtomics, isArray } from '../../wgsl/layout';
 import { shifted, touches } from './interval-map';
 import { capitalized, describeBytes, type Names } from './names';
 import type { Provenance, Writer } from './provenance';
-import type { Step, Use } from './uses';
+import { cellAt, type Step, type Use } from './uses';
 
 interface Hole extends Range {
   /** The copy that brought unwritten memory here, if one did. */
@@ -65,6 +65,7 @@ export class UnwrittenInputs {
         `${names.resource(use)}${role}, but nothing ever wrote there, so it gets zeros. ${reason}`,
       repair: `${repair} ${IF_MEANT}`,
       place: variable?.declaration,
+      cell: cellAt(use, hole.start),
       ...names.blame(use.resource, cause.position, position),
     };
   }

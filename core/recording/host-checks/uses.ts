@@ -1,9 +1,10 @@
 // What an event does to each resource, as ranges of addresses. A buffer's addresses are its bytes. A texture's are its
 // texels, counted by mip level, layer, row and column.
 import { type Accesses, MOST_RANGES, type Range } from '../../analysis/accesses';
-import { levelsOf, texelCountOf } from '../../data/texture';
+import { Scalars } from '../../data/scalars';
+import { channelsOf, levelsOf, texelCountOf } from '../../data/texture';
 import type { CaseEvidence } from '../../judge/evidence';
-import type { Place } from '../../problem';
+import type { Place, Problem } from '../../problem';
 import {
   effectsOf,
   type EventLog,
@@ -66,6 +67,18 @@ export function usesOf(log: EventLog, event: ProgramEvent, evidence?: CaseEviden
     ...writes.map((part) => use(part, 'writes', 'mayWrite')),
     ...mayWrite.map((part) => use(part, 'mayRead', 'mayWrite')),
   ];
+}
+
+/**
+ * Gives the value of a use's variable that holds an address of its resource, or the first for one in padding. The
+ * addresses of mip levels and samples do not lie as a variable's values do, so those have none.
+ */
+export function cellAt({ variable, extent }: Use, address: number): Problem['cell'] {
+  if (!variable) return undefined;
+  const { name, layout, before, texture } = variable;
+  if (texture && layout.scalars !== volume(texture.size) * channelsOf(texture)) return undefined;
+  const unit = texture ? layout.size / volume(texture.size) : 1;
+  return { buffer: name, scalar: new Scalars(layout, before).indexHolding((address - extent.start) * unit) ?? 0 };
 }
 
 /** Replaces what a dispatch may have done to a binding with what the reference saw it do. */
