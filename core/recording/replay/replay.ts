@@ -107,7 +107,10 @@ class ReplayRecording {
       };
     }
     // A dispatch that the user left out of the capture is no gap, and commands that the capture lacks still are one.
-    const caveats = player.caveats.filter((caveat) => this.hasUnreplayed || !isGap(caveat));
+    // So are the uploads of a pause, which only a recording of calls alone has.
+    const { omitted, isCallsOnly } = options.capture;
+    const isLacking = this.hasUnreplayed || (Boolean(omitted.paused) && !isCallsOnly);
+    const caveats = player.caveats.filter((caveat) => isLacking || !isGap(caveat));
     const lacks = options.capture.problems?.filter(({ kind }) => kind === 'not-recorded') ?? [];
     return { changes: this.changes.found, caveats: [...caveats, ...lacks] };
   }
