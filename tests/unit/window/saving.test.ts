@@ -327,4 +327,6 @@ test('tabs of one name are told apart', () => {
   const tabs = origins.map((origin) => new Tab({ origin, file: 'k.wgsl', documents: {} }));
   expect(tabs.map((tab) => qualifierOf(tab, tabs))).toEqual(['a/src', 'b/src', 'old', '#3 of run abcdef']);
   expect(qualifierOf(tabs[0], [tabs[0]])).toBeUndefined();
+  const twins = [tabs[3], new Tab({ origin: origins[3], file: 'k.wgsl', documents: {} })];
+  expect(twins.map((tab) => qualifierOf(tab, twins))).toEqual(['#3 of run abcdef', '#3 of run abcdef (2)']);
 });
