@@ -94,6 +94,7 @@ class Planner {
   private readonly surveys: UsageSurvey[];
   private readonly textures: Map<string, Texture>;
   private readonly uses: Use[];
+  private readonly arraysOfPass: Use[][];
   private readonly workloads: Workload[];
   private fit: Fit = { sizes: new Map(), unknowns: [] };
   private isFitting = false;
@@ -107,18 +108,15 @@ class Planner {
     const bound = drafts.map(({ bindings }, pass) =>
       bindings.flatMap(({ buffer, resource }) => this.useOf(buffer, resource, pass)),
     );
-    this.workloads = drafts.map((draft, pass) => {
-      const canvas = canvasOf(draft, this.textures);
-      const dispatch = draft.dispatch ?? (canvas && dispatchOver(canvas.size, draft.workgroupSize));
-      const workload = workloadOf(draft.workgroupSize, dispatch, bound[pass], kernel.setup.elements);
-      return draft.dispatch || tellsWorkgroupsApart(draft) ? workload : { ...workload, dispatch: [1, 1, 1] };
-    });
+    this.arraysOfPass = bound.map((uses) => uses.filter(({ layout }) => runtimeArrayOf(layout)));
+    this.workloads = bound.map((uses, pass) => this.workloadOver(uses, pass));
     this.uses = [...bound.flat(), ...this.unboundButNamed(new Set(bound.flat().map(({ buffer }) => buffer)))];
   }
 
   fittedPlan(): Plan {
-    const grids = this.drafts.map((_, pass) => this.gridOf(pass));
     const unfitted = this.plan();
+    if (this.kernel.setup.elements === undefined) this.shareLengths();
+    const grids = this.drafts.map((_, pass) => this.gridOf(pass));
     this.isFitting = true;
     this.fit = unlessRefused(() => fitInputs(this.plan(), grids)) ?? this.fit;
     for (const [name, [width, height, depth]] of this.fit.sizes) {
@@ -147,6 +145,31 @@ class Planner {
       })),
       rounds: this.kernel.setup.repeat ?? 1,
     };
+  }
+
+  private workloadOver(uses: Use[], pass: number): Workload {
+    const draft = this.drafts[pass];
+    const canvas = canvasOf(draft, this.textures);
+    const dispatch = draft.dispatch ?? (canvas && dispatchOver(canvas.size, draft.workgroupSize));
+    const workload = workloadOf(draft.workgroupSize, dispatch, uses, this.kernel.setup.elements);
+    return draft.dispatch || tellsWorkgroupsApart(draft) ? workload : { ...workload, dispatch: [1, 1, 1] };
+  }
+
+  /** A pass that the setup gives no size takes one from the arrays that it shares with a pass that has one. */
+  private shareLengths(): void {
+    const lengths = new Map<string, number>();
+    const isSized = (uses: Use[], pass: number): boolean =>
+      this.drafts[pass].dispatch !== undefined || uses.some(({ length }) => length !== undefined);
+    const settle = ({ buffer, pass, step }: Use): void =>
+      void lengths.set(buffer, Math.max(lengths.get(buffer) ?? 0, defaultLength(this.workloads[pass], step)));
+
+    this.arraysOfPass.filter(isSized).flat().forEach(settle);
+    this.arraysOfPass.forEach((uses, pass) => {
+      const shared = uses.map((use) => ({ ...use, length: lengths.get(use.buffer) }));
+      if (isSized(uses, pass) || !isSized(shared, pass)) return;
+      this.workloads[pass] = this.workloadOver(shared, pass);
+      uses.forEach(settle);
+    });
   }
 
   private useOf(buffer: string, resource: Resource, pass: number): Use[] {

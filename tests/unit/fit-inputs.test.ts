@@ -177,3 +177,24 @@ describe('kept values stay right', () => {
     expect(await verdictWith(!fitInputs)).toBe('fail');
   });
 });
+
+test.each([
+  [4, ['first', 'second']],
+  [4096, ['first', 'second']],
+  [4, ['second', 'first']],
+])('with an input of %i, the passes %j share its length', async (elements, entries) => {
+  const source = `@group(0) @binding(0) var<storage> a: array<f32>;
+    @group(0) @binding(1) var<storage, read_write> b: array<f32>;
+    @compute @workgroup_size(16) fn first(@builtin(global_invocation_id) id: vec3u) {
+      if id.x < arrayLength(&b) { b[id.x] = a[id.x] * 2; }
+    }
+    @compute @workgroup_size(16) fn second(@builtin(global_invocation_id) id: vec3u) {
+      if id.x < arrayLength(&b) { b[id.x] = -b[id.x]; }
+    }`;
+  const setup = { buffers: { a: { elements } }, passes: entries.map((entry) => ({ entry })) };
+  const { problems, output } = await performOnReference(kernelOf(source, setup));
+  const workgroups = Math.ceil(elements / 16);
+  expect(problems).toEqual([]);
+  expect(output?.passes.map(({ dispatch }) => dispatch[0])).toEqual([workgroups, workgroups]);
+  expect([output?.buffers[1].before.length, output?.isFitted]).toEqual([4 * elements, true]);
+});
