@@ -21,6 +21,7 @@ export { ValueStatus } from '../oracles/comparison';
 export { type LitmusRecord, OUTCOME_CLASSES, type OutcomeClass } from '../oracles/litmus/record';
 export type { Statistics, TimeSeries, Timing } from '../oracles/timing/record';
 export { type DispatchCase, jobToRecheck } from '../recording/dispatch-case';
+export { requireRecordedInputs } from '../recording/recorded-inputs';
 export { isReference, referenceAdapter } from '../reference/adapter';
 export { planToRepeat } from '../run/again';
 export { type FileTest, type LoadedKernel, loadKernel, loadTests } from '../run/load';

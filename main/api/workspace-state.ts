@@ -18,6 +18,7 @@ const originSchema = z.discriminatedUnion('kind', [
     run: z.string(),
     position: z.int(),
     capture: z.string().optional(),
+    isDispatch: z.boolean().optional(),
     hostMistakes: z.array(problemSchema).optional(),
   }),
   z.object({ kind: z.literal('scratch') }),

@@ -5,7 +5,7 @@ import type { Performed } from '@core/record/record';
 import { planOf } from '@core/surface/window';
 import type { SavedTest } from '@main/api/capture-calls';
 import { call } from '../host/api';
-import { loadTab } from '../state/assemble';
+import { loadToRun } from '../state/assemble';
 import { chooseFolder, useFolders } from '../state/folders';
 import { useHistory } from '../state/history';
 import { usePrompts } from '../state/prompts';
@@ -49,7 +49,7 @@ async function runEdited(tab: Tab): Promise<Performed | undefined> {
   // Only a comparison of the GPU with the reference can pass, so this asks for both wherever there is a GPU.
   const on = useSession().whyNoAdapter ? 'reference' : 'auto';
   const { isEdited, hostMistakes } = await testOf(tab);
-  const plan = planOf({ ...(await loadTab(tab)), isEdited, hostMistakes }, { task: 'run', on });
+  const plan = planOf({ ...(await loadToRun(tab)), isEdited, hostMistakes }, { task: 'run', on });
   let result: Performed | undefined;
   await useRunner().runMany(plan, ({ results }) => void ([result] = results));
   return result;

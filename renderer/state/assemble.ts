@@ -5,8 +5,9 @@ import {
   type Kernel,
   type LoadedKernel,
   loadKernel,
-  type parseSetup,
+  parseSetup,
   type ReadFile,
+  requireRecordedInputs,
   type SetupPatch,
 } from '@core/surface/window';
 import { call } from '../host/api';
@@ -57,7 +58,21 @@ export async function loadTab(
     const isNamed = (name: string): boolean => isPartial || keys.has(name);
     holdSources(tab, loaded.kernel, keys, isNamed);
     holdData(tab, loaded.kernel.data, isNamed);
-    if (!isPartial) tab.loadedSources = Object.keys(loaded.kernel.sources).filter((name) => name !== file);
+    tab.loadedSources = Object.keys(loaded.kernel.sources).filter((name) => name !== file);
+  }
+  return loaded;
+}
+
+/** Loads the kernel to run it. An edited dispatch must not quietly get other inputs than its program gave it. */
+export async function loadToRun(tab: Tab): Promise<LoadedKernel> {
+  const loaded = await loadTab(tab);
+  const { origin, file, setupFile, files } = tab;
+  if (origin.kind === 'run' && origin.isDispatch && files[file].isEdited) {
+    const setup = parseSetup(setupFile, files[setupFile].saved ?? '');
+    requireRecordedInputs(
+      { file, sources: { [file]: files[file].saved ?? '' }, setup, data: {} },
+      loaded.kernel,
+    );
   }
   return loaded;
 }

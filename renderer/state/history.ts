@@ -113,10 +113,20 @@ export const useHistory = defineStore('history', () => {
   /** Opens a case as it was: its own source and setup, whatever has become of the files. */
   async function openCase(run: string, position: number, capture?: string): Promise<void> {
     const stored = await readCase(run, position);
-    const { id, identity, isEdited, kernel, problems } = stored.result;
+    const { id, identity, isEdited, kernel, problems, dispatch } = stored.result;
     const hostMistakes = hostMistakesIn(problems);
     const tab = Tab.of(
-      { kind: 'run', caseId: id, identity, isEdited, run, position, capture, hostMistakes },
+      {
+        kind: 'run',
+        caseId: id,
+        identity,
+        isEdited,
+        run,
+        position,
+        capture,
+        isDispatch: dispatch && true,
+        hostMistakes,
+      },
       kernel,
     );
     tab.restore(stored, { run, position });

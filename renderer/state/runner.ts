@@ -18,7 +18,7 @@ import {
 } from '@core/surface/window';
 import { SUBGROUP_SIZES } from '@core/trace/lane-map';
 import { call } from '../host/api';
-import { loadTab } from './assemble';
+import { loadToRun } from './assemble';
 import { useHistory } from './history';
 import { followAll } from './follow-disk';
 import { usePrompts } from './prompts';
@@ -87,7 +87,7 @@ export const useRunner = defineStore('runner', () => {
     const soughtSize = SUBGROUP_SIZES.find((size) => size === sought?.subgroupSize);
     const on = soughtSize ? 'reference' : (options.on ?? target.value);
     const test = await testOf(tab);
-    const { kernel, setupText } = await loadTab(tab).catch((error: unknown) => {
+    const { kernel, setupText } = await loadToRun(tab).catch((error: unknown) => {
       tab.diagnostics = problemsOf(error);
       throw error;
     });

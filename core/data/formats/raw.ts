@@ -34,7 +34,10 @@ function readBuffer({ name, bytes, isExpected, isSized, fail }: DataFile, layout
     length,
     bytes,
     writeTo(scalars, onWrite): void {
-      if (fitted.size > scalars.bytes.length) misfit(`and the buffer has ${scalars.bytes.length}`);
+      if (fitted.size > scalars.bytes.length)
+        misfit(
+          `and the buffer has ${scalars.bytes.length}${isSized ? ', by its "elements" in the setup' : ''}`,
+        );
       scalars.bytes.set(bytes.subarray(0, fitted.size));
       onWrite?.(0, fitted.scalars);
     },

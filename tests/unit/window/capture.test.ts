@@ -8,6 +8,7 @@ import { useCaptures } from '@renderer/capture/captures';
 import { unusedSetupsOf } from '@renderer/capture/replay/unused-setups';
 import { saveAsTest } from '@renderer/capture/save-as-test';
 import { call } from '@renderer/host/api';
+import { SetupDraft } from '@renderer/setup/setup-draft';
 import { searchCases } from '@renderer/sidebar/catalog-tree';
 import { useCatalog } from '@renderer/state/catalog';
 import { traceWriter } from '@renderer/state/debugging';
@@ -15,6 +16,7 @@ import { useFolders } from '@renderer/state/folders';
 import { useHistory } from '@renderer/state/history';
 import { useRunner } from '@renderer/state/runner';
 import { useTabs } from '@renderer/state/tabs';
+import { wordsAfter } from '../../support/kernels';
 import { performOnReference } from '../../support/reference';
 
 // The form's tests need no program, so a capture only notes its target.
@@ -38,7 +40,7 @@ async function openWithFindings(findings, number: number, source: string, values
   const result = await performOnReference({
     file: 'step.wgsl',
     sources: { 'step.wgsl': source },
-    setup: { dispatch: [1], buffers: { values: { input: '@values.bin', elements: 4 } } },
+    setup: { entry: 'main', dispatch: [1], buffers: { values: { input: '@values.bin', elements: 4 } } },
     data: { 'values.bin': new Uint8Array(Uint32Array.from(values).buffer) },
   });
   const names = { kernel: 'step', entry: 'main', labels: [], bindings: [] };
@@ -129,13 +131,51 @@ test.each([
       'values[i] *= 2',
       'if i == 1 { values[1] = values[0] * 2; }',
     ),
-    'it makes a NaN or an infinity',
+    'it makes or leaves a NaN or an infinity',
   ],
+  [DOUBLE.replace('array<u32>', 'array<f32>').replace('*= 2', '= values[i]'), 'it makes or leaves a NaN'],
 ])('values that another run may rightly not give are not expected: %#', async (source, cause) => {
   const { pathOf, read } = await windowWith();
   await answering(saveAsTest(await openDispatch(1, source, 0x7fc00000, 0, 0, 0)), pathOf(''));
   expect(expectedIn(read('0001-step.lanescope.json'))).toBeUndefined();
   expect(notices().at(-1)).toContain(`It expects no values, as ${cause}`);
+});
+
+const DIFFERENCE = `@group(0) @binding(0) var<storage, read_write> values: array<u32>;
+@group(0) @binding(1) var<storage> bias: array<u32>;
+@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { values[i] -= 1; }`;
+
+test.each([
+  [
+    'reads a binding that was not recorded',
+    ['-= 1', '-= bias[i]'],
+    'no contents for bias at @group(0) @binding(1)',
+  ],
+  [
+    'renames a variable',
+    [/values/g, 'data'],
+    'data is now at @group(0) @binding(0), which was recorded as values',
+  ],
+  ['adds an output', [/$/, '@group(1) @binding(0) var<storage, read_write> log: u32;'], undefined],
+  ['moves a variable to a free slot', ['@binding(0)', '@binding(7)'], undefined],
+])('Run of an edit that %s', async (_, [from, to], cause) => {
+  await windowWith();
+  const tab = await openDispatch(1, DIFFERENCE, 1, 2, 3, 4);
+  const edit = DIFFERENCE.replace(from, to);
+  tab.files['step.wgsl'].edit(
+    edit.includes('log') ? edit.replace('-= 1;', '-= 1; if i == 0 { log = 1; }') : edit,
+  );
+  const running = useRunner().run(tab);
+  if (cause) await expect(running).rejects.toThrow(cause);
+  else expect(wordsAfter((await running)!.result, 'values')).toEqual([0, 1, 2, 3]);
+});
+
+test('an input in the setup lets an edit read a binding that was not recorded', async () => {
+  await windowWith();
+  const tab = await openDispatch(1, DIFFERENCE, 5, 6, 7, 8);
+  tab.files['step.wgsl'].edit(DIFFERENCE.replace('-= 1', '-= bias[i]'));
+  SetupDraft.of(tab).set(['buffers', 'bias', 'input'], [5, 5, 5, 5]);
+  expect(wordsAfter((await useRunner().run(tab))!.result, 'values')).toEqual([0, 1, 2, 3]);
 });
 
 const OVERWRITTEN = { severity: 'error', kind: 'overwritten-upload', message: 'It is overwritten.' };
