@@ -43,7 +43,7 @@ export function keepAsExpected({ kernel, output }: CaseResult, leftOut: string[]
     const scalars = new Scalars(layout, after);
     const former = earlier.find((wanted) => isReplaced(wanted) && wanted.buffer === name);
     const stated = former && 'tolerance' in former ? former.tolerance : undefined;
-    const tolerance = stated ?? (kindsIn(layout).every(isFloat) ? FLOAT_TOLERANCE : undefined);
+    const tolerance = stated ?? (kindsIn(layout).some(isFloat) ? FLOAT_TOLERANCE : undefined);
     if (scalars.length <= MOST_IN_PLACE) return { buffer: name, values: readValue(scalars), tolerance };
     const file = `${prefixOf(kernel.file)}${name.replace(/[\\/]/g, '_')}${EXPECTED_SUFFIX}`;
     files[file] = encodeDataFile(file, scalars);

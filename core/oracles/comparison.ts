@@ -1,4 +1,4 @@
-import { Scalars } from '../data/scalars';
+import { isFloat, Scalars } from '../data/scalars';
 import { type Bytes, z } from '../schema';
 import type { ScalarKind } from '../wgsl/layout';
 
@@ -9,7 +9,7 @@ export type ValueStatus = (typeof ValueStatus)[keyof typeof ValueStatus];
 export const toleranceSchema = z
   .strictObject({
     absolute: z.number().min(0).optional(),
-    relative: z.number().min(0).optional().describe('A fraction of the expected value.'),
+    relative: z.number().min(0).optional().describe('A fraction of an expected float.'),
     ulps: z.number().min(0).optional().describe('Units in the last place of the expected value.'),
   })
   .describe('A value passes if it is within any one of these.');
@@ -32,7 +32,8 @@ export function slackOf(
   expected: number,
   kind: ScalarKind,
 ): number {
-  return Math.max(absolute, relative * Math.abs(expected), ulps && ulps * ulpAt(expected, kind));
+  const rounding = ulps > 0 && isFloat(kind) ? ulps * ulpAt(expected, kind) : 0;
+  return Math.max(absolute, relative * Math.abs(expected), rounding);
 }
 
 /** `expectAll` compares this many scalars at a time. */

@@ -45,6 +45,12 @@ const opener = editor.registerEditorOpener({
   },
 });
 
+// A file that is not on show needs its model too, so that Undo can take back a Reload or Keep as Expected.
+watch(
+  () => props.tab.files,
+  (files) => Object.keys(files).forEach((name) => modelOf(props.tab, name)),
+  { immediate: true },
+);
 watchEffect(() => applyTheme(palette.value));
 watchEffect(() =>
   created.value?.updateOptions({

@@ -1,4 +1,4 @@
-// Keeps a Monaco model for each document that has been shown. The file holds the text, and the model its undo stack.
+// Keeps a Monaco model for each file of a tab that has been shown. The file holds the text, and the model its undo stack.
 import { editor, MarkerSeverity, Range, Uri } from 'monaco-editor/editor';
 import { effectScope, watch } from 'vue';
 import type { Place, Problem } from '@core/problem';

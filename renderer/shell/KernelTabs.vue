@@ -16,7 +16,7 @@ const strip = useTemplateRef('strip');
 const { width } = useElementSize(strip);
 
 watch(
-  [() => tabs.active, width],
+  [() => tabs.active, () => tabs.active?.combination, width],
   () => strip.value?.querySelector('.active')?.scrollIntoView({ inline: 'nearest', block: 'nearest' }),
   { flush: 'post' },
 );

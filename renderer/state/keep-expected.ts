@@ -1,3 +1,4 @@
+import { sameBytes } from '@core/data/scalars';
 import { refuse } from '@core/problem';
 import { describeVarying, varyingBuffersOf } from '@core/record/expectable';
 import type { CaseResult } from '@core/record/record';
@@ -21,12 +22,10 @@ export async function keepExpected(tab: Tab): Promise<void> {
   const { stopAfter } = result.kernel.setup;
   if (stopAfter !== draft.get(['stopAfter']))
     refuse(`This run stopped after pass ${stopAfter}. Run every pass, and then keep the output.`);
-  const leftOut = await agreeOnBuffers(tab, result);
+  const leftOut = await agreeOnBuffers(tab, underPresentName(tab, result));
   if (!leftOut || !(await save(tab)) || !tab.path) return;
 
-  // Save As may have renamed the kernel since the run, and the files take the present name.
-  const kernel = { ...result.kernel, file: tab.file };
-  const { expect, fitInputs, files, buffers } = keepAsExpected({ ...result, kernel }, leftOut);
+  const { expect, fitInputs, files, buffers } = keepAsExpected(underPresentName(tab, result), leftOut);
   for (const [name, bytes] of Object.entries(files))
     await call('writeExpected', { kernel: tab.path, name, bytes });
   draft.set(['expect'], expect);
@@ -41,13 +40,25 @@ export async function keepExpected(tab: Tab): Promise<void> {
     useSession().preferences.sidebar = 'catalog';
 }
 
+/** Save As may have renamed the kernel since the run, and the files of kept values take the present name. */
+function underPresentName({ file }: Tab, result: CaseResult): CaseResult {
+  return { ...result, kernel: { ...result.kernel, file } };
+}
+
 /** Asks if the output may be wrong to keep. Gives the buffers to leave out, or nothing if the user declines. */
-async function agreeOnBuffers({ combination }: Tab, result: CaseResult): Promise<string[] | undefined> {
-  const { buffers } = keepAsExpected(result);
+async function agreeOnBuffers({ combination, path }: Tab, result: CaseResult): Promise<string[] | undefined> {
+  const { buffers, files } = keepAsExpected(result);
+  const replaced: string[] = [];
+  for (const [name, bytes] of Object.entries(files)) {
+    const present =
+      path && !Object.hasOwn(result.kernel.data, name) && (await call('readBeside', { kernel: path, name }));
+    if (present && !sameBytes(present, bytes)) replaced.push(name);
+  }
   const varying = varyingBuffersOf(result);
   const doubts = [
     result.verdict === 'fail' ? 'This run failed.' : [],
     varying.length > 0 ? `Another run may rightly differ, as ${describeVarying(varying)}.` : [],
+    replaced.map((name) => `${name} holds other values, and would be replaced.`),
   ].flat();
   if (doubts.length === 0 && !combination) return [];
 

@@ -52,6 +52,14 @@ test('a change by another editor reloads, and never costs either side its text u
   expect(app.read('triple.wgsl')).toBe(triple(app, '13'));
   await app.button('Reload').click();
   await expect(app.code).toContainText('* 13');
+
+  // Undo reaches a change to a file that had never been on show.
+  await app.run();
+  await app.button('Keep as Expected').click();
+  await expect(page.getByText('now expects')).toBeVisible();
+  await app.tab('Setup').click();
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(page.getByText('None. Add values')).toBeVisible();
 });
 
 test('unsaved text survives a restart, and closing asks about it', async ({ app }) => {

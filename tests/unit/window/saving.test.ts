@@ -224,6 +224,34 @@ test('a result is stale once an include comes to mean another file', async () =>
   expect(tab.isStale).toBe(false);
 });
 
+test('a run that misses an include is not marked as edited since', async () => {
+  const { tab, pathOf } = await project();
+  rmSync(pathOf('old/lib.wgsl'));
+  expect([await verdictOf(tab), tab.isStale]).toEqual(['error', false]);
+});
+
+test('Keep as Expected asks before it replaces values that the setup does not name', async () => {
+  const { open, read } = await windowWith({ ...MANY, 'f.wgsl': storing(1), 'f.out.expected.npy': 'mine' });
+  const tab = await open('f.wgsl');
+  await verdictOf(tab);
+  await answering(keepExpected(tab), undefined);
+  expect(read('f.out.expected.npy')).toBe('mine');
+});
+
+test('the floats of a struct are kept with a tolerance, and its integers exactly', async () => {
+  const source = (x: number, id: number) => `struct Item { x: f32, id: u32 }
+    @group(0) @binding(0) var<storage, read_write> out: Item;
+    @compute @workgroup_size(1) fn main() { out = Item(bitcast<f32>(${0x3f800000 + x}u), ${id}); }`;
+  const { open } = await windowWith({ 'f.wgsl': source(0, 7) });
+  const tab = await open('f.wgsl');
+  await verdictOf(tab);
+  await keepExpected(tab);
+  tab.files['f.wgsl'].edit(source(1, 7));
+  expect(await verdictOf(tab)).toBe('pass');
+  tab.files['f.wgsl'].edit(source(0, 8));
+  expect(await verdictOf(tab)).toBe('fail');
+});
+
 test('a result follows its kernel to a new name', async () => {
   const { open, pathOf } = await windowWith({ ...MANY, 'f.wgsl': storing(1) });
   const tab = await open('f.wgsl');
