@@ -85,7 +85,9 @@ export function listedDispatchOf({
     workgroups,
     workgroupSize,
     file: kernel.file,
-    ...(findings.length > 0 && { sourceHash: bytesToHex(sha256(kernel.sources[kernel.file] ?? '')).slice(0, 16) }),
+    ...(findings.length > 0 && {
+      sourceHash: bytesToHex(sha256(kernel.sources[kernel.file] ?? '')).slice(0, 16),
+    }),
     findings: findings.slice(0, MOST_LISTED_FINDINGS),
     ...(nan && { hasNan: true }),
     ...(sample && { isSampled: true }),

@@ -88,7 +88,9 @@ export function replayFindingsOf(
   const { findingsBefore = [], edited = [] } = capture.replay ?? {};
   const after = tracedFindingsOf(capture, dispatches);
   // An earlier release named all the kernels of one shader after the first, so the replay's own names count.
-  const kernels = new Map<number | undefined, string>(dispatches.map(({ number, kernel }) => [number, kernel]));
+  const kernels = new Map<number | undefined, string>(
+    dispatches.map(({ number, kernel }) => [number, kernel]),
+  );
   const rivals = groupBy(findingsBefore, (former) =>
     kindOf({ ...former, kernel: kernels.get(former.first) ?? former.kernel }),
   );

@@ -22,8 +22,7 @@ export function firstNonFiniteIn(
     for (let scalar = 0; scalar < is.length; scalar++) {
       const value = is.get(scalar);
       if (Number.isFinite(value)) continue;
-      if (!Object.is(value, was.get(scalar)) || isWritten(scalar))
-        return { buffer: name, scalar };
+      if (!Object.is(value, was.get(scalar)) || isWritten(scalar)) return { buffer: name, scalar };
     }
   }
   return undefined;

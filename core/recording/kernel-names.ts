@@ -54,7 +54,10 @@ export class KernelNames {
 /** A program may count its frames in its labels, and that must not make a kernel of each. */
 function titleOf(label: string | undefined, entry: string, known: Map<string, NamedKernel>): string {
   const unlabelled = (entry || 'kernel').slice(0, MOST_NAME_CHARACTERS);
-  const title = label?.replace(/[\s\p{C}]+/gu, ' ').trim().slice(0, MOST_NAME_CHARACTERS);
+  const title = label
+    ?.replace(/[\s\p{C}]+/gu, ' ')
+    .trim()
+    .slice(0, MOST_NAME_CHARACTERS);
   if (!title) return unlabelled;
   if (known.has(title) || known.size < MOST_LABELS.withNumbers) return title;
   const general = title.replace(/\d+/g, 'N');

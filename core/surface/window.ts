@@ -1,4 +1,5 @@
 // This is all of the engine that the window may use.
+export { isHostFinding } from '../analysis/checks/findings';
 export { phasesOf } from '../analysis/profile/banks';
 export { BANKS, SECTOR_BYTES, sectorsOf, WORD_BYTES } from '../analysis/profile/model';
 export { describeRequest } from '../analysis/profile/patterns';

@@ -10,6 +10,7 @@ import {
 } from '@core/present/dispatches';
 import { dispatchesOf } from '@core/present/timeline';
 import { describeHostLine } from '@core/problem';
+import { isGap } from '@core/record/coverage';
 import RunProblems from '../shell/overview/RunProblems.vue';
 import RowList from '../widgets/RowList.vue';
 import MessageText from '../widgets/MessageText.vue';
@@ -24,6 +25,10 @@ const findings = computed(() =>
     ...group,
     key: `${group.file} ${group.line} ${group.kind} ${group.resource}`,
   })),
+);
+/** The run's own findings stand above the list, and may be about a kept dispatch too. */
+const hasOwnFindings = computed(() =>
+  run.value.capture?.problems?.some((problem) => problem.severity !== 'info' && !isGap(problem)),
 );
 const selected = shallowRef<string[]>([]);
 const errors = computed(() => {
@@ -67,8 +72,8 @@ const checks = computed(() => (run.value.capture ? describeChecks(run.value.capt
       </div>
     </RowList>
     <p v-else-if="run.cases.length > 0" class="empty">
-      No kept dispatch has a finding{{ recording.isLive ? ' so far' : '' }}. Open one from the timeline to see
-      its values.
+      {{ hasOwnFindings ? 'There is no other finding' : 'No kept dispatch has a finding'
+      }}{{ recording.isLive ? ' so far' : '' }}. Open a dispatch from the timeline to see its values.
     </p>
   </div>
 </template>

@@ -13,7 +13,7 @@ import { useRunner } from '../state/runner';
 import { engines } from '../state/session';
 import type { Tab } from '../state/tab';
 import { useTabs } from '../state/tabs';
-import type { Selection } from '../views/output/selection';
+import { type Selection, selectionOf } from '../views/output/selection';
 import { useCaptures } from './captures';
 import { useRecording } from './recording';
 import { openByReplay, type ProducerFound, producerOf } from './replay/not-kept';
@@ -94,7 +94,9 @@ async function showSearch(run: Run, number: number, search: () => Promise<Produc
     message,
     searchFurther: searchFurther && (() => showSearch(run, number, searchFurther)),
   };
-  if (producer.number !== undefined) await follow(await openDispatch(run, producer.number), producer);
+  // The store's own invocation stays selected with the value, in place of the grid's guess.
+  const writer = selectionOf({ invocation: producer.invocation });
+  if (producer.number !== undefined) await follow(await openDispatch(run, producer.number), producer, writer);
   else if (producer.event !== undefined) useRecording().select(producer.event);
 }
 

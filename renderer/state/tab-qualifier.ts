@@ -15,8 +15,15 @@ export function qualifierOf(tab: Tab, all: Tab[]): string | undefined {
       return origin.caseId.split('?').at(1) ?? 'catalog';
     case 'run': {
       const dispatch = /^#\d+/.exec(origin.caseId)?.[0];
-      const run = `run ${(origin.capture ?? origin.run).slice(0, 6)}`;
-      return dispatch ? `${dispatch} of ${run}` : run;
+      const id = origin.capture ?? origin.run;
+      const run = `run ${id.slice(0, 6)}`;
+      // An edited case keeps its tab, so opening it again gives a second.
+      const twins = all.filter(
+        ({ origin: other }) =>
+          other.kind === 'run' && other.caseId === origin.caseId && (other.capture ?? other.run) === id,
+      );
+      const copy = twins.indexOf(tab) > 0 ? ` (${twins.indexOf(tab) + 1})` : '';
+      return (dispatch ? `${dispatch} of ${run}` : run) + copy;
     }
     case 'scratch':
       return `new ${all.filter((other) => other.file === tab.file && other.origin.kind === 'scratch').indexOf(tab) + 1}`;

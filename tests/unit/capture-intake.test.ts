@@ -161,18 +161,37 @@ async function judgedTwice(type: string, statement: string, words: number[], wri
     @group(0) @binding(0) var<storage> p: ${type};
     @group(0) @binding(1) var<storage, read_write> out: array<u32, 8>;
     @compute @workgroup_size(8) fn main(@builtin(local_invocation_index) i: u32) { ${statement} }`;
-  const [upload, input, zeros, output] = [words, eight(words), eight([]), written].map((each) => contentsOf(...each));
+  const [upload, input, zeros, output] = [words, eight(words), eight([]), written].map((each) =>
+    contentsOf(...each),
+  );
   const slots = [0, 1].map((binding) => ({ group: 0, binding }));
-  const parts = slots.map((slot, resource) => ({ ...slot, part: { resource, offset: 0, size: 32 }, mayWrite: resource === 1 }));
+  const parts = slots.map((slot, resource) => ({
+    ...slot,
+    part: { resource, offset: 0, size: 32 },
+    mayWrite: resource === 1,
+  }));
   const steps = [zeros, output].flatMap((before, id) => [
     { ...SUBMIT, id, commands: [{ ...dispatch, bindings: parts }] },
     { ...OUTCOME, submit: id },
-    { ...SNAPSHOTS, submit: id, bindings: [{ ...slots[0], before: input.hash }, { ...slots[1], before: before.hash, after: output.hash }] },
+    {
+      ...SNAPSHOTS,
+      submit: id,
+      bindings: [
+        { ...slots[0], before: input.hash },
+        { ...slots[1], before: before.hash, after: output.hash },
+      ],
+    },
   ]);
   const { cases, intake } = await judged(
     textOf([
       ...HEAD.slice(0, 5).map((line) => (line.kind === 'module' ? { ...line, code: source } : line)),
-      ...['ping', 'pong'].map((label, id) => ({ kind: 'create', id, label, usage: ['STORAGE', 'COPY_DST'], size: 32 })),
+      ...['ping', 'pong'].map((label, id) => ({
+        kind: 'create',
+        id,
+        label,
+        usage: ['STORAGE', 'COPY_DST'],
+        size: 32,
+      })),
       ...[upload, input, zeros, output],
       { kind: 'upload', to: { resource: 0, offset: 0, size: upload.size }, contents: upload.hash },
       ...steps,

@@ -78,7 +78,10 @@ export function cellAt({ variable, extent }: Use, address: number): Problem['cel
   const { name, layout, before, texture } = variable;
   if (texture && layout.scalars !== volume(texture.size) * channelsOf(texture)) return undefined;
   const unit = texture ? layout.size / volume(texture.size) : 1;
-  return { buffer: name, scalar: new Scalars(layout, before).indexHolding((address - extent.start) * unit) ?? 0 };
+  return {
+    buffer: name,
+    scalar: new Scalars(layout, before).indexHolding((address - extent.start) * unit) ?? 0,
+  };
 }
 
 /** Replaces what a dispatch may have done to a binding with what the reference saw it do. */

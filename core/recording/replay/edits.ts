@@ -28,7 +28,9 @@ export function pipelinesEditedBy(log: EventLog, edits: Edit[]): Map<number, Sha
   const named = new Map<number, Edit>();
   for (const edit of edits) {
     const own = pipelinesCalled(edit.kernel, all, log).map(({ pipeline }) => pipeline);
-    const rival = own.map((pipeline) => named.get(pipeline)).find((other) => other && other.code !== edit.code);
+    const rival = own
+      .map((pipeline) => named.get(pipeline))
+      .find((other) => other && other.code !== edit.code);
     if (rival)
       refuse(
         rival.kernel === edit.kernel

@@ -40,8 +40,12 @@ export const useReplays = defineStore('replays', () => {
     if (recording.log.events.length === 0) return 'This capture has no events to replay.';
     for (const { kernel, code, tab } of edited.value) {
       const other = byKernel.value.get(kernel)!;
-      if (other.code !== code)
-        return `${tab.caseId} and ${other.tab.caseId} have different edits of one kernel. Close one of them.`;
+      if (other.code === code) continue;
+      const both =
+        tab.caseId === other.tab.caseId
+          ? `Two tabs of ${tab.caseId}`
+          : `${tab.caseId} and ${other.tab.caseId}`;
+      return `${both} have different edits of one kernel. Close one of them.`;
     }
     return useSession().whyNoAdapter ?? (captures.isUnderWay ? 'A capture is under way.' : undefined);
   });

@@ -7,7 +7,6 @@ import { describeEvent } from '@core/present/events';
 import { describeOrigin } from '@core/present/resource-contents';
 import type { ResourceIndex } from '@core/present/resources';
 import type { PassRecord } from '@core/record/record';
-import { formatCount } from '@core/wording';
 import { useSession } from '../../state/session';
 import ImageView from '../../views/image/ImageView.vue';
 import { BufferReading } from '../../views/output/buffer-reading';
@@ -15,6 +14,7 @@ import BufferSheet from '../../views/output/BufferSheet.vue';
 import type { Selection } from '../../views/output/selection';
 import SegmentedControl from '../../widgets/SegmentedControl.vue';
 import { useRecording } from '../recording';
+import { elementNamed } from './element-named';
 import { SIDES, useResources } from './resources';
 
 const LAYOUTS = ['table', 'image'] as const;
@@ -68,12 +68,12 @@ function findNonFinite(own: BufferReading): void {
 }
 
 function goToElement({ series }: BufferReading, { target }: Event): void {
-  const text = (target as HTMLInputElement).value.replaceAll(',', '').trim();
-  if (!/^\d+$/.test(text) || Number(text) >= series.count) {
-    note.value = `Give the number of an element, from 0 to ${formatCount(series.count - 1)}.`;
+  const element = elementNamed(series, (target as HTMLInputElement).value);
+  if (typeof element === 'string') {
+    note.value = element;
     return;
   }
-  resources.scalar = firstScalarOf(series, Number(text));
+  resources.scalar = firstScalarOf(series, element);
   sheet.value?.focus();
 }
 </script>

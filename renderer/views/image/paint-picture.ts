@@ -77,6 +77,9 @@ export function paintPicture(
   sheet.getContext('2d')?.putImageData(image, 0, 0);
   context.imageSmoothingEnabled = false;
   context.drawImage(sheet, originX, originY, columns * side, rows * side);
+  // A picture may have the colour of what is around it.
+  context.strokeStyle = palette.faint;
+  context.strokeRect(x - 0.5, y - 0.5, picture.size[0] * zoom + 1, picture.size[1] * zoom + 1);
   context.fillStyle = palette.accent;
   context.fill(changed);
   context.fillStyle = palette.fail;

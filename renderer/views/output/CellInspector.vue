@@ -45,7 +45,7 @@ const owner = computed(() => {
   const invocation = isKnown ? selection.invocation : reading.ownerOf(selection.scalar!);
   if (!invocation) return undefined;
   const id = formatCoordinates(globalIdOf(reading.pass, invocation), globalSizeOf(reading.pass));
-  return `${describeInvocation(reading.pass, invocation)}, global id ${id}`;
+  return `${describeInvocation(reading.pass, invocation)}, global id ${id}${isKnown ? '' : ' (guessed from its index)'}`;
 });
 </script>
 

@@ -2,7 +2,7 @@ import { firstScalarOf, mainSeriesOf } from '@core/data/series';
 import { ownerOfScalar } from '@core/present/cells';
 import type { Problem } from '@core/problem';
 import type { BufferRecord, CaseResult, Output } from '@core/record/record';
-import { ValueStatus } from '@core/surface/window';
+import { isHostFinding, ValueStatus } from '@core/surface/window';
 import { elementOf, type ElementMapping, type Invocation, mappingOver } from '@core/trace/invocations';
 import type { BufferReading } from './buffer-reading';
 
@@ -32,7 +32,13 @@ export function selectionIn(
 ): Selection {
   const marks = output?.buffers.find(({ name }) => name === current.buffer)?.marks;
   if (marks?.[current.scalar ?? -1] === ValueStatus.wrong) return current;
-  return problems.map(selectionOf).find(Boolean) ?? current;
+  // A mistake of the host is about an input, and a result opens on its output.
+  return (
+    problems
+      .filter((problem) => !isHostFinding(problem))
+      .map(selectionOf)
+      .find(Boolean) ?? current
+  );
 }
 
 /** Where the selection names no buffer, one that was written shows. */

@@ -6,6 +6,7 @@ import { referenceAdapter } from '@core/reference/adapter';
 import { Capture } from '@main/capture/capture';
 import { useCaptures } from '@renderer/capture/captures';
 import { unusedSetupsOf } from '@renderer/capture/replay/unused-setups';
+import { elementNamed } from '@renderer/capture/resources/element-named';
 import { saveAsTest } from '@renderer/capture/save-as-test';
 import { call } from '@renderer/host/api';
 import { SetupDraft } from '@renderer/setup/setup-draft';
@@ -266,4 +267,17 @@ test.each([
   await start(typed, pathOf(''));
   await reload();
   expect(useCaptures().form).toMatchObject({ text, folder: pathOf('') });
+});
+
+test.each([
+  [[8, 4], '1, 6', 25],
+  [[8, 4], '(1,6)', 25],
+  [[8, 4], '31', 31],
+  [[2, 8, 4], '1 6 1', 57],
+  [[8, 4], '4, 0', 'Give the number of an element, from 0 to 31, or its coordinates, up to 3, 7.'],
+  [[2000], '1,024', 1024],
+  [[2000], '', 'Give the number of an element, from 0 to 1,999.'],
+])('among %j elements, Go to element takes "%s" for %j', (dimensions, text, expected) => {
+  const count = dimensions.reduce((a, b) => a * b);
+  expect(elementNamed({ dimensions, count } as never, text)).toBe(expected);
 });
