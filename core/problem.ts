@@ -119,7 +119,7 @@ export function unsupported(message: string, place?: Place): never {
 }
 
 /** Names a line as `line 7`, or outside the kernel's `own` file, as `lib.wgsl line 7`. */
-export function nameLine({ file, line }: Place, own: string): string {
+export function nameLine({ file, line }: Pick<Place, 'file' | 'line'>, own: string): string {
   return `${file === own ? '' : `${file} `}line ${line}`;
 }
 

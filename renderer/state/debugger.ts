@@ -13,6 +13,7 @@ import {
   type TraceRequest,
   type Writers,
 } from '@core/trace/format';
+import type { Invocation } from '@core/trace/invocations';
 import { NO_ROW } from '@core/trace/merge-logs';
 import { Timeline } from '@core/trace/timeline';
 import { rowOfWriter, visitsTo } from '@core/trace/visits';
@@ -54,6 +55,10 @@ export class Debugger {
   get request(): TraceRequest | undefined {
     const { pass, turn, workgroup } = this.place;
     return this.logging && { ...this.logging, pass, turn, workgroup };
+  }
+
+  get who(): Invocation {
+    return { workgroup: this.place.workgroup, localIndex: this.place.invocation };
   }
 
   /** The listed write that the debugger last went to. */
@@ -140,7 +145,7 @@ export class Debugger {
 
   stop(): void {
     this.logging = this.writers = undefined;
-    this.aimAt({ step: undefined, conditions: undefined });
+    this.aimAt({ turn: 0, step: undefined, conditions: undefined });
   }
 
   /** An earlier visit of the same statement must not stand in for one that a full or narrowed log has left out. */

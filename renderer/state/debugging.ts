@@ -5,9 +5,11 @@ import type { Problem } from '@core/problem';
 import { conditionsBehind, otherConditionsOf } from '@core/present/conditions';
 import { type Direction, seek, stepOut, stepOver } from '@core/present/trace-navigation';
 import type { Tracing } from '@core/record/request';
+import { volume } from '@core/schema';
+import type { DispatchId } from '@core/surface/window';
 import { isCutOff, type ListedWrite } from '@core/trace/format';
+import type { Invocation } from '@core/trace/invocations';
 import { firstNonFinite } from '@core/trace/memory';
-import { isStatement } from '@core/trace/steps';
 import { visitsTo } from '@core/trace/visits';
 import { plural } from '@core/wording';
 import type { DebugPlace, Logging } from '@main/api/workspace-state';
@@ -16,9 +18,8 @@ import { useRunner } from './runner';
 import type { Line, Tab } from './tab';
 import { type Link, type Selection, selectionOf, shownSelectionOf } from '../views/output/selection';
 import type { DebugPosition } from './debugger';
-import { nextDispatch, passesHolding } from './dispatches';
 
-const tell = (text: string): void => usePrompts().tell({ text, cause: 'action' });
+export const tell = (text: string): void => usePrompts().tell({ text, cause: 'action' });
 
 /**
  * Runs the kernel again with a trace, and keeps doing so on each later run. Unless `place` asks for other conditions,
@@ -40,12 +41,21 @@ export async function trace(tab: Tab, place: Partial<DebugPlace> = {}, logging: 
 }
 
 /** Says why there is no trace, if there is none, and gives whether there is one. */
-async function traceShown(tab: Tab, tracing: Tracing): Promise<boolean> {
+export async function traceShown(tab: Tab, tracing: Tracing): Promise<boolean> {
   const before = tab.outcome;
   usePrompts().withdraw('action');
   const problems = await useRunner().traceShown(tab, tracing);
   if (tab.outcome === before && problems?.length) tell(problems[0].message);
   return tab.outcome !== before;
+}
+
+/** The start of a dispatch, for the same invocation. Workgroup 0 stands in for one that the pass lacks. */
+export function placeIn(tab: Tab, { pass, turn }: DispatchId, who: Invocation): DebugPlace {
+  // Only a result has the size of an indirect dispatch.
+  const ran = tab.isStale ? undefined : tab.outcome?.result.output?.passes.at(pass);
+  const { dispatch } = ran ?? tab.outline?.passes.at(pass) ?? {};
+  const workgroup = dispatch && who.workgroup >= volume(dispatch) ? 0 : who.workgroup;
+  return { pass, turn, workgroup, invocation: who.localIndex, step: undefined };
 }
 
 /** Moves the debugger to a listed writer. The value that it explains stays in the output, whichever pass it is in. */
@@ -142,72 +152,8 @@ export function step(tab: Tab, kind: keyof typeof STEPS, direction: Direction): 
   moveBy(tab, ({ timeline, row, invocation }) => STEPS[kind](timeline, row, invocation, direction), end);
 }
 
-function rowOn(
-  { timeline, row, invocation }: DebugPosition,
-  lines: Line[],
-  direction: Direction,
-): number | undefined {
-  return seek(timeline, row, invocation, direction, (at) => {
-    const site = timeline.siteAt(at);
-    const { place, lastLine = place?.line ?? 0 } = site;
-    return (
-      isStatement(site) &&
-      lines.some(({ file, line }) => place?.file === file && line >= place.line && line <= lastLine)
-    );
-  });
-}
-
-/** Moves to the invocation's nearest step on one of the lines, in this dispatch or the next that gets there. */
-export async function runTo(tab: Tab, lines: Line[], direction: Direction, what: string): Promise<void> {
-  const from = tab.debugPosition;
-  if (!from) return tell('Trace the kernel first.');
-  const row = rowOn(from, lines, direction);
-  if (row !== undefined) return tab.moveTo(row);
-  const next = tab.outline && nextDispatch(tab.outline, tab.debug.place, lines, direction);
-  if (!next)
-    return tell(`This invocation does not reach ${what} ${direction > 0 ? 'after' : 'before'} this step.`);
-  await trace(tab, { ...next, step: undefined });
-  await stopAtFirst(tab, lines, direction, what);
-}
-
-/** Stops in the dispatch that was just traced, or else traces one after another until one gets there. */
-async function stopAtFirst(tab: Tab, lines: Line[], direction: Direction, what: string): Promise<void> {
-  const { debug } = tab;
-  while (tab.debugPosition && !stopWithin(tab, tab.debugPosition, lines, direction)) {
-    const next = tab.outline && nextDispatch(tab.outline, debug.place, lines, direction);
-    if (!next) return tell(`No invocation of workgroup ${debug.place.workgroup} reaches ${what}.`);
-    debug.aimAt({ ...next, step: undefined });
-    if (!debug.request || !(await traceShown(tab, debug.request))) return;
-  }
-}
-
-/** Gives whether it found a step. Another invocation will do, if the chosen one never gets there. */
-function stopWithin(tab: Tab, at: DebugPosition, lines: Line[], direction: Direction): boolean {
-  const start = direction > 0 ? -1 : at.timeline.rows.length;
-  for (const invocation of [at.invocation, ...at.timeline.lanes.keys()]) {
-    const row = rowOn({ ...at, invocation, row: start }, lines, direction);
-    if (row === undefined) continue;
-    tab.moveTo(row, invocation);
-    return true;
-  }
-  return false;
-}
-
-/** Starts in the dispatch that has a breakpoint, and stops there. With a trace on show, goes on to the next. */
-export async function traceOrContinue(tab: Tab): Promise<void> {
-  const { breakpoints, debug, outline } = tab;
-  if (tab.debugPosition && !tab.isStale) return runTo(tab, breakpoints, 1, 'a breakpoint');
-  if (debug.logging || debug.place.step) return trace(tab);
-  if (breakpoints.length === 0) return startAtSelection(tab);
-  const passes = outline ? passesHolding(outline, breakpoints) : [];
-  await trace(tab, {
-    pass: passes.includes(debug.place.pass) ? debug.place.pass : (passes.at(0) ?? debug.place.pass),
-  });
-  await stopAtFirst(tab, breakpoints, 1, 'a breakpoint');
-}
-
 /** A problem's value leads to the invocation behind it, wherever the grid shows that value. */
-async function startAtSelection(tab: Tab): Promise<void> {
+export async function startAtSelection(tab: Tab): Promise<void> {
   const { buffer, scalar } = tab.selection;
   const isSelected = ({ cell }: Problem): boolean =>
     cell !== undefined && cell.buffer === buffer && cell.scalar === scalar;
