@@ -1,6 +1,7 @@
 // A tab's debug position: one dispatch, workgroup, invocation and step. It outlives traces, and no trace of
 // another position is ever shown as if it were this one's.
 import { shallowReactive } from 'vue';
+import { followLines } from '@core/history/comparison/texts';
 import { caveatOf, type TraceCaveat } from '@core/present/trace-of-write';
 import type { CaseResult } from '@core/record/record';
 import { alignRows } from '@core/trace/alignment';
@@ -18,6 +19,7 @@ import { NO_ROW } from '@core/trace/merge-logs';
 import { Timeline } from '@core/trace/timeline';
 import { rowOfWriter, visitsTo } from '@core/trace/visits';
 import type { DebuggerState, DebugPlace, Logging } from '@main/api/workspace-state';
+import type { Documents } from './tab';
 
 export interface DebugPosition {
   timeline: Timeline;
@@ -141,6 +143,17 @@ export class Debugger {
     this.aimAt({ pass, turn, workgroup, step, ...(writer && { invocation: writer.invocation }) });
     const row = rowOfWriter(Timeline.of(trace));
     if (row !== undefined) this.moveTo(trace, row);
+  }
+
+  /** Takes the step from the texts of one run to those of the next. */
+  followEdits(before: Documents, after: Documents): void {
+    const { step } = this.place;
+    const [old, current] = [before, after].map((texts) => step && texts[step.place.file]?.text);
+    if (!step || old === undefined || current === undefined || old === current) return;
+    const [line] = followLines(old, current, [step.place.line]);
+    const offset = current.split('\n', line - 1).reduce((sum, { length }) => sum + length + 1, 0);
+    const place = { ...step.place, line, offset: offset + step.place.column - 1 };
+    this.place = { ...this.place, step: { ...step, place } };
   }
 
   stop(): void {

@@ -13,7 +13,7 @@ import { invocationOf, type Selection, selectionIn, selectionOfLane } from '../v
 import { sameData, sameSettings } from './same-inputs';
 import { TextFile } from './text-file';
 
-type Documents = Record<string, { text: string }>;
+export type Documents = Record<string, { text: string }>;
 
 export interface Line {
   file: string;
@@ -214,7 +214,8 @@ export class Tab {
 
   /** Shows a run, and selects its first wrong value unless the selected one is still wrong. */
   show(outcome: Outcome): Outcome {
-    const { header, result, previous, previousProfile } = this.outcome ?? {};
+    const { header, result, previous, previousProfile, documents = {} } = this.outcome ?? {};
+    this.debug.followEdits(documents, outcome.documents);
     this.outcome = {
       ...outcome,
       previousTrace: result?.traces?.[0],
