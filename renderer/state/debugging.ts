@@ -75,11 +75,13 @@ export async function narrowToWrite(tab: Tab): Promise<void> {
 /** Moves the debugger to the place that a finding, a row of the log or a write names. */
 export async function follow(tab: Tab, link: Link, kept: Selection = {}): Promise<void> {
   const { place, cell } = link;
-  if (place) tab.goTo(place);
+  // A place that names an invocation comes from a run, and lies in that run's text.
+  if (place && !(link.invocation && tab.hasChangedSinceRun(place.file))) tab.goTo(place);
   const result = tab.outcome?.result;
   const selection = selectionOf(link);
   if (!result || !selection) return;
   tab.selection = { ...kept, ...selection };
+  if (tab.isStale && link.invocation) tell('This comes from before your edit. Run the kernel again.');
   if (tab.isStale) return;
   const conditions = otherConditionsOf(link, result);
   const who = link.invocation;
