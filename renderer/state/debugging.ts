@@ -107,8 +107,15 @@ export async function follow(tab: Tab, link: Link, kept: Selection = {}): Promis
     tell(`The log was full before that step on line ${place.line}.`);
   else if (length === 0 && !cell)
     tell(`This trace has no step of invocation ${invocation} on line ${place.line}.`);
-  else if (length > 1 && visit === undefined)
-    tell(`Invocation ${invocation} ran line ${place.line} ${plural(length, 'time')}. This is the first.`);
+  else tellOfOtherVisits(tab, { place, visit });
+}
+
+/** A finding that does not know its trip, as a race does not, opens the first. */
+export function tellOfOtherVisits({ debugPosition: at }: Tab, step: DebugPlace['step']): void {
+  if (!at || !step || step.visit !== undefined) return;
+  const { length } = visitsTo(at.timeline, step.place, at.invocation);
+  const ran = `Invocation ${at.invocation} ran line ${step.place.line} ${plural(length, 'time')}.`;
+  if (length > 1) tell(`${ran} This is the first, and the finding may be in another.`);
 }
 
 /** Goes to the invocation that wrote a link's value, and to the link's place if it passed there. */

@@ -5,7 +5,7 @@ import { isCutOff, isNarrowed, type Site, type Trace } from '@core/trace/format'
 import type { Invocation } from '@core/trace/invocations';
 import { isStatement } from '@core/trace/steps';
 import type { DebugPosition } from './debugger';
-import { placeIn, startAtSelection, tell, trace, traceShown } from './debugging';
+import { placeIn, startAtSelection, tell, tellOfOtherVisits, trace, traceShown } from './debugging';
 import { nextDispatch, passesHolding } from './dispatches';
 import type { Line, Tab } from './tab';
 
@@ -24,7 +24,11 @@ interface Search {
 export async function traceOrContinue(tab: Tab): Promise<void> {
   const { breakpoints: lines, debug, outline } = tab;
   if (tab.debugPosition && !tab.isStale) return runTo(tab, lines, 1, 'a breakpoint');
-  if (debug.logging || debug.place.step) return trace(tab);
+  const { step } = debug.place;
+  if (debug.logging || step) {
+    await trace(tab);
+    return tellOfOtherVisits(tab, step);
+  }
   if (lines.length === 0) return startAtSelection(tab);
   const { who } = debug;
   const [pass = debug.place.pass] = outline ? passesHolding(outline, lines) : [];
