@@ -13,7 +13,7 @@ import { adding, type CaseEvidence } from '../judge/evidence';
 import { formatBytes, unknownName } from '../wording';
 import type { Output } from '../record/record';
 import type { Tracing } from '../record/request';
-import { isMeasured } from '../kernel/setup';
+import { isMeasured, type Setup } from '../kernel/setup';
 import type { Triple } from '../schema';
 import { flatIndexOf } from '../trace/invocations';
 import type { Backend, DebugRun } from '../backend/backend';
@@ -48,7 +48,7 @@ export async function addTraces(
       refuse(unknownName('source', lines.file, Object.keys(kernel.sources)));
     const { where, writers } =
       writerOf === undefined
-        ? { where: workgroupOf(tracing, output) }
+        ? { where: workgroupOf(tracing, output, kernel.setup) }
         : await findWriters(backend, kernel, output, writerOf);
     const request = { ...where, light, lines, logBytes };
     const { trace, run } = await recordWithPrints(backend, kernel, request, output);
@@ -102,7 +102,8 @@ async function recordWithPrints(
   return { trace: { ...trace, sites }, run };
 }
 
-function workgroupOf({ pass = 0, turn = 0, workgroup = 0 }: Tracing, { passes }: Output): TraceRequest {
+function workgroupOf({ pass = 0, turn = 0, workgroup = 0 }: Tracing, { passes }: Output, { stopAfter }: Setup): TraceRequest {
+  if (stopAfter && pass >= passes.length) refuse(`The run stops after pass ${stopAfter}, before pass ${pass + 1}.`);
   const { dispatch } =
     passes.at(pass) ?? refuse(`There is no pass ${pass + 1}: the kernel has ${passes.length}.`);
   if (typeof workgroup === 'number') return { pass, turn, workgroup };

@@ -1,15 +1,8 @@
 <script setup lang="ts">
-import { useRunner } from '../state/runner';
+import { runUntilPass } from '../state/debugging';
 import type { Tab } from '../state/tab';
 
-const props = defineProps<{ tab: Tab }>();
-
-const runner = useRunner();
-
-function runUntil(tab: Tab, { target }: Event): void {
-  tab.stopAfter = Number((target as HTMLSelectElement).value) || undefined;
-  void runner.run(tab);
-}
+defineProps<{ tab: Tab }>();
 </script>
 
 <template>
@@ -19,7 +12,7 @@ function runUntil(tab: Tab, { target }: Event): void {
     aria-label="Show the buffers after"
     title="Runs again, and stops there"
     :value="tab.stopAfter ?? ''"
-    @change="runUntil(props.tab, $event)"
+    @change="runUntilPass(tab, Number(($event.target as HTMLSelectElement).value) || undefined)"
   >
     <option value="">After all passes</option>
     <option v-for="({ label }, index) in tab.outline.passes" :key="index" :value="index + 1">

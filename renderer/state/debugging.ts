@@ -58,6 +58,19 @@ export function placeIn(tab: Tab, { pass, turn }: DispatchId, who: Invocation): 
   return { pass, turn, workgroup, invocation: who.localIndex, step: undefined };
 }
 
+/** Runs as far as the pass of this number, from 1. A debugger that is beyond it comes back to its last dispatch. */
+export async function runUntilPass(tab: Tab, stopAfter: number | undefined): Promise<void> {
+  const { debug } = tab;
+  const passes = tab.outline?.passes ?? [];
+  const { pass, turn } = debug.place;
+  const { turns = 0, repeat = 0 } = passes.at(pass) ?? {};
+  // Only the last round stops early.
+  if (stopAfter && pass >= stopAfter && turn >= turns - repeat)
+    debug.aimAt(placeIn(tab, { pass: stopAfter - 1, turn: passes[stopAfter - 1].turns - 1 }, debug.who));
+  tab.stopAfter = stopAfter;
+  await useRunner().run(tab);
+}
+
 /** Moves the debugger to a listed writer. The value that it explains stays in the output, whichever pass it is in. */
 export function followWriter(tab: Tab, write: ListedWrite): Promise<void> {
   tab.debug.chosenWrite = write;
