@@ -15,7 +15,7 @@ import { FloatError } from '../analysis/checks/float-error';
 import { findUnorderedSums } from '../analysis/checks/float-sums';
 import { findSinks, downgradeDiscardedRaces } from '../analysis/checks/sinks';
 import { SourceLog } from '../analysis/taint/sources';
-import { findStoredNaNs } from '../analysis/checks/stored-nans';
+import { findStoredNaNs, withStoredNaNs } from '../analysis/checks/stored-nans';
 import type { LaneFocus } from '../analysis/checks/subgroup-watch';
 import { graded } from '../analysis/checks/table';
 import { laterFirst, waitingCheck } from '../analysis/checks/waiting';
@@ -158,9 +158,9 @@ export class ReferenceRun {
     const drafts = await downgradeDiscardedRaces(faults.take(), sourceLog, rerun);
     drafts.push(...(await findSinks(sourceLog, rerun)));
     if (run) drafts.push(...(await findUnorderedSums(sourceLog, rerun)));
-    if (drafts.some(({ kind }) => kind === 'non-finite'))
-      drafts.push(...(await findStoredNaNs(this.plan, rerun)));
-    const findings = merged(drafts.map(graded)).concat(
+    const hasNonFinite = drafts.some(({ kind }) => kind === 'non-finite');
+    const stored = hasNonFinite ? await findStoredNaNs(this.plan, rerun) : [];
+    const findings = merged(withStoredNaNs(drafts, stored).map(graded)).concat(
       merged(caveats.take().map(graded)),
       run ? checks.shortDispatch.findings().map(graded) : [],
       run && checks.polling.mayWait && !this.isReplay ? await this.findWaits() : [],

@@ -25,7 +25,7 @@ import type { Observer } from '../../reference/observer';
 import type { Listener, Workgroup } from '../../reference/runtime/workgroup';
 import { insertAfterEach, instructionsOf } from '../../reference/walk';
 import { describeUse, type Use, usesIn } from '../taint/rule';
-import { type Draft, draftOf, linkTo } from './findings';
+import { type Draft, draftOf, keyOf, linkTo } from './findings';
 import { LazyMap } from '../../lazy-map';
 import { sourceIdOf } from '../taint/sources';
 import { Visits } from '../visits';
@@ -37,6 +37,8 @@ type Operating = InstructionOf<'compute' | 'collective'>;
 interface Source {
   id: string;
   first: Making;
+  /** How many it has made in the whole run. */
+  count: number;
   finding?: Draft;
   /** It has the NaNs of each invocation of the current workgroup, so that a store names its own. */
   madeBy: Map<number, Making>;
@@ -66,8 +68,14 @@ export async function findStoredNaNs(
     const tracker = new NaNTracker(plan, new Set(followed.map(({ id }) => id)));
     await run(tracker);
     followed.push(...tracker.sources);
-    if (tracker.isComplete) return followed.flatMap(({ finding }) => finding ?? []);
+    if (tracker.isComplete) return followed.flatMap(({ finding, count }) => (finding ? { ...finding, count } : []));
   }
+}
+
+/** A stored NaN replaces the warnings of its line. They count infinities too, so their counts must not add to its own. */
+export function withStoredNaNs(drafts: Draft[], stored: Draft[]): Draft[] {
+  const keys = new Set(stored.map(keyOf));
+  return [...drafts.map((draft) => (keys.has(keyOf(draft)) ? { ...draft, count: 0 } : draft)), ...stored];
 }
 
 class NaNTracker implements Observer {
@@ -138,10 +146,12 @@ class NaNTracker implements Observer {
         return { it, values, who: workgroup.describe(lane), invocation, count: 1 };
       };
       bit ??= this.addSource(sourceIdOf('non-finite', it, workgroup), making());
-      const madeBy = bit ? this.sources[Math.log2(bit)].madeBy : undefined;
-      const earlier = madeBy?.get(lane);
+      if (!bit) return bit;
+      const source = this.sources[Math.log2(bit)];
+      const earlier = source.madeBy.get(lane);
+      source.count++;
       if (earlier) earlier.count++;
-      else madeBy?.set(lane, making());
+      else source.madeBy.set(lane, making());
       return bit;
     };
     const operands = [it.target, target, anyLane, ...it.operands];
@@ -156,7 +166,7 @@ class NaNTracker implements Observer {
       this.isComplete = false;
       return 0;
     }
-    if (nth < 0) nth = this.sources.push({ id, first, madeBy: new Map() }) - 1;
+    if (nth < 0) nth = this.sources.push({ id, first, count: 0, madeBy: new Map() }) - 1;
     return 1 << nth;
   }
 
@@ -217,6 +227,5 @@ function describeStored({ it, values, who, invocation, count }: Making, store: U
       : 'An earlier operation made the infinity from finite operands. Keep those in range.',
     related,
   });
-  // The warning that this finding replaces has counted the results of finite operands.
-  return { ...finding, invocation, count: isDirect ? 0 : 1 };
+  return { ...finding, invocation };
 }
