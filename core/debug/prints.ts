@@ -167,12 +167,10 @@ function readRows(
     const row = words.subarray(firstWord + nth * rowWords);
     const [turn, workgroup, localIndex, order, visit] = row;
     let next = ROW_HEADER_WORDS;
-    const texts = values.map(({ kinds }) =>
-      formatScalars(
-        kinds.map((kind) => scalarOfWord(row[next++], kind)),
-        kinds,
-      ),
-    );
+    const texts = values.map(({ kinds, mayStray }) => {
+      const scalars = kinds.map((kind) => scalarOfWord(row[next++], kind));
+      return formatScalars(scalars, kinds) + (mayStray && row[next++] ? ' (out of bounds)' : '');
+    });
     return { turn, workgroup, localIndex, order, visit, values: texts };
   });
 }

@@ -18,6 +18,7 @@ import {
 import { concretize } from '../../wgsl/types';
 import { LoggedPass } from './logged-pass';
 import type { PrintComment } from '../print-comments';
+import { type Indexing, indexingsIn, insertStrayTest } from './printed-indices';
 import { isLoggable, loggedScalarsOf, ValueFunctions, WORD_BY_WORD } from './value-functions';
 
 /** The log keeps this many rows for each comment in each pass. Further rows are only counted. */
@@ -26,7 +27,8 @@ export const ROW_HEADER_WORDS = 5;
 
 export interface Printer {
   comment: PrintComment;
-  values: { label: string; kinds: ScalarKind[] }[];
+  /** A value that `mayStray` is followed by a word that says whether an index was out of bounds. */
+  values: { label: string; kinds: ScalarKind[]; mayStray: boolean }[];
   /** The text of an assert's condition. */
   condition?: string;
   firstWord: number;
@@ -96,15 +98,20 @@ function rewritePrint(
   const values = operands.flatMap((operand) => {
     const { type } = operand;
     if (operand === condition || !isLoggable(type)) return [];
-    return { ...operand, type, kinds: loggedScalarsOf(type).map((each) => each.kind) };
+    const kinds = loggedScalarsOf(type).map((each) => each.kind);
+    return { ...operand, type, kinds, mayStray: operand.indexings.length > 0 };
   });
-  const rowWords = values.reduce((total, { kinds }) => total + kinds.length, ROW_HEADER_WORDS);
+  const rowWords = values.reduce((total, { kinds, mayStray }) => total + kinds.length + Number(mayStray), ROW_HEADER_WORDS);
 
   const emit = (text: string): void => rewriter.insert(statement.start, text);
-  const declare = ({ name, expression, isAtomic }: Operand): void => {
+  const declare = ({ name, expression, isAtomic, indexings }: Operand): void => {
     emit(` let ${name} = ${isAtomic ? 'atomicLoad(&' : '('}`);
     rewriter.copy(statement.start, expression);
     emit(');');
+    if (indexings.length === 0) return;
+    emit(` let ${name}_strays = `);
+    insertStrayTest(rewriter, statement.start, program, indexings);
+    emit(';');
   };
   const isEager = (operand: Operand): boolean =>
     operand === condition || usesSubgroupOperations(reachOf(program, operand.expression));
@@ -112,7 +119,7 @@ function rewritePrint(
   operands.filter(isEager).forEach(declare);
   emit(condition ? ` if ${kind === 'assert' ? '!' : ''}${condition.name} {` : ' {');
   operands.filter((operand) => !isEager(operand)).forEach(declare);
-  const puts = values.map(({ name, type }) => `${functions.nameFor('note', type)}(${name}, 0u);`);
+  const puts = values.flatMap(({ name, type, mayStray }) => [`${functions.nameFor('note', type)}(${name}, 0u);`, ...(mayStray ? [`lanescope_put(u32(${name}_strays));`] : [])]);
   rewriter.replace(
     statement,
     ` lanescope_begin_row(${index}u, ${firstWord}u, ${rowWords}u); lanescope_put(lanescope_visits[${index}]); ${puts.join(' ')} } lanescope_visit(${index}u); }`,
@@ -120,7 +127,7 @@ function rewritePrint(
   return {
     comment,
     condition: kind === 'assert' ? condition?.label : undefined,
-    values: values.map(({ label, kinds }) => ({ label, kinds })),
+    values: values.map(({ label, kinds, mayStray }) => ({ label, kinds, mayStray })),
     firstWord,
     rowWords,
   };
@@ -134,6 +141,7 @@ interface Operand {
   label: string;
   type: Type;
   isAtomic: boolean;
+  indexings: Indexing[];
 }
 
 function operandOf(program: Program, expression: Expression, nth: number, isCondition: boolean): Operand {
@@ -155,5 +163,6 @@ function operandOf(program: Program, expression: Expression, nth: number, isCond
     const need = isCondition ? 'A condition must be a bool' : 'Only a value of a fixed size can be printed';
     refuse(`${need}, and this is ${typeToString(type)}.`, { place });
   }
-  return { expression, name: `lanescope_printed_${nth}`, label, type, isAtomic: written.kind === 'atomic' };
+  const indexings = isCondition ? [] : indexingsIn(program, expression);
+  return { expression, name: `lanescope_printed_${nth}`, label, type, isAtomic: written.kind === 'atomic', indexings };
 }
