@@ -57,7 +57,7 @@ export const traceCommand: Command = withTargetFlags(withKernelFlags(recordingCo
     const recording = new Recording(plan, flags, { steps: [] });
     const { traces = [] } = await recording.performOne((result, texts) => [
       ...(result.traces?.length && !flags.json
-        ? textOf(Timeline.of(result.traces[0]), result.kernel, flags)
+        ? textOf(Timeline.of(result.traces[0]), result, flags)
         : []),
       ...(result.prints ? printLines(result.prints, plan.setup) : []),
       ...result.problems.map((problem) => problemText(problem, texts)),
@@ -84,7 +84,7 @@ async function tracingOf(wanted: string, flags: TraceFlags): Promise<Tracing> {
   };
 }
 
-function textOf(timeline: Timeline, { file, setup }: CaseResult['kernel'], flags: TraceFlags): string[] {
+function textOf(timeline: Timeline, result: CaseResult, flags: TraceFlags): string[] {
   const { writers, request } = timeline.trace;
   const invocation = flags.invocation ?? request.writer?.invocation ?? 0;
   if (invocation >= timeline.lanes.length)
@@ -100,16 +100,16 @@ function textOf(timeline: Timeline, { file, setup }: CaseResult['kernel'], flags
   const isInTrace =
     row !== undefined && timeline.siteAt(row).kind !== 'loop' && !logged.some(({ slot }) => slot.extent);
   const values = isInTrace ? describeValues(timeline.trace, logged) : describeWrite(traced);
-  const lineOf = ({ place }: typeof traced): string => (place ? ` on ${nameLine(place, file)}` : '');
+  const lineOf = ({ place }: typeof traced): string => (place ? ` on ${nameLine(place, result.kernel.file)}` : '');
   const writes = writers.writes.map(
     (write) =>
-      `${isMarked(writers, write) ? '>' : ' '} ${nameWriter(write, setup)}${lineOf(write)}: ${describeWrite(write)}`,
+      `${isMarked(writers, write) ? '>' : ' '} ${nameWriter(write, result)}${lineOf(write)}: ${describeWrite(write)}`,
   );
   const isSure = writers.isCertain && !writers.isAmbiguous && !writers.differsElsewhere;
   const opening = isSure
     ? `${writers.element} was last written`
     : `The ${caveat ? 'watched' : 'traced'} write is`;
-  const last = `${opening}${lineOf(traced)} by ${nameWriter(traced, setup)}: ${values}`;
+  const last = `${opening}${lineOf(traced)} by ${nameWriter(traced, result)}: ${values}`;
   // The other caveats are among the problems.
   const omission = caveat?.cause === 'narrowed' ? [caveat.message] : [];
   return [...chart, ...[describeWriters(writers), ...writes, last, ...omission].map(printable)];

@@ -1,12 +1,14 @@
 import { nameDispatch } from '../kernel/schedule';
-import type { Setup } from '../kernel/setup';
+import type { CaseResult } from '../record/record';
 import { isCombining, type ListedWrite, type Writers } from '../trace/format';
+import { nameIndex } from '../trace/invocations';
 import { formatCount, plural } from '../wording';
 
-/** Names a writer, as in `invocation 63 of workgroup 3, pass 2, turn 5`. */
-export function nameWriter(write: ListedWrite, setup: Setup): string {
-  const own = `invocation ${write.localIndex} of workgroup ${write.workgroup}`;
-  return [own, nameDispatch(setup, write)].filter(Boolean).join(', ');
+/** Names a writer, as in `invocation 63 of workgroup (3, 1), pass 2, turn 5`. */
+export function nameWriter(write: ListedWrite, { kernel, output }: Pick<CaseResult, 'kernel' | 'output'>): string {
+  const { workgroupSize, dispatch } = output?.passes.at(write.pass) ?? {};
+  const own = `invocation ${nameIndex(write.localIndex, workgroupSize)} of workgroup ${nameIndex(write.workgroup, dispatch)}`;
+  return [own, nameDispatch(kernel.setup, write)].filter(Boolean).join(', ');
 }
 
 /** Whether it is an atomic that changed nothing. */

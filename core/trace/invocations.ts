@@ -161,3 +161,8 @@ export function formatCoordinates(coordinates: Triple, extent: Triple): string {
   const shown = coordinates.slice(0, extent.findLastIndex((length) => length > 1) + 1 || 1);
   return shown.length === 1 ? String(shown[0]) : `(${shown.join(', ')})`;
 }
+
+/** Names a flat index by its coordinates. One from an earlier, larger indirect dispatch stays a number. */
+export function nameIndex(index: number, extent: Triple | undefined): string {
+  return extent && index < volume(extent) ? formatCoordinates(coordinatesOf(index, extent), extent) : String(index);
+}

@@ -16,9 +16,10 @@ import {
 } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import { describeConditions } from '@core/conditions';
-import { volume } from '@core/schema';
+import { type Triple, volume } from '@core/schema';
 import { DEFAULT_LOG_BYTES } from '@core/surface/window';
 import type { TraceRequest } from '@core/trace/format';
+import { nameIndex } from '@core/trace/invocations';
 import { formatCount } from '@core/wording';
 import type { CommandId } from '@main/api/commands';
 import CommandButton from '../shell/CommandButton.vue';
@@ -51,8 +52,9 @@ const showsOptions = ref(false);
 const position = computed(() => props.tab.debugPosition);
 const passes = computed(() => props.tab.outline?.passes ?? []);
 const turns = computed(() => passes.value.at(props.request.pass)?.turns ?? 1);
-/** The pass comes from the result, since only that has the size of an indirect dispatch. */
-const pass = computed(() => props.tab.outcome?.result.output?.passes.at(props.request.pass));
+/** Only the result has the size of an indirect dispatch. */
+const ranPasses = computed(() => props.tab.outcome?.result.output?.passes ?? []);
+const pass = computed(() => ranPasses.value.at(props.request.pass));
 const loop = computed(() => {
   const { timeline, row = 0 } = position.value ?? {};
   return (
@@ -64,6 +66,12 @@ const elsewhere = computed(() => {
   const isTraced = selected?.workgroup === props.request.workgroup && selected.pass === props.request.pass;
   return isTraced ? undefined : selected;
 });
+
+/** A field takes the flat index. In two or three dimensions, other views go by these coordinates. */
+function coordinatesText(index: number, extent: Triple | undefined): string {
+  const name = nameIndex(index, extent);
+  return name === String(index) ? '' : `= ${name}`;
+}
 
 function narrow({ target }: Event): unknown {
   const field = target as HTMLInputElement;
@@ -113,14 +121,14 @@ function narrow({ target }: Event): unknown {
       :value="request.workgroup"
       :max="pass && volume(pass.dispatch) - 1"
       @pick="trace(tab, { workgroup: $event })"
-    />
+    >{{ coordinatesText(request.workgroup, pass?.dispatch) }}</NumberField>
     <NumberField
       v-if="position"
       label="Invocation"
       :value="position.invocation"
       :max="position.timeline.lanes.length - 1"
       @pick="tab.selectLane($event)"
-    />
+    >{{ coordinatesText(position.invocation, pass?.workgroupSize) }}</NumberField>
     <TripPicker
       v-if="position && loop !== undefined"
       :position="position"
@@ -134,7 +142,7 @@ function narrow({ target }: Event): unknown {
         trace(tab, { pass: elsewhere.pass, workgroup: elsewhere.workgroup, invocation: elsewhere.localIndex })
       "
     >
-      Trace Workgroup {{ elsewhere.workgroup }}
+      Trace Workgroup {{ nameIndex(elsewhere.workgroup, ranPasses.at(elsewhere.pass)?.dispatch) }}
     </button>
     <button
       v-if="tab.debug.place.conditions"

@@ -3,11 +3,11 @@ import { useResizeObserver } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import { describeWrite, describeWriters, isExplained, isMarked, nameWriter } from '@core/present/writers';
 import { nameLine } from '@core/problem';
-import type { Setup } from '@core/surface/window';
+import type { CaseResult } from '@core/record/record';
 import type { ListedWrite, Writers } from '@core/trace/format';
 import RowList from '../widgets/RowList.vue';
 
-const props = defineProps<{ writers: Writers; file: string; setup: Setup }>();
+const props = defineProps<{ writers: Writers; file: string; result: CaseResult }>();
 defineEmits<{ follow: [write: ListedWrite] }>();
 
 const selected = ref<string[]>([]);
@@ -56,9 +56,9 @@ useResizeObserver(useTemplateRef('frame'), () => list.value?.showCursor());
         >
         <span v-else class="sign rigid" />
         <span class="mono truncate" :title="describeWrite(write)">{{ describeWrite(write) }}</span>
-        <span class="muted truncate fill" :title="nameWriter(write, setup)">
+        <span class="muted truncate fill" :title="nameWriter(write, result)">
           <template v-if="write.place">{{ nameLine(write.place, file) }}, </template
-          >{{ nameWriter(write, setup) }}
+          >{{ nameWriter(write, result) }}
         </span>
       </RowList>
     </div>

@@ -88,11 +88,11 @@ function traceOnReference(): Promise<void> {
       </p>
     </template>
     <WriterList
-      v-else-if="chosen === 'writers' && writers"
+      v-else-if="chosen === 'writers' && writers && tab.outcome"
       class="fill"
       :writers="writers"
       :file="tab.file"
-      :setup="setup"
+      :result="tab.outcome.result"
       @follow="followWriter(tab, $event)"
     />
     <ProblemList
