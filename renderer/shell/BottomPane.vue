@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue';
 import { conditionsBehind } from '@core/present/conditions';
+import { describeEmptyLog } from '@core/present/empty-log';
 import { isExplained } from '@core/present/writers';
 import { isError } from '@core/problem';
 import { formatCount } from '@core/wording';
@@ -22,6 +23,11 @@ const { preferences } = useSession();
 const chosen = ref<'problems' | 'log' | 'variables' | 'writers'>('problems');
 const position = computed(() => props.tab.debugPosition);
 const prints = computed(() => props.tab.outcome?.result.prints);
+const whyNoLog = computed(() => {
+  const { sourceFiles, files, isStale, outcome } = props.tab;
+  const sources = Object.fromEntries(sourceFiles.map((name) => [name, files[name].text]));
+  return describeEmptyLog(sources, isStale ? undefined : outcome?.result);
+});
 const writers = computed(() => (props.tab.isStale ? undefined : props.tab.debug.writers));
 const setup = computed(() => props.tab.outcome?.result.kernel.setup ?? {});
 const counted = (name: string, count = 0): string => (count > 0 ? `${name} ${formatCount(count)}` : name);
@@ -82,6 +88,7 @@ function traceOnReference(): Promise<void> {
         :setup="setup"
         @follow="follow(tab, $event)"
       />
+      <p v-else-if="whyNoLog" class="empty">{{ whyNoLog }}</p>
       <p v-else class="empty">
         Write <code>// @print a, b if condition</code> or <code>// @assert condition</code> between two
         statements, and run.
