@@ -107,7 +107,8 @@ defineExpose({ reveal, visibleLines, focus: (): void => scroller.value?.focus() 
 
 <style scoped>
 .scroller {
-  scrollbar-gutter: stable;
+  /* With `scrollbar-gutter` and no scrollbar in it, Chromium stops short of the right edge by the gutter's width. */
+  overflow-y: scroll;
   contain: strict;
   outline-offset: -1px;
   outline-width: 1px;
