@@ -67,7 +67,12 @@ export function decorateTrace(
   watch(place, (to) => to && Object.hasOwn(tab().files, to.file) && (tab().shown = to.file));
   watch(
     [place, shownModel],
-    ([to]) => to?.file === tab().shown && view.revealLineInCenterIfOutsideViewport(to.line),
+    ([to]) => {
+      if (to?.file !== tab().shown) return;
+      // The debugger's bar may have just opened, and the editor would learn its new height only later.
+      view.layout();
+      view.revealLineInCenterIfOutsideViewport(to.line);
+    },
     { flush: 'post' },
   );
 }
