@@ -157,3 +157,26 @@ test('prints and a failed assert show in the Log, and each row leads to its invo
   await rows.nth(1).click();
   await expect(app.selectedValue).toContainText('workgroup 2, invocation 3');
 });
+
+test("the write's line and the last column of Variables are in view, whole", async ({ app }) => {
+  app.write('long.lanescope.json', JSON.stringify({ dispatch: 1, elements: 64 }));
+  const page = await app.start(app.write('long.wgsl', SCATTER.replace('size(8)', 'size(32)')));
+  // The write goes on the editor's last whole line, which the debugger's bar then pushes out of view.
+  const { height } = (await page.locator('.monaco-editor').first().boundingBox())!;
+  await app.replace('out[place]', `${'\n'.repeat(Math.floor((height - 6) / 19) - 14)}out[place]`);
+  await page.keyboard.press('ControlOrMeta+Home');
+  await app.run();
+  await page.getByRole('application').press('Home');
+  await page.keyboard.press('F6');
+  await expect(stepOf(app)).toContainText('out[0] =');
+  const [line, editor] = await Promise.all(
+    ['.present-line', '.monaco-editor'].map((name) => page.locator(name).first().boundingBox()),
+  );
+  expect.soft(line!.y + line!.height).toBeLessThanOrEqual(editor!.y + editor!.height);
+
+  const hidden = await page.getByRole('img', { name: 'Each variable' }).evaluate((table) => {
+    table.scrollLeft = table.scrollWidth;
+    return table.firstElementChild!.clientWidth - table.scrollLeft - table.clientWidth;
+  });
+  expect(hidden).toBeLessThan(1);
+});
