@@ -56,9 +56,7 @@ export const traceCommand: Command = withTargetFlags(withKernelFlags(recordingCo
     const plan = await planFor(wanted, flags, request, { isUnmeasured: true });
     const recording = new Recording(plan, flags, { steps: [] });
     const { traces = [] } = await recording.performOne((result, texts) => [
-      ...(result.traces?.length && !flags.json
-        ? textOf(Timeline.of(result.traces[0]), result, flags)
-        : []),
+      ...(result.traces?.length && !flags.json ? textOf(Timeline.of(result.traces[0]), result, flags) : []),
       ...(result.prints ? printLines(result.prints, plan.setup) : []),
       ...result.problems.map((problem) => problemText(problem, texts)),
       caseLine(result),
@@ -100,7 +98,8 @@ function textOf(timeline: Timeline, result: CaseResult, flags: TraceFlags): stri
   const isInTrace =
     row !== undefined && timeline.siteAt(row).kind !== 'loop' && !logged.some(({ slot }) => slot.extent);
   const values = isInTrace ? describeValues(timeline.trace, logged) : describeWrite(traced);
-  const lineOf = ({ place }: typeof traced): string => (place ? ` on ${nameLine(place, result.kernel.file)}` : '');
+  const lineOf = ({ place }: typeof traced): string =>
+    place ? ` on ${nameLine(place, result.kernel.file)}` : '';
   const writes = writers.writes.map(
     (write) =>
       `${isMarked(writers, write) ? '>' : ' '} ${nameWriter(write, result)}${lineOf(write)}: ${describeWrite(write)}`,

@@ -102,8 +102,13 @@ async function recordWithPrints(
   return { trace: { ...trace, sites }, run };
 }
 
-function workgroupOf({ pass = 0, turn = 0, workgroup = 0 }: Tracing, { passes }: Output, { stopAfter }: Setup): TraceRequest {
-  if (stopAfter && pass >= passes.length) refuse(`The run stops after pass ${stopAfter}, before pass ${pass + 1}.`);
+function workgroupOf(
+  { pass = 0, turn = 0, workgroup = 0 }: Tracing,
+  { passes }: Output,
+  { stopAfter }: Setup,
+): TraceRequest {
+  if (stopAfter && pass >= passes.length)
+    refuse(`The run stops after pass ${stopAfter}, before pass ${pass + 1}.`);
   const { dispatch } =
     passes.at(pass) ?? refuse(`There is no pass ${pass + 1}: the kernel has ${passes.length}.`);
   if (typeof workgroup === 'number') return { pass, turn, workgroup };

@@ -10,6 +10,9 @@ export function describeEmptyLog(sources: Sources, result: CaseResult | undefine
     return comments.some(({ kind }) => kind === 'print')
       ? 'No invocation reached a print with its condition true.'
       : 'No assert failed.';
-  if (result && !result.output) return 'The kernel did not run to its end, so there is no log. Problems says why.';
-  return result?.verdict === 'error' ? 'There is no log. Problems says why.' : 'Run the kernel to fill the log.';
+  if (result && !result.output)
+    return 'The kernel did not run to its end, so there is no log. Problems says why.';
+  return result?.verdict === 'error'
+    ? 'There is no log. Problems says why.'
+    : 'Run the kernel to fill the log.';
 }

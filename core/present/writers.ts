@@ -5,7 +5,10 @@ import { nameIndex } from '../trace/invocations';
 import { formatCount, plural } from '../wording';
 
 /** Names a writer, as in `invocation 63 of workgroup (3, 1), pass 2, turn 5`. */
-export function nameWriter(write: ListedWrite, { kernel, output }: Pick<CaseResult, 'kernel' | 'output'>): string {
+export function nameWriter(
+  write: ListedWrite,
+  { kernel, output }: Pick<CaseResult, 'kernel' | 'output'>,
+): string {
   const { workgroupSize, dispatch } = output?.passes.at(write.pass) ?? {};
   const own = `invocation ${nameIndex(write.localIndex, workgroupSize)} of workgroup ${nameIndex(write.workgroup, dispatch)}`;
   return [own, nameDispatch(kernel.setup, write)].filter(Boolean).join(', ');

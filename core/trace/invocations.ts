@@ -164,5 +164,7 @@ export function formatCoordinates(coordinates: Triple, extent: Triple): string {
 
 /** Names a flat index by its coordinates. One from an earlier, larger indirect dispatch stays a number. */
 export function nameIndex(index: number, extent: Triple | undefined): string {
-  return extent && index < volume(extent) ? formatCoordinates(coordinatesOf(index, extent), extent) : String(index);
+  return extent && index < volume(extent)
+    ? formatCoordinates(coordinatesOf(index, extent), extent)
+    : String(index);
 }

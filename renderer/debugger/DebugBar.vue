@@ -121,14 +121,16 @@ function narrow({ target }: Event): unknown {
       :value="request.workgroup"
       :max="pass && volume(pass.dispatch) - 1"
       @pick="trace(tab, { workgroup: $event })"
-    >{{ coordinatesText(request.workgroup, pass?.dispatch) }}</NumberField>
+      >{{ coordinatesText(request.workgroup, pass?.dispatch) }}</NumberField
+    >
     <NumberField
       v-if="position"
       label="Invocation"
       :value="position.invocation"
       :max="position.timeline.lanes.length - 1"
       @pick="tab.selectLane($event)"
-    >{{ coordinatesText(position.invocation, pass?.workgroupSize) }}</NumberField>
+      >{{ coordinatesText(position.invocation, pass?.workgroupSize) }}</NumberField
+    >
     <TripPicker
       v-if="position && loop !== undefined"
       :position="position"

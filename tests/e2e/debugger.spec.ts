@@ -163,7 +163,7 @@ test("the write's line and the last column of Variables are in view, whole", asy
   const page = await app.start(app.write('long.wgsl', SCATTER.replace('size(8)', 'size(32)')));
   // The write goes on the editor's last whole line, which the debugger's bar then pushes out of view.
   const { height } = (await page.locator('.monaco-editor').first().boundingBox())!;
-  await app.replace('out[place]', `${'\n'.repeat(Math.floor((height - 6) / 19) - 14)}out[place]`);
+  await app.replace('out[place]', `${'\n'.repeat(Math.floor((height - 6) / 19) - 13)}out[place]`);
   await page.keyboard.press('ControlOrMeta+Home');
   await app.run();
   await page.getByRole('application').press('Home');

@@ -68,7 +68,8 @@ export async function findStoredNaNs(
     const tracker = new NaNTracker(plan, new Set(followed.map(({ id }) => id)));
     await run(tracker);
     followed.push(...tracker.sources);
-    if (tracker.isComplete) return followed.flatMap(({ finding, count }) => (finding ? { ...finding, count } : []));
+    if (tracker.isComplete)
+      return followed.flatMap(({ finding, count }) => (finding ? { ...finding, count } : []));
   }
 }
 

@@ -21,7 +21,12 @@ export function indexingsIn(program: Program, expression: Expression): Indexing[
 }
 
 /** Inserts a `bool` expression that is true if any of the indices is out of bounds. */
-export function insertStrayTest(rewriter: Rewriter, at: number, program: Program, indexings: Indexing[]): void {
+export function insertStrayTest(
+  rewriter: Rewriter,
+  at: number,
+  program: Program,
+  indexings: Indexing[],
+): void {
   rewriter.insert(at, 'false');
   for (const { base, access } of indexings) {
     const length = lengthOf(program, base);

@@ -101,7 +101,10 @@ function rewritePrint(
     const kinds = loggedScalarsOf(type).map((each) => each.kind);
     return { ...operand, type, kinds, mayStray: operand.indexings.length > 0 };
   });
-  const rowWords = values.reduce((total, { kinds, mayStray }) => total + kinds.length + Number(mayStray), ROW_HEADER_WORDS);
+  const rowWords = values.reduce(
+    (total, { kinds, mayStray }) => total + kinds.length + Number(mayStray),
+    ROW_HEADER_WORDS,
+  );
 
   const emit = (text: string): void => rewriter.insert(statement.start, text);
   const declare = ({ name, expression, isAtomic, indexings }: Operand): void => {
@@ -119,7 +122,10 @@ function rewritePrint(
   operands.filter(isEager).forEach(declare);
   emit(condition ? ` if ${kind === 'assert' ? '!' : ''}${condition.name} {` : ' {');
   operands.filter((operand) => !isEager(operand)).forEach(declare);
-  const puts = values.flatMap(({ name, type, mayStray }) => [`${functions.nameFor('note', type)}(${name}, 0u);`, ...(mayStray ? [`lanescope_put(u32(${name}_strays));`] : [])]);
+  const puts = values.flatMap(({ name, type, mayStray }) => [
+    `${functions.nameFor('note', type)}(${name}, 0u);`,
+    ...(mayStray ? [`lanescope_put(u32(${name}_strays));`] : []),
+  ]);
   rewriter.replace(
     statement,
     ` lanescope_begin_row(${index}u, ${firstWord}u, ${rowWords}u); lanescope_put(lanescope_visits[${index}]); ${puts.join(' ')} } lanescope_visit(${index}u); }`,
@@ -164,5 +170,12 @@ function operandOf(program: Program, expression: Expression, nth: number, isCond
     refuse(`${need}, and this is ${typeToString(type)}.`, { place });
   }
   const indexings = isCondition ? [] : indexingsIn(program, expression);
-  return { expression, name: `lanescope_printed_${nth}`, label, type, isAtomic: written.kind === 'atomic', indexings };
+  return {
+    expression,
+    name: `lanescope_printed_${nth}`,
+    label,
+    type,
+    isAtomic: written.kind === 'atomic',
+    indexings,
+  };
 }

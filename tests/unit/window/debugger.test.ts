@@ -7,13 +7,7 @@ import { nameWriter } from '@core/present/writers';
 import { describeValues } from '@core/trace/value-text';
 import { call } from '@renderer/host/api';
 import { check } from '@renderer/state/check';
-import {
-  follow,
-  followWriter,
-  narrowToWrite,
-  trace,
-  traceWriter,
-} from '@renderer/state/debugging';
+import { follow, followWriter, narrowToWrite, trace, traceWriter } from '@renderer/state/debugging';
 import { runTo, traceOrContinue } from '@renderer/state/run-to';
 import { useRunner } from '@renderer/state/runner';
 import { useTabs } from '@renderer/state/tabs';
@@ -446,7 +440,10 @@ test('a stored NaN counts the NaNs of its line, and not the infinities', async (
   );
   await useRunner().run(tab, { task: 'check', on: 'reference' });
   const found = tab.problems.filter(({ kind }) => kind === 'non-finite');
-  expect(found.map(({ place, count }) => `line ${place!.line}: ${count}`).sort()).toEqual(['line 4: 2', 'line 5: 3']);
+  expect(found.map(({ place, count }) => `line ${place!.line}: ${count}`).sort()).toEqual([
+    'line 4: 2',
+    'line 5: 3',
+  ]);
 });
 
 test.each([
