@@ -43,7 +43,7 @@ test('the chart names the writer of an element, and a wrong request is refused',
     '4',
   );
   expect(text).toMatch(/ 5 {2}out.* \.#\.\. #\.\.# +out\[12\] = 7/);
-  expect(text).toContain('out[12] was last written on line 5 by invocation 4 of workgroup 1');
+  expect(text).toContain('out[12] was last written on line 5 by invocation 4 of workgroup (0, 1)');
   expect((await cli.run('trace', ...FLAGS, '--workgroup', '1')).text).toContain('group = (0, 1, 0)');
   expect(await cli.run('trace', ...FLAGS, '--workgroup', '1,0')).toMatchObject({
     status: 2,
