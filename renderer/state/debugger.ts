@@ -1,6 +1,7 @@
 // A tab's debug position: one dispatch, workgroup, invocation and step. It outlives traces, and no trace of
 // another position is ever shown as if it were this one's.
 import { shallowReactive } from 'vue';
+import { followLines } from '@core/history/comparison/texts';
 import { caveatOf, type TraceCaveat } from '@core/present/trace-of-write';
 import type { CaseResult } from '@core/record/record';
 import { alignRows } from '@core/trace/alignment';
@@ -13,10 +14,12 @@ import {
   type TraceRequest,
   type Writers,
 } from '@core/trace/format';
+import type { Invocation } from '@core/trace/invocations';
 import { NO_ROW } from '@core/trace/merge-logs';
 import { Timeline } from '@core/trace/timeline';
 import { rowOfWriter, visitsTo } from '@core/trace/visits';
 import type { DebuggerState, DebugPlace, Logging } from '@main/api/workspace-state';
+import type { Documents } from './tab';
 
 export interface DebugPosition {
   timeline: Timeline;
@@ -54,6 +57,10 @@ export class Debugger {
   get request(): TraceRequest | undefined {
     const { pass, turn, workgroup } = this.place;
     return this.logging && { ...this.logging, pass, turn, workgroup };
+  }
+
+  get who(): Invocation {
+    return { workgroup: this.place.workgroup, localIndex: this.place.invocation };
   }
 
   /** The listed write that the debugger last went to. */
@@ -138,9 +145,20 @@ export class Debugger {
     if (row !== undefined) this.moveTo(trace, row);
   }
 
+  /** Takes the step from the texts of one run to those of the next. */
+  followEdits(before: Documents, after: Documents): void {
+    const { step } = this.place;
+    const [old, current] = [before, after].map((texts) => step && texts[step.place.file]?.text);
+    if (!step || old === undefined || current === undefined || old === current) return;
+    const [line] = followLines(old, current, [step.place.line]);
+    const offset = current.split('\n', line - 1).reduce((sum, { length }) => sum + length + 1, 0);
+    const place = { ...step.place, line, offset: offset + step.place.column - 1 };
+    this.place = { ...this.place, step: { ...step, place } };
+  }
+
   stop(): void {
     this.logging = this.writers = undefined;
-    this.aimAt({ step: undefined, conditions: undefined });
+    this.aimAt({ turn: 0, step: undefined, conditions: undefined });
   }
 
   /** An earlier visit of the same statement must not stand in for one that a full or narrowed log has left out. */
