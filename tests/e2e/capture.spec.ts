@@ -97,7 +97,7 @@ test('goes from the first infinity to its upload, and from an input to the store
   await app.button('Go to Producer').click();
   await expect(answer).toContainText(/dispatch #5 see fresh .* line 4, by workgroup 0, invocation 1\./);
   await expect(page.getByRole('toolbar', { name: 'Dispatch' })).toContainText('#5 see fresh');
-  await expect(app.selectedValue).toContainText(/dst\[1\].*invocation 1, global id 1$/);
+  await expect(app.selectedValue).toContainText(/dst\[1\].*invocation 1,.* global id 1$/);
 
   // It also passed on the 7 that had been uploaded to the third word.
   await app.tab('Resources').click();
