@@ -131,18 +131,19 @@ function detailLines(store: RunStore, { before, after }: CaseChange): string[] {
   if (!before || !after) return [];
   const [old, current] = [before, after].map(({ run, position }) => store.readCase(run, position));
   const values = compareValues(old, current) ?? [];
-  const pairs = pairTexts(old.kernel, current.kernel);
+  const pairs = pairTexts(old, current);
   const files = listChangedFiles(pairs);
   const texts = pairs.flatMap((pair) =>
     diffLines(pair).map(({ sign, line, text }) => {
       const file = sign === '-' ? pair.oldFile : pair.file;
-      return styled(LINE_STYLES[sign], printable(`${file}:${String(line).padEnd(4)} ${sign} ${text}`));
+      const place = pair.settings === undefined ? `${file}:${String(line).padEnd(4)}` : 'setup';
+      return styled(LINE_STYLES[sign], printable(`${place} ${sign} ${text}`));
     }),
   );
   return [
+    ...(files ? [printable(`Changed: ${files}`)] : []),
     ...values.map(({ text }) => printable(text)),
     ...(old.profile && current.profile ? profileChangeLines(old.profile, current.profile) : []),
-    ...(files ? [printable(`Changed: ${files}`)] : []),
     ...texts.slice(0, MOST_DIFF_LINES),
     ...(texts.length > MOST_DIFF_LINES ? ['… --report shows more of the difference.'] : []),
   ].map((line) => INDENT + line);

@@ -1,11 +1,12 @@
 import { type Command, Option } from 'commander';
 import { compareRuns, describeChanges } from '@core/history/comparison/runs';
+import { measureOf, pointsOf } from '@core/history/history';
 import { refuse } from '@core/problem';
 import { isReference, matchesQuery, planToRepeat } from '@core/surface/cli';
 import { jobsOf } from '@main/store/catalog-runs';
 import { recordingCommand, type RecordFlags } from './command';
 import { Recording } from './recording';
-import { RUN_HELP, withStore } from './stored';
+import { RUN_HELP, timeLines, withStore } from './stored';
 import { caseLine, problemText } from './text';
 
 /** With more cases than this, those that pass are only counted. */
@@ -25,6 +26,10 @@ export const rerunCommand: Command = recordingCommand('rerun')
       if (jobs.length === 0) refuse(`Run ${run.id} has no such case. "lanescope runs ${run.id}" lists them.`);
       const place =
         flags.on ?? (isReference(run.adapter) && flags.adapter === undefined ? 'reference' : 'gpu');
+      if (place === 'gpu' && (flags.on ?? flags.adapter) && jobs[0].request.task === 'check')
+        console.error(
+          'A check always runs on the reference. To run the kernel on a GPU, use "lanescope run --run RUN CASE".',
+        );
       const isPartial = queries.length > 0 && jobs.length < (run.planned ?? run.cases.length);
       const original = isPartial
         ? { ...run, planned: undefined, options: { ...run.options, isPartial } }
@@ -33,7 +38,11 @@ export const rerunCommand: Command = recordingCommand('rerun')
       const header = await recording.perform((result, texts) =>
         result.verdict === 'pass' && jobs.length > FEW_CASES
           ? []
-          : [...result.problems.map((problem) => problemText(problem, texts)), caseLine(result)],
+          : [
+              ...result.problems.map((problem) => problemText(problem, texts)),
+              caseLine(result),
+              ...timeLines({ measure: measureOf(result), points: pointsOf(result) }),
+            ],
       );
       const cases = run.cases.filter(({ id }) => isWanted(id));
       const comparison = compareRuns({ ...original, cases }, store.read(header.id));

@@ -3,8 +3,14 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { compareIds } from '@core/history/comparison/matrix';
 import { describeMeasure } from '@core/history/comparison/times';
-import type { Run, RunFilter, RunListing, TrendPoint } from '@core/history/history';
-import { trendRowsOf } from '@core/history/trend';
+import {
+  describeStandIns,
+  type Run,
+  type RunFilter,
+  type RunListing,
+  type TrendPoint,
+} from '@core/history/history';
+import { trendRowsOf, untitledWorkOf } from '@core/history/trend';
 import { refuse } from '@core/problem';
 import { localIdentityOf, type TestRef, variantOf, withoutVariant } from '@core/record/identity';
 import { describeShortfall } from '@core/surface/cli';
@@ -15,7 +21,7 @@ import { renderTrend } from '@main/report/report';
 import type { RunStore } from '@main/store/run-store';
 import { count, jsonOption, type OutputFlags, printJson } from './command';
 import { runJson } from './json';
-import { localTime, parseDay, reportOption, RERUN, RUN_HELP, withStore } from './stored';
+import { localTime, parseDay, reportOption, RERUN, RUN_HELP, timeLines, withStore } from './stored';
 import { adapterLine, caseLine, printable, styled, verdictText } from './text';
 
 const MOST_LISTED_VARIANTS = 20;
@@ -108,13 +114,21 @@ function printRun(run: Run, json: boolean | undefined): void {
   ]
     .filter(Boolean)
     .map(printable);
-  console.log([adapterLine(run.adapter), ...remarks, ...cases.map(caseLine)].join('\n'));
+  console.log(
+    [
+      adapterLine(run.adapter),
+      ...remarks,
+      ...cases.flatMap((entry) => [caseLine(entry), ...timeLines(entry)]),
+    ].join('\n'),
+  );
 }
 
 function runLine(run: RunListing): string {
   const { id, createdAt, verdict, name, title, adapter, counts, planned, pinned, droppedAt } = run;
   const details = [
     `${describeCounts(counts) || 'No cases'} on ${adapter.name}`,
+    describeStandIns(run.standIns),
+    untitledWorkOf(run),
     describeShortfall(planned, totalOf(counts)),
     run.options?.isRerun && RERUN,
     pinned && 'pinned',

@@ -1,7 +1,8 @@
 // The commands on stored runs share these helpers.
 import { InvalidArgumentError, Option } from 'commander';
+import { describeMeasure } from '@core/history/comparison/times';
 import { startOfDay } from '@core/history/days';
-import { describeDropped, type Dropped } from '@core/history/history';
+import { describeDropped, type Dropped, type KeptCase } from '@core/history/history';
 import { dataFolder } from '@main/machine/home';
 import { RunStore } from '@main/store/run-store';
 import { whyNoSqlite } from '@main/store/sqlite';
@@ -11,6 +12,7 @@ import { outputFile } from './output-file';
 export const RUN_HELP = 'an id or its start, a name, "latest" or "latest~N"';
 export const RERUN = 'rerun of stored sources';
 
+const TIME_INDENT = ' '.repeat('unchecked '.length);
 const UNITS = ['', 'k', 'm', 'g', 't'];
 
 export async function withStore<Result>(
@@ -49,6 +51,16 @@ export function reportOption(subject: string): Option {
 
 export function tellDropped(dropped: Dropped | undefined): void {
   if (dropped) console.error(printable(describeDropped(dropped)));
+}
+
+/** Gives a benchmark's median and quartiles, for each value if it has a sweep. */
+export function timeLines({ measure, points }: Pick<KeptCase, 'measure' | 'points'>): string[] {
+  const times = points?.map(
+    (point) => `${point.label}: ${point.measure ? describeMeasure(point.measure) : point.verdict}`,
+  );
+  return (times ?? (measure?.spread ? [describeMeasure(measure)] : [])).map(
+    (text) => TIME_INDENT + printable(text),
+  );
 }
 
 export function localTime(iso: string): string {

@@ -1,6 +1,6 @@
 // The `export` and `import` commands move runs between machines.
 import { Command } from 'commander';
-import { describeTakenName } from '@core/history/history';
+import { describeHiddenName, describeTakenName } from '@core/history/history';
 import { LIMITS } from '@core/limits';
 import { formatBytes, plural } from '@core/wording';
 import { readRequired, writeWhole } from '@main/files/disk';
@@ -40,15 +40,16 @@ export const importCommand: Command = new Command('import')
     const runs = [...new Set(incoming.map(({ header }) => header.id))];
 
     await withStore(async (store) => {
-      const { added, takenNames, dropped } = store.adopt(incoming);
+      const { added, takenNames, hiddenNames, dropped } = store.adopt(incoming);
       tellDropped(dropped);
       if (report) await writeWhole(report, await renderReport(store, runs));
-      if (json) return printJson({ runs, added, takenNames });
+      if (json) return printJson({ runs, added, takenNames, hiddenNames });
       for (const id of runs) {
-        const { title, adapter } = store.readHeader(id);
+        const { name, title, adapter } = store.readHeader(id);
         const state = added.includes(id) ? 'added       ' : 'already here';
-        console.log(printable(`${id}  ${state}  ${title} on ${adapter.name}`));
+        console.log(printable(`${id}  ${state}  ${name ? `${name} (${title})` : title} on ${adapter.name}`));
       }
       for (const taken of takenNames) console.log(printable(describeTakenName(taken)));
+      for (const hidden of hiddenNames) console.log(printable(describeHiddenName(hidden)));
     });
   });

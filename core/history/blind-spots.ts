@@ -5,7 +5,7 @@ import type { KeptCase } from './history';
 import type { Failure } from './scope';
 
 /** Each completes "It did not check for …". */
-const FAILURE_LABELS: Record<Failure, string> = {
+export const FAILURE_LABELS: Record<Failure, string> = {
   values: 'unexpected values',
   asserts: 'failed asserts',
   reference: 'differences from the reference',
@@ -15,7 +15,7 @@ const FAILURE_LABELS: Record<Failure, string> = {
 };
 
 /** Without a scope, a case is taken to have looked for everything. */
-type Scoped = Pick<KeptCase, 'scope'>;
+type Scoped = Pick<KeptCase, 'scope' | 'isStandIn'>;
 
 /** The failing values of one axis that another run did not try. */
 interface Untried {
@@ -30,6 +30,7 @@ export function blindSpotsOf(other: Scoped, failing: Scoped): string[] {
   return [
     ...overlookedBy(other, failing).map((failure) => `check for ${FAILURE_LABELS[failure]}`),
     ...untriedBy(other, failing).map(({ label }) => `try ${label}`),
+    ...(missedTheGpu(other, failing) ? ['run on the GPU'] : []),
   ];
 }
 
@@ -37,12 +38,12 @@ export function blindSpotsOf(other: Scoped, failing: Scoped): string[] {
 export function isBlindTo(other: Scoped, failing: Scoped): boolean {
   const { length } = overlookedBy(other, failing);
   const overlooksAll = length > 0 && length === failing.scope?.found.length;
-  return overlooksAll || untriedBy(other, failing).some(({ isAll }) => isAll);
+  return overlooksAll || missedTheGpu(other, failing) || untriedBy(other, failing).some(({ isAll }) => isAll);
 }
 
 /** Whether `later` would have found every failure of `failing`, had it remained. */
 export function hasRetested(
-  later: Pick<KeptCase, 'scope' | 'verdict' | 'coverage'>,
+  later: Scoped & Pick<KeptCase, 'verdict' | 'coverage'>,
   failing: Scoped,
 ): boolean {
   const isWhole = later.verdict !== 'skip' && later.coverage?.complete !== false;
@@ -52,6 +53,12 @@ export function hasRetested(
 export function describeSizes(sizes: number[]): string {
   if (SUBGROUP_SIZES.every((size) => sizes.includes(size))) return 'every subgroup size';
   return `subgroup ${sizes.length === 1 ? 'size' : 'sizes'} ${sizes.join(', ')}`;
+}
+
+/** A finding is the kernel's fault wherever it runs. A wrong value alone may be the GPU's. */
+function missedTheGpu(other: Scoped, failing: Scoped): boolean {
+  const { found = [], findings = [] } = failing.scope ?? {};
+  return Boolean(other.isStandIn && !failing.isStandIn) && found.length > 0 && findings.length === 0;
 }
 
 function overlookedBy(other: Scoped, failing: Scoped): Failure[] {

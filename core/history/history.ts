@@ -31,6 +31,7 @@ export const runFilterSchema = z
     since: z.iso.datetime(),
     before: z.iso.datetime(),
     pinned: z.boolean(),
+    ids: z.array(z.string()),
   })
   .partial();
 export type RunFilter = z.infer<typeof runFilterSchema>;
@@ -77,6 +78,8 @@ export interface KeptCase extends MeasuredCase, CaseAddress, Pick<CaseResult, 'i
   valuesHash?: string;
   /** Whether it ran to its end as a folder's tests do, unlike a check, a profile or a trace. */
   isTestRun?: boolean;
+  /** The run's adapter could not run it, so the verdict is the reference's. */
+  isStandIn?: boolean;
   scope?: Scope;
   /** A benchmark's sweep has these. `measure` and `valuesHash` are then those of only one of them. */
   points?: MeasuredPoint[];
@@ -95,6 +98,10 @@ export interface RunListing extends Omit<Run, 'adapter' | 'cases'> {
   verdict: Verdict;
   coverage: Coverage;
   counts: VerdictCounts;
+  /** How many of its cases the reference ran in place of the adapter. */
+  standIns: number;
+  /** A run of one kernel has this. */
+  work?: Scope['work'];
 }
 
 /** One case in one of its runs. */
@@ -121,7 +128,7 @@ export interface Dropped {
   capBytes: number;
 }
 
-/** An imported run is newer than the one that had its name, so commands now take the name to mean it. */
+/** An imported run shares its name with one that was here. Commands take the name to mean the newer, which is `by`. */
 export interface TakenName {
   name: string;
   from: string;
@@ -130,6 +137,22 @@ export interface TakenName {
 
 export function describeTakenName({ name, from, by }: TakenName): string {
   return `The name "${name}" now means the imported run ${by}, which is newer. Until now it meant run ${from}.`;
+}
+
+export function describeHiddenName({ name, from, by }: TakenName): string {
+  return `The name "${name}" still means run ${by}, which is newer. Give the imported run by its id, ${from}.`;
+}
+
+export function isStandIn({ problems }: Pick<CaseResult, 'problems'>): true | undefined {
+  return problems.some(({ kind }) => kind === 'ran-on-reference') || undefined;
+}
+
+export function countStandIns(cases: KeptCase[]): number {
+  return cases.filter((entry) => entry.isStandIn).length;
+}
+
+export function describeStandIns(count: number): string | undefined {
+  return count > 0 ? `${plural(count, 'case')} on the reference only` : undefined;
 }
 
 export function labelOfRun({ name, title }: Pick<Run, 'name' | 'title'>): string {

@@ -25,9 +25,14 @@ export function inputsHashOf(
   dataHashes: Record<string, string>,
   problems: Problem[],
 ): string {
-  const isUnloaded = problems.some(({ kind }) => kind === 'not-loaded');
+  const isUnloaded = refusalIn({ problems }) !== undefined;
   const text = JSON.stringify([sources, settingsOf(setup), dataHashes, isUnloaded], inKeyOrder);
   return bytesToHex(sha256(text).subarray(0, HASH_BYTES));
+}
+
+/** Gives the problems of a test whose files could not be read. Its kernel has only a part of them, and must not run. */
+export function refusalIn({ problems }: { problems: Problem[] }): Problem[] | undefined {
+  return problems.some(({ kind }) => kind === 'not-loaded') ? problems : undefined;
 }
 
 /** As a replacer, this makes the JSON of equal values equal. */

@@ -14,6 +14,10 @@ export interface Scope extends Axes {
   lookedFor: Failure[];
   /** Those of `lookedFor` that it found. */
   found: Failure[];
+  /** The kinds of finding that failed it. */
+  findings?: string[];
+  /** The kind of each finding that it accepted. */
+  accepted?: string[];
 }
 
 /** A case of the catalog has no scope, as it always looks for the same. */
@@ -42,6 +46,8 @@ export function scopeOf(result: CaseResult, adapter: AdapterInfo): Scope | undef
     work: task === 'run' && setup.benchmark ? 'bench' : task,
     lookedFor,
     found: lookedFor.filter((failure) => shown.has(failure)),
+    findings: [...new Set(errors.filter(isFinding).map(({ kind }) => kind))],
+    accepted: problems.flatMap(({ kind, isAccepted }) => (isAccepted && kind) || []),
     ...axesOf(result, adapter),
   };
 }

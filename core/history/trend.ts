@@ -1,11 +1,12 @@
 // Words the runs of a trend, for the terminal, the window and reports alike.
 import { groupBy } from '../collections';
-import { runBefore } from './baseline';
+import { isBad } from '../verdict';
+import { runBefore, workOf } from './baseline';
 import { describeSizes } from './blind-spots';
-import { isEditOf, type TrendPoint } from './history';
+import { isEditOf, type RunListing, type TrendPoint } from './history';
 import type { Scope } from './scope';
 
-const WORK_LABELS: Record<Scope['work'], string> = {
+export const WORK_LABELS: Record<Scope['work'], string> = {
   run: 'run',
   catalog: 'run',
   trace: 'trace',
@@ -27,15 +28,30 @@ export function trendRowsOf(points: TrendPoint[]): TrendRow[] {
   const byDevice = groupBy(points, ({ device }) => device);
   return points.map((point) => {
     const earlier = runBefore(point, byDevice.get(point.device) ?? []);
-    return { ...point, earlier, work: describeWork(point), mark: markOf(point, earlier) };
+    // A sweep that went wrong has the time of a value that did.
+    const measure = point.points && isBad(point.verdict) ? undefined : point.measure;
+    return { ...point, measure, earlier, work: describeWork(point), mark: markOf(point, earlier) };
   });
 }
 
-export function describeWork({ scope, measure, points }: TrendPoint): string {
-  const work = WORK_LABELS[scope?.work ?? (measure?.spread ? 'bench' : 'run')];
+/** Names what a run did, unless that is a plain run or its title says so. */
+export function untitledWorkOf({ work }: RunListing): string | undefined {
+  return work === 'bench' || work === 'trace' || work === 'repeat' ? WORK_LABELS[work] : undefined;
+}
+
+function describeWork(point: TrendPoint): string {
+  const { scope, measure, points, isStandIn } = point;
+  const failing = scope?.values?.failing.join(', ');
   // The time of a sweep is that of one of its values.
-  const shown = measure && points?.find((point) => point.measure?.nanoseconds === measure.nanoseconds);
-  return [work, shown?.label, scope?.sizes && describeSizes(scope.sizes.tried)].filter(Boolean).join(', ');
+  const shown = measure && points?.find((value) => value.measure?.nanoseconds === measure.nanoseconds);
+  return [
+    WORK_LABELS[workOf(point)],
+    isStandIn && 'reference only',
+    failing ? `fails with ${failing}` : shown?.label,
+    scope?.sizes && describeSizes(scope.sizes.tried),
+  ]
+    .filter(Boolean)
+    .join(', ');
 }
 
 function markOf(point: TrendPoint, earlier: TrendPoint | undefined): TrendRow['mark'] {

@@ -22,7 +22,7 @@ export { type LitmusRecord, OUTCOME_CLASSES, type OutcomeClass } from '../oracle
 export type { Statistics, TimeSeries, Timing } from '../oracles/timing/record';
 export { type DispatchCase, jobToRecheck } from '../recording/dispatch-case';
 export { isReference, referenceAdapter } from '../reference/adapter';
-export { planToRepeat } from '../run/again';
+export { planToRepeat, referenceSizeOf } from '../run/again';
 export { type FileTest, type LoadedKernel, loadKernel, loadTests } from '../run/load';
 export type { Outline } from '../run/outline';
 export { type Batch, type Performer, performRun, planOf, type RunPlan, titleFor } from '../run/perform-run';

@@ -19,6 +19,7 @@ const originSchema = z.discriminatedUnion('kind', [
     position: z.int(),
     capture: z.string().optional(),
     hostMistakes: z.array(problemSchema).optional(),
+    refusal: z.array(problemSchema).optional(),
   }),
   z.object({ kind: z.literal('scratch') }),
 ]);

@@ -115,7 +115,7 @@ function pairSection(
   const isOpen = isAlone || entry.isRegression;
   const differences = compareValues(old, current);
   const values = differences?.map(({ text }) => html`<div>${text}</div>`);
-  const texts = pairTexts(old.kernel, current.kernel);
+  const texts = pairTexts(old, current);
   // A report never holds a data file.
   const diffs = texts.filter(({ isData }) => !isData).map(textDiff);
   const still = [

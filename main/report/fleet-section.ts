@@ -2,7 +2,7 @@
 import { html } from 'hono/html';
 import { caveatOfRow, describeKernelDifferences, matrixOf } from '@core/history/comparison/matrix';
 import { describeShards } from '@core/history/comparison/shards';
-import { labelOfRun, type Run } from '@core/history/history';
+import { countStandIns, describeStandIns, labelOfRun, type Run } from '@core/history/history';
 import { describeShortfall } from '@core/surface/main';
 import { byUrgency, countVerdicts, describeCounts, isBad, overallVerdict } from '@core/verdict';
 import { plural } from '@core/wording';
@@ -20,7 +20,8 @@ export function fleetSection(groups: Run[][], anchors: Set<string>): { title: st
 
   const lines = groups.map((shards) => {
     const first = shards[0];
-    const counts = countVerdicts(shards.flatMap((run) => run.cases));
+    const all = shards.flatMap((run) => run.cases);
+    const counts = countVerdicts(all);
     const shortfalls = shards.flatMap(
       ({ planned, cases: own }) => describeShortfall(planned, own.length) ?? [],
     );
@@ -29,7 +30,12 @@ export function fleetSection(groups: Run[][], anchors: Set<string>): { title: st
       html`<a href="#run-${first.id}">${labelOfRun(first)}</a>`,
       first.adapter.name,
       first.adapter.description,
-      [describeCounts(counts), describeShards(shards)?.replace(/^/, 'Shards: '), ...shortfalls]
+      [
+        describeCounts(counts),
+        describeStandIns(countStandIns(all)),
+        describeShards(shards)?.replace(/^/, 'Shards: '),
+        ...shortfalls,
+      ]
         .filter(Boolean)
         .join('. '),
     ];
@@ -38,7 +44,7 @@ export function fleetSection(groups: Run[][], anchors: Set<string>): { title: st
   const failureTable = shortTable(['', 'Case', 'Adapter', 'What went wrong'], failures, (entry) => [
     verdictLabel(entry.verdict),
     caseLink(entry, anchors, html`<code>${entry.id}</code>`),
-    entry.adapter,
+    entry.isStandIn ? `the reference, in place of ${entry.adapter}` : entry.adapter,
     messageText(entry.summary),
   ]);
 
@@ -52,7 +58,11 @@ export function fleetSection(groups: Run[][], anchors: Set<string>): { title: st
       [...differing, ...matrix.rows.filter(({ checksDiffer }) => checksDiffer)],
       (row) => [
         html`<code>${row.id}</code>${caveatOfRow(row)?.replace(/.+/, ' ($&)')}`,
-        ...row.cells.map((cell) => (cell ? caseLink(cell, anchors, verdictLabel(cell.verdict)) : 'not run')),
+        ...row.cells.map((cell) =>
+          cell
+            ? caseLink(cell, anchors, [verdictLabel(cell.verdict), cell.isStandIn && ' (reference only)'])
+            : 'not run',
+        ),
       ],
     ),
   ];

@@ -2,7 +2,7 @@
 import { html } from 'hono/html';
 import { isArithmeticCase } from '@core/history/arithmetic-map';
 import { describeShards } from '@core/history/comparison/shards';
-import { type KeptCase, labelOfRun, type Run } from '@core/history/history';
+import { countStandIns, describeStandIns, type KeptCase, labelOfRun, type Run } from '@core/history/history';
 import { anchorOf } from '@core/history/payload';
 import { describeChecks, describeOmissions } from '@core/present/dispatches';
 import { adapterFacts } from '@core/present/facts';
@@ -47,6 +47,7 @@ export function runSection(store: RunStore, shards: Run[], sheet: Sheet, level: 
         'Incomplete',
         html`<b class="${problem.severity} written">${describeRunProblem(problem)}</b>`,
       ]),
+      ['Not on this adapter', describeStandIns(countStandIns(cases))],
       ['Shards', describeShards(shards)],
       ...runFacts(shards),
     ]),

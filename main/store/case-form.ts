@@ -1,7 +1,7 @@
 // A case as the store and an export hold it. Its sources are bytes there, so that equal ones are kept once.
 import { LRUCache } from 'lru-cache';
 import { mapValues } from '@core/collections';
-import { type KeptCase, measureOf, pointsOf } from '@core/history/history';
+import { isStandIn, type KeptCase, measureOf, pointsOf } from '@core/history/history';
 import { scopeOf } from '@core/history/scope';
 import { inKeyOrder, inputsHashOf } from '@core/history/inputs';
 import { listedDispatchOf } from '@core/present/dispatches';
@@ -38,6 +38,7 @@ export type Digest = Pick<
   | 'valuesHash'
   | 'isEdited'
   | 'isTestRun'
+  | 'isStandIn'
   | 'scope'
   | 'points'
   | 'dispatch'
@@ -77,6 +78,7 @@ export function digestOf(result: CaseResult, adapter: AdapterInfo): Digest {
     unsizedHash: identity && subgroupSize && kernelHashOf({ ...kernel, setup: unsized }),
     isEdited,
     isTestRun: identity && !isEdited && request?.task === 'run' && kernel.setup.stopAfter === undefined,
+    isStandIn: isStandIn(result),
     scope: scopeOf(result, adapter),
     points: pointsOf(result),
     valuesHash: hashes && !litmus ? hash(hashes) : undefined,

@@ -1,7 +1,8 @@
 // Converts the rows of runs-1.sql and its migrations to the shapes that the rest of the program knows.
-import type { KeptCase, Run, RunListing } from '@core/history/history';
+import { countStandIns, type KeptCase, type Run, type RunListing } from '@core/history/history';
 import type { CaseSummary, RunHeader } from '@core/record/record';
 import { concludeRun, type Tally } from '@core/surface/main';
+import { totalOf } from '@core/verdict';
 import type { Digest } from './case-form';
 
 export interface RunRow {
@@ -32,12 +33,15 @@ export function tallyIn({ counts, gaps }: RunRow): Tally {
   return { counts: JSON.parse(counts) as Tally['counts'], gaps: JSON.parse(gaps) as Tally['gaps'] };
 }
 
-export function listingOf(row: RunRow): RunListing {
+/** `notable` has the run's stand-ins, or its only case. */
+export function listingOf(row: RunRow, notable: KeptCase[]): RunListing {
   const { adapter, ...run } = runOf(row);
   const tally = tallyIn(row);
   const { verdict, coverage } = concludeRun(run, tally);
   const { name, software } = adapter;
-  return { ...run, adapter: { name, software }, counts: tally.counts, verdict, coverage };
+  const work = totalOf(tally.counts) === 1 ? notable.at(0)?.scope?.work : undefined;
+  const standIns = countStandIns(notable);
+  return { ...run, adapter: { name, software }, counts: tally.counts, verdict, coverage, standIns, work };
 }
 
 export function keptCaseOf(run: string, row: CaseRow): KeptCase {

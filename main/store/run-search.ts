@@ -3,8 +3,9 @@ import { refuse } from '@core/problem';
 import type { RunHeader } from '@core/record/record';
 import { hasWords, wordsOf } from '@core/search';
 import { type CatalogCase, deviceKeyOf, referenceAdapter, selectCases, textOfCase } from '@core/surface/main';
+import { totalOf } from '@core/verdict';
 import type { Database, Parameter } from './database';
-import { type CaseRow, keptCaseOf, listingOf, runOf, type RunRow } from './rows';
+import { type CaseRow, keptCaseOf, listingOf, runOf, type RunRow, tallyIn } from './rows';
 
 export const NEWEST_FIRST = 'ORDER BY createdAt DESC, number DESC';
 export const NOT_EXCERPT = "json_extract(header, '$.options.isExcerpt') ISNULL";
@@ -22,7 +23,7 @@ export class RunSearch {
     const [where, ...parameters] = allOf(conditionsOf(filter));
     return this.database
       .all<RunRow>(`SELECT * FROM runs WHERE ${where} ${NEWEST_FIRST} LIMIT ?`, ...parameters, limit)
-      .map(listingOf);
+      .map((row) => listingOf(row, this.notableCasesOf(row)));
   }
 
   /** Resolves `text` to a run's id. It may be `latest`, `latest~N`, the newest run of that name, or the start of one id. */
@@ -73,13 +74,23 @@ export class RunSearch {
     return this.database.all<{ name: string }>(sql).map(({ name }) => name);
   }
 
+  /** Reads a run's stand-ins, or its only case. The catalog and captures have neither, and may have many cases. */
+  private notableCasesOf(row: RunRow): KeptCase[] {
+    const { options, capture } = runOf(row);
+    if (options?.isCatalog || capture) return [];
+    const sql = `SELECT * FROM cases WHERE run = ? AND (? = 1 OR instr(digest, '"isStandIn"')) AND json_valid(digest)`;
+    return this.database
+      .all<CaseRow>(sql, row.number, totalOf(tallyIn(row).counts))
+      .map((entry) => keptCaseOf(row.id, entry));
+  }
+
   private ids(sql: string, ...parameters: Parameter[]): string[] {
     return this.database.all<{ id: string }>(`SELECT id FROM runs ${sql}`, ...parameters).map(({ id }) => id);
   }
 }
 
 function conditionsOf(filter: RunFilter): Condition[] {
-  const { text = '', case: caseText, adapter, verdict, since, before, pinned } = filter;
+  const { text = '', case: caseText, adapter, verdict, since, before, pinned, ids } = filter;
   const conditions = wordsOf(text).map((word) =>
     joined(' OR ', [
       contains(word, 'id', 'title', 'name', 'note'),
@@ -93,6 +104,7 @@ function conditionsOf(filter: RunFilter): Condition[] {
   if (since) conditions.push(['createdAt >= ?', new Date(since).toISOString()]);
   if (before) conditions.push(['createdAt < ?', new Date(before).toISOString()]);
   if (pinned) conditions.push(['pinned']);
+  if (ids) conditions.push(['id IN (SELECT value FROM json_each(?))', JSON.stringify(ids)]);
   return conditions;
 }
 

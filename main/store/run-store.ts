@@ -1,6 +1,7 @@
 // History: every run and its cases, in one SQLite file.
 import { join } from 'node:path';
 import type { Dropped, Run, RunAnnotations, StoreStatus, TakenName } from '@core/history/history';
+import { refusalIn } from '@core/history/inputs';
 import { LIMITS } from '@core/limits';
 import { ProblemError, refuse, unlessRefused } from '@core/problem';
 import { type Cost, costSchema } from '@core/record/cost';
@@ -52,6 +53,8 @@ export interface Adopted {
   /** These runs were new, or had new cases. */
   added: string[];
   takenNames: TakenName[];
+  /** A newer run that was already here keeps each of these. */
+  hiddenNames: TakenName[];
   dropped?: Dropped;
 }
 
@@ -112,7 +115,13 @@ export class RunStore {
         const by = this.search.named(name);
         return from && by && by !== from ? { name, from, by } : [];
       });
-      return { added, takenNames, dropped: this.cap.enforce(runs.map(({ header }) => header.id)) };
+      const ids = runs.map(({ header }) => header.id);
+      const hiddenNames = ids.flatMap((from) => {
+        const { name } = this.readHeader(from);
+        const by = name && this.search.named(name);
+        return by && !ids.includes(by) ? { name, from, by } : [];
+      });
+      return { added, takenNames, hiddenNames, dropped: this.cap.enforce(ids) };
     });
   }
 
@@ -149,11 +158,10 @@ export class RunStore {
     const { id, identity, isEdited, kernel, request, problems, coverage } = this.unlessDamaged(run, () =>
       identified(fromStored(this.readRecord(row, position)), runOf(row)),
     );
-    const isUnloaded = problems.some(({ kind }) => kind === 'not-loaded');
     // Only a case of version 1 has no coverage, and its default inputs were never fitted.
     const isUnfitted = !coverage && request.task !== 'catalog';
     if (isUnfitted) kernel.setup = { ...kernel.setup, fitInputs: false };
-    const refusal = isUnloaded ? problems : undefined;
+    const refusal = refusalIn({ problems });
     return { id, identity, isEdited, kernel, request, refusal, hostMistakes: hostMistakesIn(problems) };
   }
 

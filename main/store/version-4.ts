@@ -1,5 +1,5 @@
 // Gives a device to the runs of versions 1 to 4, and a scope and the values of its sweep to each of their cases.
-import { pointsOf } from '@core/history/history';
+import { isStandIn, pointsOf } from '@core/history/history';
 import { scopeOf } from '@core/history/scope';
 import type { RunHeader } from '@core/record/record';
 import { deviceKeyOf } from '@core/surface/main';
@@ -29,7 +29,11 @@ function refreshDigests(database: Database): void {
     for (const { position, digest } of database.all<{ position: number; digest: string }>(cases, number))
       unlessDamaged(() => {
         const result = fromStored(parts.read(number, 'record', position));
-        const added = { scope: scopeOf(result, adapter), points: pointsOf(result) };
+        const added = {
+          scope: scopeOf(result, adapter),
+          points: pointsOf(result),
+          isStandIn: isStandIn(result),
+        };
         database.run(
           update,
           JSON.stringify({ ...(JSON.parse(digest) as object), ...added }),

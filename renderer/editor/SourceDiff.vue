@@ -1,18 +1,17 @@
 <script setup lang="ts">
 import { editor } from 'monaco-editor/editor';
 import { computed, onUnmounted, ref, useTemplateRef, watchEffect, watchPostEffect } from 'vue';
-import { labelOfTexts, pairTexts } from '@core/history/comparison/texts';
-import { type Kernel, SETUP_SUFFIX } from '@core/surface/editor';
+import { labelOfTexts, type TextPair } from '@core/history/comparison/texts';
+import { SETUP_SUFFIX } from '@core/surface/editor';
 import { palette } from '../styles/theme';
 import { applyTheme, createDiffEditor } from './monaco';
 import { WGSL } from './wgsl-language';
 
-const props = defineProps<{ before: Kernel; after: Kernel }>();
+const props = defineProps<{ pairs: TextPair[] }>();
 
 const element = useTemplateRef('element');
 const wanted = ref<string>();
-const pairs = computed(() => pairTexts(props.before, props.after));
-const shown = computed(() => pairs.value.find(({ file }) => file === wanted.value) ?? pairs.value[0]);
+const shown = computed(() => props.pairs.find(({ file }) => file === wanted.value) ?? props.pairs[0]);
 let view: editor.IStandaloneDiffEditor | undefined;
 
 function setModels(models: editor.IDiffEditorModel | null): void {
@@ -51,7 +50,10 @@ onUnmounted(() => {
       >
         {{ labelOfTexts(pair) }} <b v-if="pair.before !== pair.after">changed</b>
       </button>
-      <span v-if="pairs[0].before === pairs[0].after" class="muted"
+      <span v-if="pairs.length === 1" class="muted"
+        >A run could not read the other files, so they are not compared.</span
+      >
+      <span v-else-if="pairs[0].before === pairs[0].after" class="muted"
         >The sources, the setups and the data are the same.</span
       >
     </div>

@@ -12,7 +12,7 @@ import {
 } from '@lucide/vue';
 import { computedAsync } from '@vueuse/core';
 import { computed } from 'vue';
-import type { RunListing } from '@core/history/history';
+import { labelOfRun, type RunListing } from '@core/history/history';
 import { describeShortfall } from '@core/surface/window';
 import { totalOf } from '@core/verdict';
 import { plural } from '@core/wording';
@@ -34,6 +34,12 @@ const history = useHistory();
 const overview = useOverview();
 const runner = useRunner();
 const only = computed(() => (props.runs.length === 1 ? props.runs[0] : undefined));
+const unlisted = computed(() =>
+  props.runs
+    .filter(({ id }) => !history.runs.some((run) => run.id === id))
+    .map(labelOfRun)
+    .join(', '),
+);
 const arePinned = computed(() => props.runs.every(({ pinned }) => pinned));
 const baseline = computedAsync(() => baselineOf(props.runs));
 const stored = computedAsync(() => only.value && call('readRun', { run: only.value.id }));
@@ -58,13 +64,21 @@ async function showTrend(run: string): Promise<void> {
 <template>
   <section class="rigid ruled-above" aria-label="Selected runs">
     <template v-if="only">
-      <input v-model="name" class="field" maxlength="200" placeholder="Name" aria-label="Name of the run" />
+      <input
+        v-model="name.text"
+        class="field"
+        maxlength="200"
+        placeholder="Name"
+        aria-label="Name of the run"
+        @blur="name.finish"
+      />
       <textarea
-        v-model="note"
+        v-model="note.text"
         class="field"
         maxlength="20000"
         placeholder="Note"
         aria-label="Note on the run"
+        @blur="note.finish"
       />
       <small v-if="only.droppedAt" class="muted"
         >The size cap took its outputs and traces on {{ formatMoment(only.droppedAt) }}.</small
@@ -74,6 +88,9 @@ async function showTrend(run: string): Promise<void> {
       }}</small>
     </template>
     <span v-else class="muted">{{ plural(runs.length, 'run') }} selected</span>
+    <small v-if="unlisted" class="muted truncate" :title="unlisted"
+      >Selected, and not listed: {{ unlisted }}</small
+    >
     <div>
       <button
         v-if="only"

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { Import, Pin } from '@lucide/vue';
 import { computed, onActivated } from 'vue';
-import { labelOfRun } from '@core/history/history';
+import { describeStandIns, labelOfRun } from '@core/history/history';
+import { untitledWorkOf } from '@core/history/trend';
 import { describeShortfall } from '@core/surface/window';
-import { totalOf } from '@core/verdict';
+import { isBad, totalOf } from '@core/verdict';
 import { formatBytes } from '@core/wording';
 import CommandButton from '../shell/CommandButton.vue';
 import { useFolders } from '../state/folders';
@@ -35,10 +36,11 @@ const rows = computed(() =>
     ...run,
     key: run.id,
     place: run.title.includes('/') ? undefined : places.value.get(run.file ?? '')?.slice(0, -1),
+    kind: untitledWorkOf(run),
+    caveat: describeStandIns(run.standIns),
     shortfall: describeShortfall(run.planned, totalOf(run.counts)),
   })),
 );
-const chosen = computed(() => history.runs.filter(({ id }) => history.selected.includes(id)));
 const caps = computed(() =>
   [...new Set([...CAPS, history.status?.capBytes ?? CAPS[0]])].sort((a, b) => a - b),
 );
@@ -74,16 +76,18 @@ onActivated(history.refresh);
       :rows="rows"
       :row-height="40"
       @choose="overview.showRun($event.id)"
-      @keydown.delete="chosen.length > 0 && history.askToForget(chosen)"
+      @keydown.delete="history.chosen.length > 0 && history.askToForget(history.chosen)"
     >
-      <VerdictIcon :verdict="row.verdict" />
+      <VerdictIcon :verdict="row.verdict" :caveat="isBad(row.verdict) ? undefined : row.caveat" />
       <div class="fill" :title="[row.title, row.adapter.name, row.id, row.note].join('\n').trim()">
         <div class="truncate">
-          {{ labelOfRun(row) }} <small v-if="row.place" class="muted">{{ row.place }}</small>
+          {{ labelOfRun(row) }}
+          <small class="muted">{{ [row.kind, row.place].filter(Boolean).join(', ') }}</small>
         </div>
         <div class="truncate muted">
           <small>
             <b v-if="row.shortfall" class="caution">{{ row.shortfall }}.</b>
+            <b v-if="row.caveat" class="caution">{{ `${row.caveat}. ` }}</b>
             <b v-if="row.options?.isRerun">Rerun.</b> {{ dateAndAdapterOf(row) }}
           </small>
         </div>
@@ -94,7 +98,7 @@ onActivated(history.refresh);
     <div v-if="history.hasMore" class="toolbar lower">
       <button class="button" @click="history.showMore">Older runs</button>
     </div>
-    <ChosenRuns v-if="chosen.length > 0" :runs="chosen" />
+    <ChosenRuns v-if="history.chosen.length > 0" :runs="history.chosen" />
     <div v-if="history.status" class="toolbar lower muted">
       <label
         class="fill truncate"

@@ -1,5 +1,5 @@
 import { defineStore } from 'pinia';
-import { shallowRef, watch } from 'vue';
+import { computed, shallowRef, watch } from 'vue';
 import {
   describeDropped,
   type Dropped,
@@ -9,6 +9,7 @@ import {
   type RunListing,
   type StoreStatus,
 } from '@core/history/history';
+import { refusalIn } from '@core/history/inputs';
 import { hostMistakesIn } from '@core/record/host-mistakes';
 import type { Performed, PlannedCases, RunHeader } from '@core/record/record';
 import { plural } from '@core/wording';
@@ -29,12 +30,22 @@ export const useHistory = defineStore('history', () => {
   const status = shallowRef<StoreStatus>();
   /** The ids of the runs that the user has picked. */
   const selected = shallowRef<string[]>([]);
+  /** The listings of the selected runs, which the filter may leave out of `runs`. */
+  const held = shallowRef<RunListing[]>([]);
+  /** The newest comes first. */
+  const chosen = computed(() =>
+    [...new Map([...held.value, ...runs.value].map((run) => [run.id, run])).values()]
+      .filter(({ id }) => selected.value.includes(id))
+      .sort((a, b) => b.createdAt.localeCompare(a.createdAt)),
+  );
   /** These runs were deleted last. Views that show them watch this. */
   const deleted = shallowRef<string[]>([]);
   let limit = PAGE;
 
   const refresh = coalesce(async () => {
     const found = await call('listRuns', { filter: filter.value, limit: limit + 1 });
+    const ids = selected.value;
+    held.value = ids.length > 0 ? await call('listRuns', { filter: { ids }, limit: ids.length }) : [];
     hasMore.value = found.length > limit;
     runs.value = found.slice(0, limit);
     status.value = await call('storeStatus');
@@ -78,10 +89,10 @@ export const useHistory = defineStore('history', () => {
     await refresh();
   }
 
-  async function askToForget(chosen: RunListing[]): Promise<void> {
-    const ids = chosen.map(({ id }) => id);
-    const pinned = chosen.filter((run) => run.pinned).length;
-    const what = ids.length === 1 ? `Run ${ids[0]} of ${labelOfRun(chosen[0])} goes` : 'They go';
+  async function askToForget(doomed: RunListing[]): Promise<void> {
+    const ids = doomed.map(({ id }) => id);
+    const pinned = doomed.filter((run) => run.pinned).length;
+    const what = ids.length === 1 ? `Run ${ids[0]} of ${labelOfRun(doomed[0])} goes` : 'They go';
     const text = `${what} for good, with sources and outputs.${pinned ? ` That includes ${plural(pinned, 'pinned run')}.` : ''}`;
     const title = `Delete ${ids.length === 1 ? 'this run' : plural(ids.length, 'run')}?`;
     if (!(await usePrompts().ask(title, text, 'Delete'))) return;
@@ -98,7 +109,7 @@ export const useHistory = defineStore('history', () => {
   /** Takes in what the command line or another window has done to the store. */
   const follow = coalesce(async () => {
     const known = [
-      ...runs.value.map(({ id }) => id),
+      ...[...runs.value, ...chosen.value].map(({ id }) => id),
       ...tabs.all.flatMap(({ lastRun }) => lastRun?.run ?? []),
     ];
     const missing = known.length > 0 ? await call('findMissingRuns', { runs: known }) : [];
@@ -115,8 +126,9 @@ export const useHistory = defineStore('history', () => {
     const stored = await readCase(run, position);
     const { id, identity, isEdited, kernel, problems } = stored.result;
     const hostMistakes = hostMistakesIn(problems);
+    const refusal = refusalIn(stored.result);
     const tab = Tab.of(
-      { kind: 'run', caseId: id, identity, isEdited, run, position, capture, hostMistakes },
+      { kind: 'run', caseId: id, identity, isEdited, run, position, capture, hostMistakes, refusal },
       kernel,
     );
     tab.restore(stored, { run, position });
@@ -129,6 +141,7 @@ export const useHistory = defineStore('history', () => {
     hasMore,
     status,
     selected,
+    chosen,
     deleted,
     refresh,
     follow,

@@ -1,10 +1,9 @@
 // Runs a stored run again from the store alone: where it ran, or where the status bar says.
 import { orderingOf } from '@core/conditions';
 import type { Run } from '@core/history/history';
-import { variantOf } from '@core/record/identity';
 import type { Job } from '@core/record/request';
-import { isReference, planToRepeat } from '@core/surface/window';
-import { SUBGROUP_SIZES } from '@core/trace/lane-map';
+import { isReference, planToRepeat, referenceSizeOf } from '@core/surface/window';
+import type { SUBGROUP_SIZES } from '@core/trace/lane-map';
 import { call } from '../host/api';
 import { useCatalog } from './catalog';
 import { useHistory } from './history';
@@ -21,8 +20,7 @@ export interface Target {
 /** Where Run again takes a run: to the reference if it ran there, and else to this machine's GPU. */
 export function ownTargetOf({ adapter }: Run): Target {
   if (!isReference(adapter)) return { place: useSession().whyNoAdapter ? 'reference' : 'gpu' };
-  const { min, max } = adapter.subgroupSizes ?? {};
-  return { place: 'reference', subgroupSize: SUBGROUP_SIZES.find((size) => size === min && size === max) };
+  return { place: 'reference', subgroupSize: referenceSizeOf(adapter) };
 }
 
 /** The status bar's choice, if that would run it elsewhere. A check always goes to the reference. */
@@ -46,9 +44,13 @@ export async function runAgain(run: string, elsewhere?: Target): Promise<void> {
   const runner = useRunner();
   const history = useHistory();
   const [original, stored] = await Promise.all([call('readRun', { run }), call('readJobs', { run })]);
-  const own = ownTargetOf(original);
-  const jobs = elsewhere ? stored.map((job) => moved(job, own, elsewhere)) : stored;
-  const plan = planToRepeat(original, jobs, (elsewhere ?? own).place);
+  const jobs = elsewhere?.place === 'gpu' ? stored.map(movedToGpu) : stored;
+  const plan = planToRepeat(
+    original,
+    jobs,
+    (elsewhere ?? ownTargetOf(original)).place,
+    elsewhere?.subgroupSize,
+  );
   const again = await runner.runMany(plan);
   if (plan.plannedCases) await useCatalog().recall();
   if (!again) return;
@@ -56,16 +58,10 @@ export async function runAgain(run: string, elsewhere?: Target): Promise<void> {
   await useOverview().showComparison(run, again.id);
 }
 
-/** The size that the whole run was given stays behind. A case whose id names its size keeps that. */
-function moved(job: Job, from: Target, to: Target): Job {
-  const { id, kernel, request } = job;
-  if (request.task === 'catalog') return job;
-  const { subgroupSize: stored, ...unsized } = kernel.setup;
-  const wanted = to.subgroupSize ?? (stored === from.subgroupSize ? undefined : stored);
-  const subgroupSize = /[?&]subgroupSize=/.test(variantOf(id)) ? stored : wanted;
-  return {
-    ...job,
-    kernel: { ...kernel, setup: { ...unsized, ...(subgroupSize && { subgroupSize }) } },
-    request: to.place === 'gpu' ? { ...request, on: useRunner().target, ...orderingOf() } : request,
-  };
+/** On a GPU, a job does as the status bar says, and the reference's order of lanes stays behind. */
+function movedToGpu(job: Job): Job {
+  const { request } = job;
+  return request.task === 'catalog'
+    ? job
+    : { ...job, request: { ...request, on: useRunner().target, ...orderingOf() } };
 }

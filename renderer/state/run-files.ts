@@ -1,7 +1,7 @@
 // Runs as files: reports, and exports for another machine.
 import { useFileDialog } from '@vueuse/core';
 import type { FullComparison } from '@core/history/comparison/captures/captures';
-import { describeTakenName } from '@core/history/history';
+import { describeHiddenName, describeTakenName } from '@core/history/history';
 import { LIMITS } from '@core/limits';
 import { refuse } from '@core/problem';
 import type { RunHeader } from '@core/record/record';
@@ -88,12 +88,13 @@ export async function importRuns(files: File[]): Promise<void> {
     if (size > LIMITS.exportBytes)
       refuse(`${name} is past the limit of ${formatBytes(LIMITS.exportBytes)} for an export.`);
     const bytes = new Uint8Array(await file.arrayBuffer());
-    const { runs, added, takenNames, dropped } = await call('importRuns', { name, bytes });
+    const { runs, added, takenNames, hiddenNames, dropped } = await call('importRuns', { name, bytes });
     const known = runs.length - added.length;
     usePrompts().tell({
       text: `${name}: ${plural(added.length, 'run')} added${known ? `, ${known} already here` : ''}.`,
     });
     for (const taken of takenNames) usePrompts().tell({ text: describeTakenName(taken) });
+    for (const hidden of hiddenNames) usePrompts().tell({ text: describeHiddenName(hidden) });
     history.noteChange(dropped);
     imported.push(...runs);
   }

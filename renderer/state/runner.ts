@@ -56,6 +56,9 @@ export const useRunner = defineStore('runner', () => {
   const history = useHistory();
   const prompts = usePrompts();
 
+  /** The last run that an edit started in each tab. The next takes its place in History. */
+  const lastAutomatic = new WeakMap<Tab, string>();
+
   const target = computed(() => (session.runOn === 'both' ? 'auto' : session.runOn));
 
   function advance(change: Partial<Activity>): void {
@@ -179,7 +182,6 @@ export const useRunner = defineStore('runner', () => {
 
   async function run(tab: Tab, options: RunOptions = {}): Promise<Outcome | undefined> {
     const { isAutomatic } = options;
-    const replaced = isAutomatic && tab.outcome?.isAutomatic ? tab.outcome.header.id : undefined;
     const name = tab.isEditedCopy ? `edited ${tab.caseId}` : tab.caseId;
     const title = titleFor(options, name);
 
@@ -190,7 +192,7 @@ export const useRunner = defineStore('runner', () => {
       const documents = { ...tab.documents, ...before };
       const show = (header: RunHeader, result: Performed): Outcome => {
         tab.lastRun = undefined;
-        return tab.show({ header, result, documents, isAutomatic });
+        return tab.show({ header, result, documents });
       };
       let shown: Outcome | undefined;
       await performRun(plan, performerOf(true), {
@@ -208,6 +210,8 @@ export const useRunner = defineStore('runner', () => {
     await history.record(header, [result]);
     if (tab.outcome?.header === header)
       tab.lastRun = { run: header.id, position: 0, setupText: documents[tab.setupFile]?.text };
+    const replaced = isAutomatic && lastAutomatic.get(tab);
+    if (isAutomatic) lastAutomatic.set(tab, header.id);
     if (replaced) await history.supersede(replaced);
     return outcome;
   }

@@ -32,8 +32,6 @@ export interface Outcome {
   previousProfile?: Profile;
   /** The run read these texts. */
   documents: Documents;
-  /** Whether an edit started it, so that the next edit's run takes its place in History. */
-  isAutomatic?: boolean;
   /** Whether it comes from the store, and so maybe from another adapter. */
   isRestored?: boolean;
 }

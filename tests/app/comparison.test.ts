@@ -7,7 +7,7 @@ import { referenceAdapter } from '@core/reference/adapter';
 import { baselineOf } from '@main/store/compare-stored';
 import { RunStore } from '@main/store/run-store';
 import { cliWith } from '../support/cli';
-import { openStore } from '../support/runs';
+import { keep, openStore, tripled } from '../support/runs';
 
 const shifting = (barrier: string) => `@group(0) @binding(0) var<storage, read_write> out: array<u32, 8>;
 var<workgroup> tile: array<u32, 8>;
@@ -86,6 +86,9 @@ test('a failure at a subgroup size, or in an order, is fixed only by a run that 
     /check, every subgroup size .*\n.* run, subgroup size 32 .*\n.* check, subgroup size 4 /,
   );
   expect(trend, 'another size is no edit').not.toContain('edited');
+  expect((await cli.run('rerun', checked, '--on', 'gpu')).text).toContain('A check always runs on');
+  const moved = await cli.json('rerun', await at(128), '--on', 'gpu');
+  expect(moved.counts, "the reference's size stays behind").toEqual({ unchecked: 1 });
 
   writeFileSync(join(cli.folder, 'k.wgsl'), racingAtLane4.replace('lane == 4', 'lane == 4 && i == 4'));
   const mended = await at(8);
@@ -114,6 +117,9 @@ test("a sweep's values are stored one by one, and one that failed is fixed only 
   expect(text).toMatch(
     /N=2: .* changed values\n +N=3: only in the later run\n +N=1: only in the earlier run/,
   );
+  for (const command of ['runs', 'rerun'])
+    expect((await cli.run(command, squared)).text).toMatch(/N=2: [\d.]+ .?s/);
+  expect((await cli.run('runs')).text).toContain('; benchmark');
 });
 
 test("a folder's run hashes its large buffers, names no folder above its own, and offers its sweeps", async () => {
@@ -198,4 +204,9 @@ test('an import says when it takes over a name, and no run can be named "latest"
   expect(text.match(/The name .*/g)).toEqual([
     expect.stringMatching(`"wrong" now means .* meant run ${mine.id}`),
   ]);
+  expect(text).toMatch(/added +wrong \(/);
+
+  const newer = keep(openStore(cli.home), [await tripled()]);
+  openStore(cli.home).annotate(newer, { name: 'wrong' });
+  expect((await cli.run('import', 'old.lanescope')).text).toContain(`"wrong" still means run ${newer}`);
 });

@@ -67,6 +67,9 @@ test('a run is named, found, run again without its files, charted, moved and del
 
   await page.getByLabel('Search History').fill('tuesday');
   await expect(rows).toHaveText([/off by one/]);
+  await page.getByLabel('Note on the run').fill('s');
+  await expect(rows).toHaveCount(0);
+  await page.getByLabel('Note on the run').fill('seen on Tuesday');
   await page.getByLabel('Search History').fill('');
   await app.button('Filters').click();
   await page.getByLabel('Has a case that is').selectOption('pass');
@@ -101,6 +104,22 @@ test('a run is named, found, run again without its files, charted, moved and del
   await chooser.setFiles(path);
   await expect(rows).toHaveCount(4);
   await expect(page.getByLabel('Note on the run')).toHaveValue('seen on Tuesday');
+
+  await page.evaluate(async (run) => {
+    const { call } = (globalThis as any).lanescope;
+    const { createdAt, adapter } = (await call('readRun', { run })).result;
+    for (let id = 1e11; id < 1e11 + 60; id++)
+      await call('appendCases', {
+        header: { id: String(id), title: 'filler', createdAt, adapter },
+        cases: [],
+      });
+  }, broken);
+  const list = page.getByRole('tree', { name: 'Runs', exact: true });
+  await expect.poll(() => list.evaluate((box) => box.scrollHeight)).toBe(64 * 40);
+  await list.evaluate((box) => (box.scrollTop = 900));
+  await expect(rows.filter({ hasText: 'triple' })).toHaveCount(0);
+  await page.getByLabel('Search History').fill('tuesday');
+  await expect(app.row(/off by one/), 'a search in a scrolled list').toBeInViewport();
 });
 
 test('runs on two adapters make one report, whose matrix leads to the failing lane', async ({ app }) => {

@@ -169,6 +169,7 @@ test('the cases that an unfinished run never reached were not removed', () => {
   const part = runOf('A', { a: 'pass' });
   expect(summaryOf(whole, part)).toEqual(['2 removed, 1 unchanged', 0]);
   expect(summaryOf(whole, { ...part, planned: 3 })).toEqual(['2 not run, 1 unchanged', 0]);
+  expect(summaryOf({ ...part, planned: 3 }, whole)).toEqual(['2 not run before, 1 unchanged', 0]);
   const shard = { options: { shard: { index: 1, count: 2 } } };
   expect(summaryOf(whole, { ...part, ...shard })).toEqual(['2 not run, 1 unchanged', 0]);
   expect(summaryOf({ ...whole, ...shard }, { ...part, ...shard })).toEqual(['2 removed, 1 unchanged', 0]);
@@ -245,8 +246,11 @@ test('adapters differ only in what both of their runs looked for', () => {
 
 test('a data file that changed is named, and is diffed if it is text', () => {
   const kernelWith = (csv: string, ...bytes: number[]) => ({
-    ...{ file: 'k.wgsl', sources: { 'k.wgsl': '' }, setup: {} },
-    data: { 'in.csv': Buffer.from('1'), 'want.csv': Buffer.from(csv), 'in.bin': Uint8Array.from(bytes) },
+    problems: [],
+    kernel: {
+      ...{ file: 'k.wgsl', sources: { 'k.wgsl': '' }, setup: {} },
+      data: { 'in.csv': Buffer.from('1'), 'want.csv': Buffer.from(csv), 'in.bin': Uint8Array.from(bytes) },
+    },
   });
   const before = kernelWith('1\n2', 0, 1, 2);
   const pairs = pairTexts(before, kernelWith('1\n3', 0, 255, 2));

@@ -2,6 +2,7 @@
 import { isBad } from '../../verdict';
 import { hasRetested, isBlindTo } from '../blind-spots';
 import type { KeptCase } from '../history';
+import { isExcusedBy } from './failures';
 
 export interface Cell extends KeptCase {
   isReference: boolean;
@@ -18,6 +19,11 @@ export function standingResultOf(results: KeptCase[]): KeptCase {
     if (isBad(result.verdict)) open.push(result);
   }
   return open.at(-1) ?? results[results.length - 1];
+}
+
+/** An adapter that left a kernel to the reference has skipped it. What fails there still fails. */
+export function asAdaptersOwn(result: KeptCase): KeptCase {
+  return result.isStandIn && !isBad(result.verdict) ? { ...result, verdict: 'skip' } : result;
 }
 
 export function doAdaptersDiffer(cells: Cell[]): boolean {
@@ -37,6 +43,7 @@ function disagree(one: Cell, other: Cell): boolean {
 /** Whether a run that did not fail had the failure in view. */
 function contradicts(sound: Cell, failing: Cell): boolean {
   if (!sound.scope || !failing.scope) return true;
+  if (isExcusedBy(sound, failing)) return false;
   const { tried = [], failing: failingSizes = [] } = failing.scope.sizes ?? {};
   // A check that is sound at the other adapter's sizes agrees with it.
   if (sound.scope.sizes?.tried.every((size) => tried.includes(size) && !failingSizes.includes(size)))

@@ -6,7 +6,7 @@ import { isReference } from '../../reference/adapter';
 import { byUrgency, countVerdicts, type VerdictCounts, VERDICTS } from '../../verdict';
 import { plural } from '../../wording';
 import type { KeptCase, Run } from '../history';
-import { type Cell, doAdaptersDiffer, standingResultOf } from './cells';
+import { asAdaptersOwn, type Cell, doAdaptersDiffer, standingResultOf } from './cells';
 
 const FITTED_PARAMETERS = /(?<=[?&])(subgroup|elements|iterations|trials)=\d+/g;
 const COLLATOR = new Intl.Collator('en', { numeric: true });
@@ -58,13 +58,16 @@ export function matrixOf(runs: Run[]): Matrix {
   const latest = Array.from(adapters.keys(), (key) => {
     const cases = inOrder.flatMap((run) => (adapterKey(run) === key ? run.cases : []));
     const unedited = cases.filter(({ isEdited }) => !isEdited);
-    return Array.from(groupBy(unedited, (entry) => ids.get(entry)).values(), standingResultOf);
+    return Array.from(
+      groupBy(unedited, (entry) => ids.get(entry)!),
+      ([row, results]) => ({ row, ...asAdaptersOwn(standingResultOf(results)) }),
+    );
   });
 
   const byRow = new Map<string, MatrixRow['cells']>();
   latest.forEach((cases, column) => {
-    for (const entry of cases.toSorted(byUrgency)) {
-      const id = ids.get(entry)!.replace(FITTED_PARAMETERS, '$1=*');
+    for (const { row, ...entry } of cases.toSorted(byUrgency)) {
+      const id = row.replace(FITTED_PARAMETERS, '$1=*');
       const cells = byRow.get(id) ?? latest.map(() => undefined);
       byRow.set(id, cells.with(column, cells[column] ?? entry));
     }

@@ -8,6 +8,7 @@ import { adapterFacts, type Fact } from '../../present/facts';
 import { isEditOf, type KeptCase, labelOfRun, type Run } from '../history';
 import { blindSpotsOf, hasRetested, isBlindTo } from '../blind-spots';
 import { type Change, CHANGE_LABELS, CHANGES } from './changes';
+import { acceptedBy, isExcusedBy, newFailuresOf } from './failures';
 import { type Pair, pairsOf } from './pairs';
 import { comparePoints, describePoint, haveOtherValues, leadingPointOf, type PointChange } from './sweeps';
 import { compareTimes, describeMeasure, describeTimeChange, thresholdFor, type TimeChange } from './times';
@@ -84,22 +85,40 @@ function judged(pair: Pair, threshold: number, isOneAdapter: boolean): CaseChang
   const hasFailed = NEW_FAILURES.includes(change === 'unrelated' ? own : change);
   const isRegression = (hasFailed && !isExempt) || (change === 'slower' && isOneAdapter);
   const otherId = areDifferent ? old?.id : undefined;
-  const note = old && current && noteOn(change, old, current);
+  const note = old && current && (noteOn(change, old, current) ?? noteOnStandIns(old, current));
   return { id, change, isRegression, before: old, after: current, time, points, otherId, note };
 }
 
 function noteOn(change: Change, before: KeptCase, after: KeptCase): string | undefined {
   if (change === 'found') return `The earlier run did not ${blindSpotsOf(before, after).join(', nor ')}.`;
+  if (change === 'accepted') return `Still there, and now accepted: ${acceptedBy(after, before).join(', ')}.`;
+  if (change === 'unaccepted') return `The earlier run accepted ${acceptedBy(before, after).join(', ')}.`;
+  const added = change === 'broke' ? newFailuresOf(before, after) : [];
+  if (added.length > 0) return `It failed before, and now also with ${added.join(', ')}.`;
   if (change !== 'unchecked') return undefined;
   const missed = blindSpotsOf(after, before).join(', nor ');
   return `The later run ${missed ? `did not ${missed}` : 'was not checked in full'}, so the failure may remain.`;
 }
 
+function noteOnStandIns(before: KeptCase, after: KeptCase): string | undefined {
+  if (!before.isStandIn && !after.isStandIn) return undefined;
+  const runs =
+    before.isStandIn && after.isStandIn ? 'both runs' : `the ${after.isStandIn ? 'later' : 'earlier'} run`;
+  return `In ${runs}, the GPU could not run it, so the reference did.`;
+}
+
 export function changeOf(before?: KeptCase, after?: KeptCase, time?: TimeChange): Change {
   if (!before || !after) return before ? 'removed' : 'added';
-  if (isBad(after.verdict) && !isBad(before.verdict)) return isBlindTo(before, after) ? 'found' : 'broke';
-  if (isBad(before.verdict) && !isBad(after.verdict))
+  if (isBad(after.verdict) && !isBad(before.verdict)) {
+    if (isExcusedBy(before, after)) return 'unaccepted';
+    return isBlindTo(before, after) ? 'found' : 'broke';
+  }
+  if (isBad(before.verdict) && !isBad(after.verdict)) {
+    if (acceptedBy(after, before).length > 0) return 'accepted';
     return hasRetested(after, before) ? 'fixed' : 'unchecked';
+  }
+  if (newFailuresOf(before, after).length > 0) return 'broke';
+  if (after.isStandIn && !before.isStandIn) return 'standIn';
   if (time?.finding === 'slower' || time?.finding === 'faster') return time.finding;
   if (before.verdict !== after.verdict) return 'verdict';
   if (wroteOtherValues(before, after)) return 'values';
@@ -147,7 +166,8 @@ export function describeChanges({ cases }: RunComparison): string {
     const own = cases.filter(({ change }) => change === kind);
     const failing = WITHOUT_PAST.includes(kind) ? own.filter(({ after }) => isBad(after?.verdict)) : [];
     const remark = failing.length > 0 ? ` (${formatCount(failing.length)} failing)` : '';
-    return own.length > 0 ? `${formatCount(own.length)} ${CHANGE_LABELS[kind]}${remark}` : [];
+    const side = kind === 'unreached' && own.every(({ after }) => after) ? ' before' : '';
+    return own.length > 0 ? `${formatCount(own.length)} ${CHANGE_LABELS[kind]}${side}${remark}` : [];
   });
   return counts.join(', ') || 'No cases';
 }

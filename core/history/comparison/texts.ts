@@ -2,9 +2,12 @@
 import { diffArrays } from 'diff';
 import { closest } from 'fastest-levenshtein';
 import type { Kernel } from '../../kernel/kernel';
-import { SETUP_SUFFIX, setupFileOf } from '../../kernel/setup-file';
+import { setupFileOf } from '../../kernel/setup-file';
+import type { CaseResult } from '../../record/record';
 import { LINE_BREAK } from '../../wgsl/source';
+import { refusalIn } from '../inputs';
 import { changedDataOf } from './data-files';
+import { describeChangedSettings } from './settings';
 
 const CONTEXT_LINES = 2;
 /** Past either limit, all that lies between the common start and end is shown as replaced. */
@@ -17,7 +20,11 @@ export interface TextPair {
   before: string;
   after: string;
   isData?: boolean;
+  /** Only the setup has this, which names the settings that differ. Its texts are not those of its file. */
+  settings?: string;
 }
+
+type Compared = Pick<CaseResult, 'kernel' | 'problems'>;
 
 export interface DiffLine {
   sign: ' ' | '-' | '+';
@@ -26,12 +33,20 @@ export interface DiffLine {
   text: string;
 }
 
-export function setupTextOf({ setup }: Pick<Kernel, 'setup'>): string {
+function setupTextOf({ setup }: Pick<Kernel, 'setup'>): string {
   return `${JSON.stringify(setup, null, 2)}\n`;
 }
 
-/** Pairs the sources, the setups and the changed data, those that differ first. The main files are always a pair. */
-export function pairTexts(before: Kernel, after: Kernel): TextPair[] {
+/**
+ * Pairs the sources, the setups and the changed data, those that differ first. The main files are always a pair,
+ * and are the only one if either case's files could not be read.
+ */
+export function pairTexts(earlier: Compared, later: Compared): TextPair[] {
+  const pairs = pairKernels(earlier.kernel, later.kernel);
+  return [earlier, later].some(refusalIn) ? pairs.filter(({ file }) => file === later.kernel.file) : pairs;
+}
+
+function pairKernels(before: Kernel, after: Kernel): TextPair[] {
   const [old, current] = [before, after].map((kernel) => {
     const { [kernel.file]: main, ...others } = kernel.sources;
     const own = { [after.file]: main, [setupFileOf(after.file)]: setupTextOf(kernel) };
@@ -47,20 +62,24 @@ export function pairTexts(before: Kernel, after: Kernel): TextPair[] {
       oldFile: oldNames.get(file) ?? file,
       before: old.get(file) ?? '',
       after: current.get(file) ?? '',
+      settings:
+        file === setupFileOf(after.file) ? describeChangedSettings(before.setup, after.setup) : undefined,
     }))
     .concat(changedDataOf(before, after))
     .sort((a, b) => Number(a.before === a.after) - Number(b.before === b.after));
 }
 
-/** Lists the files that differ, if any. A setup has no name here, since flags change it as well as its file. */
+/** Lists the files that differ, if any. */
 export function listChangedFiles(pairs: TextPair[]): string {
   return pairs
     .filter(({ before, after }) => before !== after)
-    .map((pair) => (pair.file.endsWith(SETUP_SUFFIX) ? 'the setup' : labelOfTexts(pair)))
+    .map((pair) => labelOfTexts(pair) + (pair.settings ? ` (${pair.settings})` : ''))
     .join(', ');
 }
 
-export function labelOfTexts({ oldFile, file }: TextPair): string {
+/** A setup has no name here, since flags change it as well as its file. */
+export function labelOfTexts({ oldFile, file, settings }: TextPair): string {
+  if (settings !== undefined) return 'the setup';
   return oldFile === file ? file : `${oldFile} → ${file}`;
 }
 

@@ -43,9 +43,8 @@ const pair = computedAsync(
   undefined,
   { onError: usePrompts().complain },
 );
-const changedFiles = computed(
-  () => pair.value && listChangedFiles(pairTexts(pair.value[0].result.kernel, pair.value[1].result.kernel)),
-);
+const texts = computed(() => (pair.value ? pairTexts(pair.value[0].result, pair.value[1].result) : []));
+const changedFiles = computed(() => listChangedFiles(texts.value));
 
 watch(
   () => props.comparison,
@@ -93,9 +92,7 @@ watch(
       Changed: {{ changedFiles }}
     </p>
     <PairViews v-if="pair" class="fill" :before="pair[0]" :after="pair[1]">
-      <template #source
-        ><SourceDiff class="fill" :before="pair[0].result.kernel" :after="pair[1].result.kernel"
-      /></template>
+      <template #source><SourceDiff class="fill" :pairs="texts" /></template>
       <template v-if="changedFacts(comparison).length > 0" #machine>
         <FactTable :facts="changedFacts(comparison)" />
       </template>

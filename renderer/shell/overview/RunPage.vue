@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { labelOfRun, type Run } from '@core/history/history';
+import { countStandIns, describeStandIns, labelOfRun, type Run } from '@core/history/history';
 import { describeShortfall } from '@core/surface/window';
 import { countVerdicts } from '@core/verdict';
 import { plural } from '@core/wording';
@@ -19,7 +19,7 @@ const history = useHistory();
     :heading="labelOfRun(run)"
     :size="describeShortfall(run.planned, run.cases.length) ?? plural(run.cases.length, 'case')"
     :counts="countVerdicts(run.cases)"
-    :detail="dateAndAdapterOf(run)"
+    :detail="[describeStandIns(countStandIns(run.cases)), dateAndAdapterOf(run)].filter(Boolean).join('. ')"
     has-report
   >
     <RunProblems :run="run" />

@@ -96,7 +96,8 @@ function move(step: 1 | -1): void {
               @click="column = index"
             >
               <VerdictIcon :verdict="cell?.verdict" />
-              <template v-if="cell?.verdict !== 'pass'">{{ cell?.verdict }}</template>
+              <template v-if="cell?.isStandIn">reference only</template>
+              <template v-else-if="cell?.verdict !== 'pass'">{{ cell?.verdict }}</template>
               <span v-else-if="cell.measure?.spread" class="muted">{{
                 formatDuration(cell.measure.nanoseconds)
               }}</span>

@@ -5,6 +5,7 @@ import { computed } from 'vue';
 import { describeMeasure } from '@core/history/comparison/times';
 import type { TrendPoint } from '@core/history/history';
 import { trendRowsOf } from '@core/history/trend';
+import { isBad } from '@core/verdict';
 import { palette } from '../../styles/theme';
 import RowList from '../../widgets/RowList.vue';
 import VerdictIcon from '../../widgets/VerdictIcon.vue';
@@ -45,7 +46,10 @@ const rows = computed(() =>
       :rows="rows"
       @choose="$emit('open', $event)"
     >
-      <VerdictIcon :verdict="row.verdict" />
+      <VerdictIcon
+        :verdict="row.verdict"
+        :caveat="row.isStandIn && !isBad(row.verdict) ? 'on the reference only' : undefined"
+      />
       <span class="when rigid">{{ formatMoment(row.createdAt) }}</span>
       <span class="truncate wide" :title="row.adapter">{{ row.adapter }}</span>
       <span class="truncate wide" :title="row.work">{{ row.work }}</span>

@@ -1,7 +1,8 @@
 import type { ChartConfiguration, ChartDataset } from 'chart.js';
+import { workOf } from '@core/history/baseline';
 import { describeMeasure } from '@core/history/comparison/times';
 import type { TrendPoint } from '@core/history/history';
-import { describeWork } from '@core/history/trend';
+import { type TrendRow, trendRowsOf, WORK_LABELS } from '@core/history/trend';
 import { isBad, VERDICTS } from '@core/verdict';
 import { formatDuration } from '@core/wording';
 import type { Palette } from '../../styles/theme';
@@ -11,24 +12,30 @@ import { formatMoment } from '../moment';
 /** The axis turns logarithmic where the slowest run took this many times as long as the fastest. */
 const WIDE_RANGE = 30;
 
-/** Draws a line of times for each adapter, over a strip of verdicts. */
+/** Draws a line of times for each adapter and kind of run, over a strip of verdicts. */
 export function trendChart(points: TrendPoint[], palette: Palette): ChartConfiguration<'line'> {
   const timeOf = ({ verdict, measure }: TrendPoint): number | null =>
     isBad(verdict) ? null : (measure?.nanoseconds ?? null);
   const times = points.flatMap((point) => timeOf(point) ?? []);
   const isWide = Math.min(...times) > 0 && Math.max(...times) > WIDE_RANGE * Math.min(...times);
   const timed = points.filter((point) => timeOf(point) !== null);
-  const names = new Map(timed.map(({ device, adapter }) => [device, adapter]));
+  const lineOf = (point: TrendPoint): string => `${point.device} ${workOf(point)}`;
+  const names = new Map(
+    timed.map((point) => [lineOf(point), `${point.adapter}, ${WORK_LABELS[workOf(point)]}`]),
+  );
+  const rows = trendRowsOf(points);
   const verdicts = VERDICTS.filter((verdict) =>
     points.some((point) => point.verdict === verdict),
   ).toReversed();
-  const colours = points.map(({ verdict }) => palette[verdict]);
+  const colours = points.map(
+    ({ verdict, isStandIn }) => palette[isStandIn && !isBad(verdict) ? 'skip' : verdict],
+  );
 
-  const lines = Array.from(names, ([device, adapter], index): ChartDataset<'line'> => ({
+  const lines = Array.from(names, ([line, label], index): ChartDataset<'line'> => ({
     ...lineStyle(index, palette),
     yAxisID: 'y',
-    label: adapter,
-    data: points.map((point) => (point.device === device ? timeOf(point) : null)),
+    label,
+    data: points.map((point) => (lineOf(point) === line ? timeOf(point) : null)),
     spanGaps: true,
   }));
   const strip: ChartDataset<'line'> = {
@@ -47,7 +54,7 @@ export function trendChart(points: TrendPoint[], palette: Palette): ChartConfigu
     options: {
       plugins: {
         legend: { labels: { ...LEGEND.labels, filter: ({ datasetIndex }) => datasetIndex !== lines.length } },
-        tooltip: { callbacks: { label: ({ dataIndex }) => describePoint(points[dataIndex]) } },
+        tooltip: { callbacks: { label: ({ dataIndex }) => describePoint(rows[dataIndex]) } },
       },
       scales: {
         x: { offset: true, grid: { display: false }, ticks: { maxRotation: 0, maxTicksLimit: 8 } },
@@ -74,9 +81,8 @@ export function trendChart(points: TrendPoint[], palette: Palette): ChartConfigu
   };
 }
 
-function describePoint(point: TrendPoint): string {
-  const { verdict, measure, adapter, isRerun } = point;
-  return [verdict, describeWork(point), measure && describeMeasure(measure), adapter, isRerun && 'rerun']
+function describePoint({ verdict, work, measure, adapter, isRerun }: TrendRow): string {
+  return [verdict, work, measure && describeMeasure(measure), adapter, isRerun && 'rerun']
     .filter(Boolean)
     .join(', ');
 }

@@ -172,11 +172,11 @@ test("the command line's runs, notes and deletions reach an open window", async 
   const { header, result } = (await useRunner().run(tab))!;
   const note = useAnnotation(() => history.runs.find(({ id }) => id === header.id), 'note');
   await eventually(row).toBe('pass');
-  for (const text of ['f', 'fi', 'first']) note.value = text;
-  expect(note.value).toBe('first');
+  for (const text of ['f', 'fi', 'first']) note.text = text;
+  expect(note.text).toBe('first');
   await eventually(() => store.readHeader(header.id).note).toBe('first');
   store.annotate(header.id, { note: 'second' });
-  await eventually(() => note.value).toBe('second');
+  await eventually(() => note.text).toBe('second');
 
   const failOn = (name) => {
     const run = newRun('k.wgsl', { ...header.adapter, name });

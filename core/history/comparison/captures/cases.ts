@@ -19,7 +19,7 @@ const FAILED: Problem = { severity: 'error', message: 'The program failed.' };
 
 export function pairCases(captures: Both<ComparedCapture>, steps: AlignedStep[]): Pair[] {
   const [wasClean, isClean] = captures.map(screenedCleanIn);
-  const known = new Set(steps.flatMap(({ before }) => faultsOf(before)));
+  const known = new Set(steps.flatMap(({ before }) => [...faultsOf(before), ...acceptedAt(before)]));
   const knownOfHost = new Set(errorsOf(captures[0]).map(({ kind }) => kind));
 
   const changeAt = ({ before, after }: AlignedStep): Change => {
@@ -88,6 +88,10 @@ function kindsOf(kept: KeptCase | undefined): Problem['kind'][] {
 
 function faultsOf(step: Step | undefined): string[] {
   return kindsOf(step?.kept).map((kind) => `${step?.identity} ${kind}`);
+}
+
+function acceptedAt(step: Step | undefined): string[] {
+  return step?.kept?.scope?.accepted?.map((kind) => `${step.identity} ${kind}`) ?? [];
 }
 
 /** The sanitizer compares no values, so its silence says nothing of a mismatch. */
