@@ -28,7 +28,7 @@ export const rerunCommand: Command = recordingCommand('rerun')
         flags.on ?? (isReference(run.adapter) && flags.adapter === undefined ? 'reference' : 'gpu');
       if (place === 'gpu' && (flags.on ?? flags.adapter) && jobs[0].request.task === 'check')
         console.error(
-          'A check always runs on the reference. To run the kernel on a GPU, use "lanescope run --run RUN CASE".',
+          'A check always runs on the reference, and so does this one. "lanescope run" and "lanescope test" use a GPU.',
         );
       const isPartial = queries.length > 0 && jobs.length < (run.planned ?? run.cases.length);
       const original = isPartial

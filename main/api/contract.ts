@@ -184,7 +184,7 @@ interface Results extends CaptureResults {
   renderTrend: string;
   exportRuns: Bytes;
   /** `runs` lists every run in the file, and `added` those that were new. */
-  importRuns: { runs: string[]; added: string[]; takenNames: TakenName[]; dropped?: Dropped };
+  importRuns: { runs: string[]; added: string[]; takenNames: TakenName[]; hiddenNames: TakenName[]; dropped?: Dropped };
 }
 
 export type CallName = keyof typeof ARGUMENTS;

@@ -78,6 +78,17 @@ function showCursor(): void {
     box.scrollTop = Math.min(top, Math.max(box.scrollTop, top + props.rowHeight - box.clientHeight));
 }
 
+// The virtual list keeps its offset when rows go, and past the last of them it would show nothing.
+watch(
+  () => props.rows.length,
+  (count) => {
+    const box = containerProps.ref.value;
+    if (!box) return;
+    box.scrollTop = Math.min(box.scrollTop, Math.max(count * props.rowHeight - box.clientHeight, 0));
+    containerProps.onScroll();
+  },
+);
+
 // The rows may have changed with the selection, and the list has to have its new height first.
 watch([() => selected.value.at(-1), containerProps.ref], showCursor, { flush: 'post' });
 defineExpose({ showCursor });
