@@ -106,7 +106,7 @@ test('a run is named, found, run again without its files, charted, moved and del
   await expect(page.getByLabel('Note on the run')).toHaveValue('seen on Tuesday');
 
   await page.evaluate(async (run) => {
-    const { call } = (globalThis as any).lanescope;
+    const { call } = globalThis.lanescope;
     const { createdAt, adapter } = (await call('readRun', { run })).result;
     for (let id = 1e11; id < 1e11 + 60; id++)
       await call('appendCases', {
