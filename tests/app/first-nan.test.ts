@@ -22,6 +22,7 @@ test('a NaN leads to its cause, and is never saved as the right answer', async (
   expect(leftAlone).toBeUndefined();
 
   const expectationOf = (name) => JSON.parse(cli.read(`saved/${name}.lanescope.json`).toString()).expect;
+  expect(expectationOf('0003-in-place')).toBeUndefined();
   expect(expectationOf('0004-left-alone')).toBeDefined();
   expect(expectationOf('0005-overflow')).toBeUndefined();
 });

@@ -131,9 +131,8 @@ test.each([
       'values[i] *= 2',
       'if i == 1 { values[1] = values[0] * 2; }',
     ),
-    'it makes or leaves a NaN or an infinity',
+    'it makes or stores a NaN or an infinity',
   ],
-  [DOUBLE.replace('array<u32>', 'array<f32>').replace('*= 2', '= values[i]'), 'it makes or leaves a NaN'],
 ])('values that another run may rightly not give are not expected: %#', async (source, cause) => {
   const { pathOf, read } = await windowWith();
   await answering(saveAsTest(await openDispatch(1, source, 0x7fc00000, 0, 0, 0)), pathOf(''));
