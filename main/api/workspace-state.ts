@@ -20,6 +20,7 @@ const originSchema = z.discriminatedUnion('kind', [
     capture: z.string().optional(),
     isDispatch: z.boolean().optional(),
     hostMistakes: z.array(problemSchema).optional(),
+    refusal: z.array(problemSchema).optional(),
   }),
   z.object({ kind: z.literal('scratch') }),
 ]);
