@@ -9,10 +9,11 @@ test('after the GPU process has died, the next run gets a new device', async ({ 
   await expect(page.getByRole('contentinfo')).toContainText(/[1-9]\d* of /);
   await app.killGpuProcess();
   await expect(app.alert('lost')).toContainText('Relaunch');
-  await app
-    .button('Cancel')
-    .click({ timeout: 1000 })
-    .catch(() => 'The run has ended by itself');
+  // The run may end by itself meanwhile. A case that is opened before it has ended does not run.
+  await expect(async () => {
+    if (await app.button('Cancel').isVisible()) await app.button('Cancel').click({ timeout: 1000 });
+    await expect(app.button('Cancel')).toBeHidden({ timeout: 1000 });
+  }).toPass();
 
   const [{ counts }] = (await app.cli('runs')).runs;
   expect(counts, 'finished cases are kept').toMatchObject({
