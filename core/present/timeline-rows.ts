@@ -1,5 +1,5 @@
 // Flattens a timeline into the rows that are on show. Only those in view need words, which `describeNode` gives.
-import type { Timeline, Group, TimelineNode } from './timeline';
+import { type Group, type Timeline, type TimelineNode, typicalTimeOf } from './timeline';
 import type { LeafTest } from './timeline-filter';
 
 export interface TimelineRow {
@@ -46,11 +46,4 @@ export function rowsOf(
 
   addAll(nodes, 0, undefined);
   return rows;
-}
-
-/** A fold shows the mean time of its frames, which can be set beside that of any other frame. */
-export function typicalTimeOf(node: TimelineNode): number | undefined {
-  return node.kind === 'fold' && node.nanoseconds
-    ? node.nanoseconds / node.children.length
-    : node.nanoseconds;
 }

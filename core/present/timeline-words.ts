@@ -5,8 +5,7 @@ import { formatCount, plural } from '../wording';
 import { describeTime } from './cost';
 import { describeDispatchSize } from './dispatches';
 import { describeExtent, wordsOf } from './events';
-import type { Group, Leaf, Timeline, TimelineNode } from './timeline';
-import { typicalTimeOf } from './timeline-rows';
+import { type Group, type Leaf, type Timeline, type TimelineNode, typicalTimeOf } from './timeline';
 
 /** Why an event has no verdict of its own. */
 export const FATES = {

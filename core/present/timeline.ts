@@ -53,6 +53,13 @@ export interface Timeline {
   workgroupSizes: Map<number, ListedDispatch['workgroupSize']>;
 }
 
+/** A fold shows the mean time of its frames, which can be set beside that of any other frame. */
+export function typicalTimeOf(node: TimelineNode): number | undefined {
+  return node.kind === 'fold' && node.nanoseconds
+    ? node.nanoseconds / node.children.length
+    : node.nanoseconds;
+}
+
 export function dispatchesOf(cases: ListedCase[]): KeptDispatch[] {
   return cases.filter((entry): entry is KeptDispatch => entry.dispatch !== undefined);
 }

@@ -1,6 +1,5 @@
 // This is all of the engine that the window's editor and setup form may use.
 export type { Profile } from '../analysis/profile/record';
-export type { Kernel } from '../kernel/kernel';
 export {
   ADDRESS_MODES,
   COMPARE_FUNCTIONS,

@@ -19,7 +19,7 @@ import { NO_ROW } from '@core/trace/merge-logs';
 import { Timeline } from '@core/trace/timeline';
 import { rowOfWriter, visitsTo } from '@core/trace/visits';
 import type { DebuggerState, DebugPlace, Logging } from '@main/api/workspace-state';
-import type { Documents } from './tab';
+import type { Documents } from './text-file';
 
 export interface DebugPosition {
   timeline: Timeline;

@@ -11,9 +11,7 @@ import type { TabOrigin, TabState } from '@main/api/workspace-state';
 import { Debugger, type DebugPosition } from './debugger';
 import { invocationOf, type Selection, selectionIn, selectionOfLane } from '../views/output/selection';
 import { sameData, sameSettings } from './same-inputs';
-import { TextFile } from './text-file';
-
-export type Documents = Record<string, { text: string }>;
+import { type Documents, TextFile } from './text-file';
 
 export interface Line {
   file: string;

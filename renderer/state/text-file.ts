@@ -5,6 +5,9 @@ import { refuse } from '@core/problem';
 import type { Bytes } from '@core/schema';
 import type { DocumentState } from '@main/api/workspace-state';
 
+/** The texts of a kernel's files at one moment, by their names. */
+export type Documents = Record<string, { text: string }>;
+
 export class TextFile {
   text: string;
   /** This is the text as it was opened or last saved, if the file has existed. */

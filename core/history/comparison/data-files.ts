@@ -2,13 +2,17 @@
 import { sameBytes } from '../../data/scalars';
 import type { Kernel } from '../../kernel/kernel';
 import { plural } from '../../wording';
-import type { TextPair } from './texts';
 
 const MOST_DIFFED_BYTES = 2 ** 18;
 /** A line may be no longer than a screen or two, and has no control character or broken UTF-8. */
 const READABLE_LINE = /^(?:[^\p{Cc}\ufffd]|[\t\r]){0,300}$/u;
 
-export function changedDataOf(before: Kernel, after: Kernel): TextPair[] {
+interface Texts {
+  before: string;
+  after: string;
+}
+
+export function changedDataOf(before: Kernel, after: Kernel): (Texts & { file: string })[] {
   const [olds, currents] = [before, after].map(({ data }) => new Map(Object.entries(data)));
   return [...new Set([...currents.keys(), ...olds.keys()])].flatMap((file) => {
     const old = olds.get(file);
@@ -17,7 +21,7 @@ export function changedDataOf(before: Kernel, after: Kernel): TextPair[] {
     const [from, to] = [old, current].map((bytes) => (bytes ? textIn(bytes) : ''));
     const isReadable = from !== undefined && to !== undefined && from !== to;
     const texts = isReadable ? { before: from, after: to } : outlinesOf(old, current);
-    return { file, oldFile: file, isData: true, ...texts };
+    return { file, ...texts };
   });
 }
 
@@ -28,7 +32,7 @@ function textIn(bytes: Uint8Array): string | undefined {
 }
 
 /** What is binary or large stands as its length, and the first byte that differs. */
-function outlinesOf(old?: Uint8Array, current?: Uint8Array): Pick<TextPair, 'before' | 'after'> {
+function outlinesOf(old?: Uint8Array, current?: Uint8Array): Texts {
   const first =
     old && current ? old.findIndex((byte, at) => at < current.length && byte !== current[at]) : -1;
   const [before, after] = [old, current].map((bytes) => {

@@ -65,7 +65,7 @@ function pairKernels(before: Kernel, after: Kernel): TextPair[] {
       settings:
         file === setupFileOf(after.file) ? describeChangedSettings(before.setup, after.setup) : undefined,
     }))
-    .concat(changedDataOf(before, after))
+    .concat(changedDataOf(before, after).map((data) => ({ ...data, oldFile: data.file, isData: true })))
     .sort((a, b) => Number(a.before === a.after) - Number(b.before === b.after));
 }
 
