@@ -5,10 +5,14 @@ test('after the GPU process has died, the next run gets a new device', async ({ 
   const page = await app.start();
   await expect(app.verdict).toContainText('pass');
   await page.getByLabel('Search the catalog').fill('arithmetic');
+  // A card can finish the quick set before its process is killed.
+  await page.getByLabel('Full', { exact: true }).check();
   await app.button('All').click();
   await expect(page.getByRole('contentinfo')).toContainText(/[1-9]\d* of /);
+  // The notice goes once a new device has run a batch, which a card may do between two polls of `expect`.
+  const notice = page.waitForFunction(() => /was lost.*Relaunch/s.test(document.body.textContent!));
   await app.killGpuProcess();
-  await expect(app.alert('lost')).toContainText('Relaunch');
+  await notice;
   // The run may end by itself meanwhile. A case that is opened before it has ended does not run.
   await expect(async () => {
     if (await app.button('Cancel').isVisible()) await app.button('Cancel').click({ timeout: 1000 });
@@ -20,6 +24,7 @@ test('after the GPU process has died, the next run gets a new device', async ({ 
     pass: expect.any(Number),
     error: expect.any(Number),
   });
+  await page.getByLabel('Full', { exact: true }).uncheck();
   await page.getByLabel('Search the catalog').fill('elect');
   await app.row('Size, lane and election').click();
   await expect(app.verdict).toContainText('All 560 values match');
