@@ -9,8 +9,8 @@ export type ValueStatus = (typeof ValueStatus)[keyof typeof ValueStatus];
 export const toleranceSchema = z
   .strictObject({
     absolute: z.number().min(0).optional(),
-    relative: z.number().min(0).optional().describe('A fraction of an expected float.'),
-    ulps: z.number().min(0).optional().describe('Units in the last place of the expected value.'),
+    relative: z.number().min(0).optional().describe('A fraction of the expected value.'),
+    ulps: z.number().min(0).optional().describe('Units in the last place of an expected float.'),
   })
   .describe('A value passes if it is within any one of these.');
 export type Tolerance = z.infer<typeof toleranceSchema>;
