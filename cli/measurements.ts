@@ -4,9 +4,8 @@ import { describeThroughput, formatRate } from '@core/present/timing';
 import type { CaseResult, Sweep } from '@core/record/record';
 import { type LitmusRecord, OUTCOME_CLASSES, type TimeSeries, type Timing } from '@core/surface/cli';
 import { formatCount, formatDuration, plural } from '@core/wording';
-import { printable } from './text';
+import { CASE_INDENT, printable } from './text';
 
-const INDENT = ' '.repeat('unchecked '.length);
 const BAR_COLUMNS = 32;
 
 /** Gives one line on what a case measured, and with `inDetail`, its tables too. */
@@ -19,7 +18,7 @@ export function measurementLines({ timing, sweep, litmus }: CaseResult, inDetail
       : []),
     ...(litmus && inDetail ? histogram(litmus) : []),
     ...(litmus ? litmusLines(litmus) : []),
-  ].map((line) => INDENT + printable(line));
+  ].map((line) => CASE_INDENT + printable(line));
 }
 
 /** The first column is aligned to the left, the last is left as it is, and the others to the right. */

@@ -6,13 +6,12 @@ import { describeDropped, type Dropped, type KeptCase } from '@core/history/hist
 import { dataFolder } from '@main/machine/home';
 import { RunStore } from '@main/store/run-store';
 import { whyNoSqlite } from '@main/store/sqlite';
-import { printable } from './text';
+import { CASE_INDENT, printable } from './text';
 import { outputFile } from './output-file';
 
 export const RUN_HELP = 'an id or its start, a name, "latest" or "latest~N"';
 export const RERUN = 'rerun of stored sources';
 
-const TIME_INDENT = ' '.repeat('unchecked '.length);
 const UNITS = ['', 'k', 'm', 'g', 't'];
 
 export async function withStore<Result>(
@@ -59,7 +58,7 @@ export function timeLines({ measure, points }: Pick<KeptCase, 'measure' | 'point
     (point) => `${point.label}: ${point.measure ? describeMeasure(point.measure) : point.verdict}`,
   );
   return (times ?? (measure?.spread ? [describeMeasure(measure)] : [])).map(
-    (text) => TIME_INDENT + printable(text),
+    (text) => CASE_INDENT + printable(text),
   );
 }
 

@@ -45,6 +45,9 @@ export function verdictText(verdict: Verdict): string {
   return styled(VERDICT_STYLES[verdict], verdict.padEnd('unchecked'.length));
 }
 
+/** What follows a case's line starts under its id. */
+export const CASE_INDENT = ' '.repeat('unchecked '.length);
+
 export function caseLine({ id, verdict, summary }: CaseSummary): string {
   return `${verdictText(verdict)} ${printable(id)}  ${styled('gray', printable(summary))}`;
 }

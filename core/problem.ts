@@ -118,6 +118,10 @@ export function unsupported(message: string, place?: Place): never {
   throw new UnsupportedError([{ severity: 'warning', kind: 'unsupported', message, place }]);
 }
 
+export function isSamePlace(a: Place | undefined, b: Place | undefined): boolean {
+  return a !== undefined && a.file === b?.file && a.offset === b.offset && a.length === b.length;
+}
+
 /** Names a line as `line 7`, or outside the kernel's `own` file, as `lib.wgsl line 7`. */
 export function nameLine({ file, line }: Pick<Place, 'file' | 'line'>, own: string): string {
   return `${file === own ? '' : `${file} `}line ${line}`;

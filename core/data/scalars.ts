@@ -76,6 +76,18 @@ export function slotAt(root: Layout, index: number): ScalarSlot {
   return { offset, layout, path };
 }
 
+/** Finds the scalar that holds a byte. It gives undefined for a byte of padding, or past the end. */
+export function scalarHolding(layout: Layout, offset: number): number | undefined {
+  let low = 0;
+  for (let high = layout.scalars - 1; low < high;) {
+    const middle = Math.ceil((low + high) / 2);
+    if (slotAt(layout, middle).offset <= offset) low = middle;
+    else high = middle - 1;
+  }
+  const slot = slotAt(layout, low);
+  return offset < slot.offset + slot.layout.size ? low : undefined;
+}
+
 /** The kinds of scalar that occur in `layout`. */
 export function kindsIn(layout: Layout): ScalarKind[] {
   if ('scalar' in layout) return [layout.scalar];
@@ -135,18 +147,6 @@ export class Scalars {
     if (!this.pattern) return slotAt(this.layout, index).offset;
     const { slots, stride } = this.pattern;
     return Math.floor(index / slots.length) * stride + slots[index % slots.length].offset;
-  }
-
-  /** Finds the scalar that holds a byte. It gives undefined for a byte of padding. */
-  indexHolding(offset: number): number | undefined {
-    let low = 0;
-    for (let high = this.length - 1; low < high;) {
-      const middle = Math.ceil((low + high) / 2);
-      if (this.offsetAt(middle) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    const slot = slotAt(this.layout, low);
-    return offset < slot.offset + slot.layout.size ? low : undefined;
   }
 
   get(index: number): number {

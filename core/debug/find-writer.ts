@@ -1,7 +1,7 @@
 // A watchpoint: which invocations wrote a scalar of a buffer, and which of them left the value that it holds.
 import type { Backend } from '../backend/backend';
 import { partNamed } from '../data/paths';
-import { sameBytes, Scalars, slotAt } from '../data/scalars';
+import { sameBytes, scalarHolding, Scalars, slotAt } from '../data/scalars';
 import { channelsOf } from '../data/texture';
 import type { Memory } from '../gpu/session';
 import { rewriteForWatch, type WatchTarget } from '../instrument/debug/watching';
@@ -39,12 +39,12 @@ export async function findWriters(
   const sought = kind === 'f16' ? new Uint32Array(Float32Array.of(value).buffer)[0] : held.bitsAt(scalar);
   const channel = texture && TEXEL_FORMATS[texture.format].channels[scalar % channelsOf(texture)];
   const soughtFloats = channel && floatsLeaving(channel, value);
-  // A trace gives every texel four channels.
+  // A trace gives every texel four channels. Passes may see one buffer as different types.
   const channels = texture && channelsOf(texture);
   const scalarIn = (seen: { layout: Layout }): number | undefined =>
     channels
       ? 4 * Math.floor(scalar / channels) + (scalar % channels)
-      : scalarAtByte(seen.layout, slot.offset);
+      : scalarHolding(seen.layout, slot.offset);
 
   const plan = withDispatches(backend.plan(kernel), output.passes);
   const sources = sourcesOf(plan, name);
@@ -126,19 +126,6 @@ function cellNamed(
     partNamed(layout, path) ??
     refuse(`${name} is ${layout.name}, with ${layout.scalars} scalars, and has no ${path.trim()}.`);
   return { buffer, scalar: part.scalar, firstOf: part.layout.scalars > 1 ? text.trim() : undefined };
-}
-
-/** Passes may see one buffer as different types, and one type's scalar may be another's padding or lie past its end. */
-function scalarAtByte(layout: Layout, byte: number): number | undefined {
-  let low = 0;
-  let high = layout.scalars - 1;
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (slotAt(layout, middle).offset <= byte) low = middle;
-    else high = middle - 1;
-  }
-  const found = slotAt(layout, low);
-  return byte < found.offset + found.layout.size ? low : undefined;
 }
 
 /** The buffer, and those whose contents may come to be in it by swaps and copies. */

@@ -1,5 +1,5 @@
 // Tells whether one run of a test could have found the failure of another.
-import { SUBGROUP_SIZES } from '../trace/lane-map';
+import { nameSizes, SUBGROUP_SIZES } from '../trace/lane-map';
 import type { Axis } from './axes';
 import type { KeptCase } from './history';
 import type { Failure } from './scope';
@@ -51,8 +51,7 @@ export function hasRetested(
 }
 
 export function describeSizes(sizes: number[]): string {
-  if (SUBGROUP_SIZES.every((size) => sizes.includes(size))) return 'every subgroup size';
-  return `subgroup ${sizes.length === 1 ? 'size' : 'sizes'} ${sizes.join(', ')}`;
+  return SUBGROUP_SIZES.every((size) => sizes.includes(size)) ? 'every subgroup size' : nameSizes(sizes);
 }
 
 /** A finding is the kernel's fault wherever it runs. A wrong value alone may be the GPU's. */

@@ -8,7 +8,7 @@ import { isError, type Problem, ProblemError } from '../problem';
 import type { ReferenceResult } from '../reference/execute';
 import { type Finding, isFinding } from '../analysis/checks/findings';
 import { requiredSubgroupSize } from '../reference/lane-mapping';
-import { SUBGROUP_SIZES } from '../trace/lane-map';
+import { nameSizes, SUBGROUP_SIZES } from '../trace/lane-map';
 import { referenceBackend } from '../backend/reference-backend';
 import { isMeasured } from '../kernel/setup';
 import { gapOf } from '../record/coverage';
@@ -121,7 +121,7 @@ class SizeSweep {
     const seen = this.sightings.report(shown?.conditions, sizes);
     const findings = reportOf([...seen.filter(isFinding), ...(await this.sizeFindings())], kernel.sources);
 
-    const scope = sizes ? ` at ${describeSizes(sizes)}` : '';
+    const scope = sizes ? ` at ${nameSizes(sizes)}` : '';
     const rest = shown?.problems.filter((problem) => !isAssert(problem)) ?? [];
     return adding(
       { id, kernel, ranOn: 'reference', comparisons: [summaryOf(findings, scope)], problems: findings },
@@ -254,8 +254,4 @@ function canOrderMatter({ buffers, passes }: Plan, known: Finding[]): boolean {
 
 function isAssert({ kind }: Problem): boolean {
   return kind === 'assert';
-}
-
-function describeSizes(sizes: number[]): string {
-  return `subgroup ${sizes.length === 1 ? 'size' : 'sizes'} ${sizes.toSorted((a, b) => a - b).join(', ')}`;
 }

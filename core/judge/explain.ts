@@ -1,9 +1,9 @@
 // Sorts the values in which a GPU differs from the reference by the rule of WGSL that covers each, if any does.
 import { Scalars } from '../data/scalars';
-import type { Place } from '../problem';
+import { isSamePlace, type Place } from '../problem';
 import type { ExcuseKind, ChoiceKind } from '../problem-kinds';
 import { LazyMap } from '../lazy-map';
-import { isSameSite, type TaintSource, type SourceKind } from '../analysis/taint/sources';
+import type { TaintSource, SourceKind } from '../analysis/taint/sources';
 import { checkOf, UNDEFINED_KINDS } from '../analysis/checks/table';
 import { type Difference, differingScalars, isDifferent, isWithin } from './agreement';
 import { describeLines, isAbout } from './causes';
@@ -102,7 +102,7 @@ function excuseBy(source: TaintSource, difference: Difference, all: TaintSource[
   // A compare-exchange of floats is decided by the order of its rivals, far more than by their rounding.
   const isContended =
     kind === 'float-decision' &&
-    all.some((other) => other.kind === 'atomic-order' && isSameSite(other.site, site));
+    all.some((other) => other.kind === 'atomic-order' && isSamePlace(other.site.place, site.place));
   const fault = checkOf(kind)?.undefinedValue;
   const text = `\`${site.text}\``;
   return {

@@ -1,5 +1,5 @@
 // What a resource held at an event, and what one of its values went through.
-import { Scalars, slotAt } from '../data/scalars';
+import { scalarHolding, slotAt } from '../data/scalars';
 import { channelsOf, texelLayoutOf, type Texture } from '../data/texture';
 import type { CaptureTally } from '../record/capture';
 import { type BufferRange, type EventLog, isBufferRange, type Subresource } from '../record/events';
@@ -86,12 +86,12 @@ export function elementAt(part: Subresource, { layout, texture }: BufferRecord, 
 export function scalarOf(
   { part: own, channel }: Element,
   part: Subresource,
-  { layout, texture, before }: BufferRecord,
+  { layout, texture }: BufferRecord,
 ): number | undefined {
   if (own.resource !== part.resource) return undefined;
   if (isBufferRange(own) || isBufferRange(part)) {
     const offset = (own as BufferRange).offset - (part as BufferRange).offset;
-    return offset < 0 ? undefined : new Scalars(layout, before).indexHolding(offset);
+    return offset < 0 ? undefined : scalarHolding(layout, offset);
   }
   const texel = own.origin.map((at, axis) => at - part.origin[axis]) as Triple;
   const isInside = own.level === part.level && texel.every((at, axis) => at >= 0 && at < part.size[axis]);

@@ -1,13 +1,6 @@
 // The types as which a resource can be shown: those of the variables that bind it, or that bind what is copied to it.
 import { type BufferRange, isBufferRange, type Subresource } from '../record/events';
-import {
-  isArray,
-  type Layout,
-  runtimeArrayOf,
-  scalarLayout,
-  sequenceLayout,
-  withLength,
-} from '../wgsl/layout';
+import { isArray, type Layout, scalarLayout, sequenceLayout, withSize } from '../wgsl/layout';
 import {
   counterpartOf,
   countBefore,
@@ -84,10 +77,8 @@ function typeOfBinding({ variable, part }: ResourceUse): Typed | undefined {
 
 /** Gives the layout with as many elements as `size` bytes hold, and undefined if it does not fit them. */
 function fitted(layout: Layout, size: number): Layout | undefined {
-  const tail = runtimeArrayOf(layout);
-  if (!tail) return layout.size <= size ? layout : undefined;
-  const count = Math.floor((size - tail.offset) / tail.array.stride);
-  return count > 0 ? withLength(layout, count) : undefined;
+  const sized = withSize(layout, size, 1);
+  return sized.size <= size ? sized : undefined;
 }
 
 function copiedTypes(index: ResourceIndex, copy: ResourceUse, depth: number): Typed[] {

@@ -1,4 +1,5 @@
 // Whether a trace shows a listed write. The watchpoint and the trace each run the kernel, and need not agree.
+import { isSamePlace } from '../problem';
 import { isCutOff, type ListedWrite, type Writers } from '../trace/format';
 import { type LoggedValue, scalarOfWord } from '../trace/log-reader';
 import { extentOf } from '../trace/memory';
@@ -24,10 +25,7 @@ export function caveatOf(timeline: Timeline, writers: Writers, write: ListedWrit
   if (!place || visit === undefined || !logged) return unexplained;
 
   const { trace } = timeline;
-  const site = trace.sites.findIndex(
-    ({ place: own }) =>
-      own?.file === place.file && own.offset === place.offset && own.length === place.length,
-  );
+  const site = trace.sites.findIndex((each) => isSamePlace(each.place, place));
   if (!trace.slots.some((slot) => slot.site === site && slot.role === 'write'))
     return {
       cause: 'narrowed',

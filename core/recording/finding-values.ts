@@ -1,6 +1,6 @@
 // Finds the values that a finding of a captured dispatch is about, by running its workgroup on the reference.
 import { formatValue } from '../data/format';
-import { Scalars, slotAt } from '../data/scalars';
+import { scalarHolding, Scalars, slotAt } from '../data/scalars';
 import type { Cell } from '../present/cells';
 import { ignoreRefusal, type Problem } from '../problem';
 import type { CaseResult } from '../record/record';
@@ -39,9 +39,9 @@ export async function findValuesOf(result: CaseResult, finding: Problem): Promis
 
   const valueAt = ({ buffer, offset }: Address): (NamedValue & { isUniform: boolean })[] => {
     const record = output.buffers.find(({ name }) => name === buffer);
-    const values = record && new Scalars(record.layout, record.before);
-    const scalar = values?.indexHolding(offset);
-    if (!record || !values || scalar === undefined) return [];
+    const scalar = record && scalarHolding(record.layout, offset);
+    if (!record || scalar === undefined) return [];
+    const values = new Scalars(record.layout, record.before);
     const text = formatValue(values.get(scalar), values.kindAt(scalar));
     const path = buffer + slotAt(record.layout, scalar).path;
     return [{ buffer, scalar, path, text, isUniform: record.space === 'uniform' }];

@@ -1,7 +1,7 @@
 // Go to Producer: says what wrote a value that a dispatch was given. The log lists the dispatches that could have, and
 // the reference runs them, the latest first, since equal bytes before and after do not show that nothing was stored.
 import { LastWriter } from '../analysis/last-writer';
-import { Scalars, slotAt } from '../data/scalars';
+import { scalarHolding, Scalars, slotAt } from '../data/scalars';
 import { channelsOf, levelsOf } from '../data/texture';
 import { WITHOUT_EVENTS } from '../present/dispatches';
 import { describeHostLine, type HostLine, type Problem, ProblemError, refuse } from '../problem';
@@ -172,7 +172,7 @@ class ProducerSearch {
   }
 
   /** Lists the writer's scalars that overlap the value. It may see the bytes as another type, or as padding. */
-  private scalarsAt({ layout, before, texture }: BufferRecord, [x, y, z]: Triple): number[] {
+  private scalarsAt({ layout, texture }: BufferRecord, [x, y, z]: Triple): number[] {
     const { buffer, scalar } = this;
     if (texture) {
       const [width, height] = texture.size;
@@ -180,9 +180,8 @@ class ProducerSearch {
       const channel = Math.min(scalar % channelsOf(buffer.texture ?? texture), channels - 1);
       return [((z * height + y) * width + x) * channels + channel];
     }
-    const scalars = new Scalars(layout, before);
     const last = x + slotAt(buffer.layout, scalar).layout.size - 1;
-    return [...new Set([x, last].flatMap((offset) => scalars.indexHolding(offset) ?? []))];
+    return [...new Set([x, last].flatMap((offset) => scalarHolding(layout, offset) ?? []))];
   }
 
   private writtenBy(what: string, { copies }: PossibleWrite): string {

@@ -97,3 +97,7 @@ export function isLinear({ arrangements, subgroupSize }: LaneMap): boolean {
     ),
   );
 }
+
+export function nameSizes(sizes: number[]): string {
+  return `subgroup ${sizes.length === 1 ? 'size' : 'sizes'} ${sizes.toSorted((a, b) => a - b).join(', ')}`;
+}

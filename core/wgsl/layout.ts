@@ -198,6 +198,14 @@ export function withLength(layout: Layout, count: number): Layout {
   };
 }
 
+/** Gives a runtime-sized array as many elements as `size` bytes hold, and at least `fewest`. */
+export function withSize(layout: Layout, size: number, fewest = 0): Layout {
+  const tail = runtimeArrayOf(layout);
+  return tail
+    ? withLength(layout, Math.max(Math.floor((size - tail.offset) / tail.array.stride), fewest))
+    : layout;
+}
+
 /** The unused bytes between a member and the next one, or the end of its struct. */
 export function paddingAfter(struct: StructLayout, index: number): number {
   const { offset, layout } = struct.members[index];

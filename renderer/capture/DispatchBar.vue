@@ -55,7 +55,7 @@ const value = computed(() => {
 </script>
 
 <template>
-  <div v-if="run && entry" class="toolbar" role="toolbar" aria-label="Dispatch">
+  <div v-if="run && entry" class="toolbar one-line" role="toolbar" aria-label="Dispatch">
     <button
       class="button"
       title="Show the whole capture. This dispatch stays open."
@@ -115,7 +115,7 @@ const value = computed(() => {
       <RotateCcw /> Replay
     </button>
   </div>
-  <div v-if="run && answer" class="toolbar answer">
+  <div v-if="run && answer" class="toolbar one-line answer">
     <span class="fill" role="status" aria-label="Producer"><MessageText :text="answer.message" /></span>
     <button v-if="answer.input" class="button" @click="openProducer(run, answer.number, answer.input)">
       <ArrowUpLeft /> Go to Its Producer
@@ -125,7 +125,7 @@ const value = computed(() => {
   </div>
   <div
     v-if="run && entry && finding.inputs.length > 0"
-    class="toolbar answer"
+    class="toolbar one-line answer"
     role="group"
     aria-label="Inputs of the finding"
   >
@@ -144,7 +144,6 @@ const value = computed(() => {
 
 <style scoped>
 .toolbar {
-  flex-wrap: nowrap;
   background: var(--panel);
 }
 

@@ -21,7 +21,7 @@ const helpfulLine = computed(() => {
 </script>
 
 <template>
-  <div v-if="caveat" class="toolbar panel small caution" role="status" aria-label="Trace">
+  <div v-if="caveat" class="toolbar one-line panel small caution" role="status" aria-label="Trace">
     <TriangleAlert class="rigid" />
     <span class="fill" :title="caveat.message">{{ caveat.message }}</span>
     <button v-if="helpfulLine" class="button" @click="narrowToWrite(tab)">
@@ -31,10 +31,6 @@ const helpfulLine = computed(() => {
 </template>
 
 <style scoped>
-.toolbar {
-  flex-wrap: nowrap;
-}
-
 @media (height < 700px) {
   span {
     overflow: hidden;

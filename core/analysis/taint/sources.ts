@@ -1,6 +1,7 @@
 // Logs the taint sources that one run meets. The log is cheap to keep, and a later run tracks where the sources lead.
 import type { Plan } from '../../kernel/plan';
 import { flowsOf } from '../../kernel/schedule';
+import { isSamePlace } from '../../problem';
 import type { FindingKind, ChoiceKind } from '../../problem-kinds';
 import { type Holder, holderOf, influenceOf } from '../influence';
 import type { Hook, Site, Unit } from '../../reference/ir';
@@ -76,10 +77,6 @@ export function sourceIdOf(kind: SourceKind, it: Sited, { passIndex }: Workgroup
   return [passIndex, kind, it.op, variable, place?.file, place?.offset, place?.length, text].join(' ');
 }
 
-export function isSameSite({ place: a }: Site, { place: b }: Site): boolean {
-  return a !== undefined && a.file === b?.file && a.offset === b?.offset && a.length === b?.length;
-}
-
 export function invocationKeyOf({ index, invocations }: Workgroup, localIndex: number): number {
   return index * invocations + localIndex;
 }
@@ -123,17 +120,16 @@ export class SourceLog {
 
   /** After the run, this gives the buffers that the order of contended atomics can have affected, by static analysis. */
   orderDependentBuffers(): string[] {
+    const contended = this.sources.filter(({ kind }) => kind === 'atomic-order');
+    if (contended.length === 0) return [];
     const units = [...this.units];
     const atomics = units.flatMap(instructionsOf).filter((it) => it.op === 'atomic');
-    // A source that only another thread met has no holders here, so its instructions are found by their site.
-    const seeds = this.sources
-      .filter(({ kind }) => kind === 'atomic-order')
-      .flatMap(({ site, decidesMemory }) =>
-        atomics
-          .filter((it) => isSameSite(it.site, site))
-          .flatMap(({ target, variable }) => (decidesMemory ? [target, holderOf(variable)] : [target])),
-      );
-    if (seeds.length === 0) return [];
+    // A source that only another thread met has no holders here, so its instructions are found by their place.
+    const seeds = contended.flatMap(({ site, decidesMemory }) =>
+      atomics
+        .filter((it) => isSamePlace(it.site.place, site.place))
+        .flatMap(({ target, variable }) => (decidesMemory ? [target, holderOf(variable)] : [target])),
+    );
     const reached = influenceOf(seeds, units, { copies: flowsOf(this.plan) });
     return this.plan.buffers.map(({ name }) => name).filter((name) => reached.has(name));
   }

@@ -91,3 +91,7 @@ export function touches(ranges: Range[], range: Range): boolean {
   const next = ranges.at(firstPast(ranges, range.start));
   return next !== undefined && next.start < range.end;
 }
+
+export function rangeOf({ offset, size }: { offset: number; size: number }): Range {
+  return { start: offset, end: offset + size };
+}

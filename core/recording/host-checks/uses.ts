@@ -1,7 +1,7 @@
 // What an event does to each resource, as ranges of addresses. A buffer's addresses are its bytes. A texture's are its
 // texels, counted by mip level, layer, row and column.
 import { type Accesses, MOST_RANGES, type Range } from '../../analysis/accesses';
-import { Scalars } from '../../data/scalars';
+import { scalarHolding } from '../../data/scalars';
 import { channelsOf, levelsOf, texelCountOf } from '../../data/texture';
 import type { CaseEvidence } from '../../judge/evidence';
 import type { Place, Problem } from '../../problem';
@@ -75,12 +75,12 @@ export function usesOf(log: EventLog, event: ProgramEvent, evidence?: CaseEviden
  */
 export function cellAt({ variable, extent }: Use, address: number): Problem['cell'] {
   if (!variable) return undefined;
-  const { name, layout, before, texture } = variable;
+  const { name, layout, texture } = variable;
   if (texture && layout.scalars !== volume(texture.size) * channelsOf(texture)) return undefined;
   const unit = texture ? layout.size / volume(texture.size) : 1;
   return {
     buffer: name,
-    scalar: new Scalars(layout, before).indexHolding((address - extent.start) * unit) ?? 0,
+    scalar: scalarHolding(layout, (address - extent.start) * unit) ?? 0,
   };
 }
 

@@ -2,9 +2,9 @@
 import type { Range } from '../../analysis/accesses';
 import { LazyMap } from '../../lazy-map';
 import type { BufferRange } from '../../record/events';
-import { type Layout, mainArrayOf, scalarLayout } from '../../wgsl/layout';
-import { IntervalMap, shifted, sizeOf } from '../host-checks/interval-map';
-import { arrayOf, fitted, type TypedSpan } from './value-change';
+import { type Layout, mainArrayOf, scalarLayout, withSize } from '../../wgsl/layout';
+import { IntervalMap, rangeOf, shifted, sizeOf } from '../host-checks/interval-map';
+import { arrayOf, type TypedSpan } from './value-change';
 
 /** A kernel's variable, which starts at the byte `offset` of a buffer. A copy of its tail may put that below zero. */
 interface Variable {
@@ -18,7 +18,7 @@ export class BufferTypes {
 
   bind(part: BufferRange, name: string, layout: Layout): void {
     const { resource, offset } = part;
-    const size = Math.min(part.size, Math.ceil(fitted(layout, part.size).size / 4) * 4);
+    const size = Math.min(part.size, Math.ceil(withSize(layout, part.size).size / 4) * 4);
     this.buffers.get(resource).set(rangeOf({ ...part, size }), { name, layout, offset });
   }
 
@@ -40,7 +40,7 @@ export class BufferTypes {
     ];
     return pieces.map(({ value: variable, ...range }) => {
       const { start, end } = shifted(range, -part.offset);
-      const whole = variable?.offset === range.start && fitted(variable.layout, end - start);
+      const whole = variable?.offset === range.start && withSize(variable.layout, end - start);
       if (whole && whole.size <= end - start)
         return { start, end, layout: whole, nameOf: ({ path }) => variable.name + path };
       const layout = arrayOf(elementAt(range, variable), end - start);
@@ -58,8 +58,4 @@ function elementAt(range: Range, variable: Variable | undefined): Layout {
   const { stride, element } = main.array;
   const within = range.start - variable.offset - main.offset;
   return within >= 0 && within % stride === 0 && sizeOf(range) >= stride ? element : scalarLayout('u32');
-}
-
-function rangeOf({ offset, size }: BufferRange): Range {
-  return { start: offset, end: offset + size };
 }

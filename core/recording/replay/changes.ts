@@ -8,12 +8,12 @@ import type { CaseResult } from '../../record/record';
 import type { NamedCall, ReplayChanges, ValueChange } from '../../record/replay';
 import type { Bytes } from '../../schema';
 import { textureHandleOf } from '../../wgsl/handles';
-import { hasAtomics, type Layout } from '../../wgsl/layout';
+import { hasAtomics, type Layout, withSize } from '../../wgsl/layout';
 import { bindingOf } from './binder';
 import { BufferTypes } from './buffer-types';
 import type { Launch, Slot } from './launcher';
 import type { Player } from './player';
-import { changeOf, fitted, wholeSpan } from './value-change';
+import { changeOf, wholeSpan } from './value-change';
 
 const MOST_READ_BACKS = 8;
 
@@ -142,7 +142,7 @@ export class Changes {
     return () =>
       texture
         ? { name, layout: texelLayoutOf(texture), bytes: decodeTexels(texture, taken.bytes) }
-        : { name, layout: fitted(layout!, taken.bytes.length), bytes: taken.bytes };
+        : { name, layout: withSize(layout!, taken.bytes.length), bytes: taken.bytes };
   }
 
   private callAt(event: number): NamedCall {

@@ -4,7 +4,7 @@ import { formatValue } from '../../data/format';
 import { sameBytes, Scalars, slotAt, type ScalarSlot } from '../../data/scalars';
 import type { ValueChange } from '../../record/replay';
 import type { Bytes } from '../../schema';
-import { type Layout, runtimeArrayOf, scalarLayout, sequenceLayout, withLength } from '../../wgsl/layout';
+import { type Layout, scalarLayout, sequenceLayout, withSize } from '../../wgsl/layout';
 
 /** The bytes from `start` up to `end` hold a value of this type. */
 export interface TypedSpan {
@@ -20,16 +20,8 @@ export function wholeSpan(name: string, layout: Layout, size: number): TypedSpan
   return { start: 0, end: size, layout, nameOf: ({ path }) => name + path };
 }
 
-/** Gives a runtime-sized array as many elements as `size` bytes hold. */
-export function fitted(layout: Layout, size: number): Layout {
-  const tail = runtimeArrayOf(layout);
-  return tail
-    ? withLength(layout, Math.max(Math.floor((size - tail.offset) / tail.array.stride), 0))
-    : layout;
-}
-
 export function arrayOf(element: Layout, size: number): Layout {
-  return fitted(sequenceLayout('runtime-array', `array<${element.name}>`, element, 1), size);
+  return withSize(sequenceLayout('runtime-array', `array<${element.name}>`, element, 1), size);
 }
 
 /** The spans cover all the bytes. The result is undefined only if every byte is the same. */

@@ -1,12 +1,11 @@
 // A trace has no sign of `write_buffer_with`. So a range that could take an upload, and is read before the trace has
 // written any of it, holds unknown bytes and not zeros.
-import type { Range } from '../../analysis/accesses';
 import { LazyMap } from '../../lazy-map';
 import { unlessRefused } from '../../problem';
 import { type BufferRange, isBufferRange, type Subresource } from '../../record/events';
 import { resourcesReadBy } from '../../wgsl/write-only';
 import type { Command } from '../format';
-import { IntervalMap } from '../host-checks/interval-map';
+import { IntervalMap, rangeOf } from '../host-checks/interval-map';
 import { compiledOf } from '../shader';
 import { bridgedFromNaga } from '../../wgsl/naga/bridge';
 import type { TracedPipeline, TracedResource } from './objects';
@@ -21,7 +20,7 @@ export class HiddenUploads {
   ) {}
 
   noteWritten(part: Subresource): void {
-    if (isBufferRange(part)) this.written.get(part.resource).set(extentOf(part), true);
+    if (isBufferRange(part)) this.written.get(part.resource).set(rangeOf(part), true);
   }
 
   /** Give it each command in turn. It gives the ranges that this one is the first to find unknown. */
@@ -37,7 +36,7 @@ export class HiddenUploads {
       isBufferRange(part) &&
       part.size > 0 &&
       this.resources[part.resource].usage.includes('COPY_DST') &&
-      this.written.get(part.resource).within(extentOf(part), 1).length === 0;
+      this.written.get(part.resource).within(rangeOf(part), 1).length === 0;
     // What is only copied out for the host to read is no kernel's input.
     if (command.kind === 'copy')
       return this.resources[command.to.resource].usage.includes('MAP_READ')
@@ -69,8 +68,4 @@ export function writesOf(command: Command): Subresource[] {
   if (command.kind === 'dispatch')
     return command.bindings.flatMap(({ part, mayWrite }) => (mayWrite && part) || []);
   return 'to' in command ? [command.to] : [...command.writes, ...command.mayWrite];
-}
-
-function extentOf({ offset, size }: BufferRange): Range {
-  return { start: offset, end: offset + size };
 }

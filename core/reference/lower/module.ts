@@ -2,7 +2,7 @@
 import { texelLayoutOf } from '../../data/texture';
 import type { PlannedPass } from '../../kernel/plan';
 import type { Bytes } from '../../schema';
-import { type Layout, runtimeArrayOf, withLength } from '../../wgsl/layout';
+import { withSize } from '../../wgsl/layout';
 import { type Declaration, nameNodeOf, nameOf, type NodeOf, type Type } from '../../wgsl/syntax';
 import { concretize, elementKindOf } from '../../wgsl/types';
 import { formatCount } from '../../wording';
@@ -87,7 +87,7 @@ class PassModule extends Constants implements Module {
     const contents = binding && this.buffers.get(binding.buffer);
     const declared = binding?.texture ? texelLayoutOf(binding.texture) : binding?.resource.layout;
     if (!contents || !declared) return code.cannotRun(`${name}, which is not in a buffer`);
-    const layout = fitted(declared, contents.length);
+    const layout = withSize(declared, contents.length, 1);
     if (layout.size > contents.length)
       code.invalid(
         `${name} needs ${formatCount(layout.size)} bytes, and ${binding.buffer} has ${formatCount(contents.length)}.`,
@@ -102,12 +102,4 @@ class PassModule extends Constants implements Module {
     const variable = code.variable({ name, space: access, layout, buffer, contents, texture });
     return texture ? textureTerm(variable, type, texture) : wholeOf(variable, type);
   }
-}
-
-/** Gives the layout's runtime-sized array as many elements as fit in `bytes`. */
-function fitted(layout: Layout, bytes: number): Layout {
-  const tail = runtimeArrayOf(layout);
-  return tail
-    ? withLength(layout, Math.max(Math.floor((bytes - tail.offset) / tail.array.stride), 1))
-    : layout;
 }
